@@ -1,0 +1,105 @@
+"""A table as numbers, and what its columns mean."""
+
+from dataclasses import dataclass, replace
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mhbench.arrays import Bools, Floats, Ints
+from mhbench.words import say
+
+
+@dataclass(frozen=True)
+class Note:
+    """A decision taken while reading, in both of the report's languages."""
+
+    en: str
+    zh: str
+    warning: bool = False
+
+    @classmethod
+    def of(cls, key: str, /, *, warning: bool = False, **values: object) -> Self:
+        return cls(say(key, "en", **values), say(key, "zh", **values), warning)
+
+
+@dataclass(frozen=True)
+class Column:
+    """One input. A text column holds indices into `levels`."""
+
+    name: str
+    """Its name in the file; the lags of one series share it."""
+    levels: tuple[str, ...] = ()
+    lag: int | None = None
+    """In a series, the steps before the forecast's origin: 0 is the latest known value."""
+
+    @property
+    def label(self) -> str:
+        if self.lag is None:
+            return self.name
+        return f"{self.name}(t−{self.lag})" if self.lag else f"{self.name}(t)"
+
+
+@dataclass(frozen=True)
+class Schema:
+    """What the columns mean: all that is needed to read another file the same way."""
+
+    columns: tuple[Column, ...]
+    """In a series each column's lags are adjacent, from 0 up, and the targets' are among them."""
+    targets: tuple[str, ...]
+    classes: tuple[str, ...] = ()
+    """The labels of a classification, whose one target holds indices into them."""
+    header: tuple[str, ...] = ()
+    """Every column of the file in order, used or not, for matching by position."""
+    missing: tuple[str, ...] = ()
+    """The user's own markers of a missing value."""
+    time: str | None = None
+    """The date column."""
+    lags: int | None = None
+    horizon: int = 1
+
+    @property
+    def inputs(self) -> tuple[str, ...]:
+        """The inputs' names in the file."""
+        return tuple(dict.fromkeys(column.name for column in self.columns))
+
+    @classmethod
+    def from_json(cls, stored: dict[str, Any]) -> Self:
+        """The inverse of `dataclasses.asdict` after a trip through JSON."""
+        fields = {k: tuple(v) if isinstance(v, list) else v for k, v in stored.items()}
+        columns = (Column(c["name"], tuple(c["levels"]), c["lag"]) for c in stored["columns"])
+        return cls(**fields | {"columns": tuple(columns)})
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    """Rows ready for learning. Nothing in it is scaled, filled or one-hot encoded yet."""
+
+    name: str
+    schema: Schema
+    x: Floats
+    """(rows, columns), with NaN for a missing value."""
+    y: Floats
+    """(rows, targets), never NaN."""
+    rows: Ints
+    """Each target's row number, as the user's spreadsheet shows it."""
+    times: NDArray[np.datetime64] | None = None
+    """Each target's date, if the table has dates."""
+    steps: Ints | None = None
+    """Each target's place in time, ascending, if the split is ordered; equal dates share one."""
+    fixed_test: Bools | None = None
+    """The rows that came from a test file."""
+    repeats_together: bool = True
+    notes: tuple[Note, ...] = ()
+
+    def __len__(self) -> int:
+        return len(self.y)
+
+    def take(self, index: Ints) -> Self:
+        """The same dataset with only these rows."""
+        arrays: dict[str, Any] = {
+            name: value[index]
+            for name, value in vars(self).items()
+            if isinstance(value, np.ndarray)
+        }
+        return replace(self, **arrays)

@@ -1,0 +1,120 @@
+"""Scores of predictions, in the target's own units. One that is not defined is NaN."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from mhbench.arrays import Floats
+
+
+@dataclass(frozen=True)
+class Metric:
+    label: str
+    score: Callable[[Floats, Floats], float]
+    """A function of the actual and the predicted values."""
+    best: Literal["lowest", "highest", "zero"] = "lowest"
+    extra: bool = False
+    """Shown only on request."""
+
+
+def mae(actual: Floats, predicted: Floats) -> float:
+    return float(np.mean(np.abs(predicted - actual)))
+
+
+def mape(actual: Floats, predicted: Floats) -> float:
+    """In per cent; not defined where a target is zero."""
+    return float(100 * np.mean(np.abs(predicted / actual - 1))) if actual.all() else np.nan
+
+
+def mse(actual: Floats, predicted: Floats) -> float:
+    return float(np.mean((predicted - actual) ** 2))
+
+
+def rmse(actual: Floats, predicted: Floats) -> float:
+    return mse(actual, predicted) ** 0.5
+
+
+def r2(actual: Floats, predicted: Floats) -> float:
+    """1 − SSE/SST, never the squared correlation. Hydrologists call it NSE."""
+    return 1 - mse(actual, predicted) / float(actual.var()) if np.ptp(actual) else np.nan
+
+
+def kge(actual: Floats, predicted: Floats) -> float:
+    """Kling–Gupta efficiency (Gupta et al. 2009)."""
+    if not (np.ptp(actual) and np.ptp(predicted) and actual.mean()):
+        return np.nan
+    correlation = np.corrcoef(actual, predicted)[0, 1]
+    ratios = np.array(
+        [correlation, predicted.std() / actual.std(), predicted.mean() / actual.mean()]
+    )
+    return float(1 - np.linalg.norm(ratios - 1))
+
+
+def rpd(actual: Floats, predicted: Floats) -> float:
+    """The sample standard deviation of the target over the RMSE."""
+    error = rmse(actual, predicted)
+    return float(actual.std(ddof=1)) / error if error and len(actual) > 1 else np.nan
+
+
+def bias(actual: Floats, predicted: Floats) -> float:
+    """Positive when predictions are too high."""
+    return float(np.mean(predicted - actual))
+
+
+def smape(actual: Floats, predicted: Floats) -> float:
+    """In per cent, from 0 to 200; a zero predicted as zero counts as no error."""
+    size = np.abs(actual) + np.abs(predicted)
+    return float(200 * np.mean(np.abs(predicted - actual) / np.where(size, size, 1)))
+
+
+def confusion(actual: Floats, predicted: Floats, classes: int = 0) -> Floats:
+    """Counts, with a row per actual class and a column per predicted one."""
+    classes = classes or int(max(actual.max(), predicted.max())) + 1
+    cells = (actual * classes + predicted).astype(int)
+    return np.bincount(cells, minlength=classes**2).reshape(classes, classes).astype(float)
+
+
+def accuracy(actual: Floats, predicted: Floats) -> float:
+    return float(np.mean(actual == predicted))
+
+
+def balanced_accuracy(actual: Floats, predicted: Floats) -> float:
+    counts = confusion(actual, predicted)
+    sizes = counts.sum(axis=1)
+    return float(np.mean(counts.diagonal()[sizes > 0] / sizes[sizes > 0]))
+
+
+def macro_f1(actual: Floats, predicted: Floats) -> float:
+    counts = confusion(actual, predicted)
+    sizes = counts.sum(axis=0) + counts.sum(axis=1)
+    return float(np.mean(2 * counts.diagonal()[sizes > 0] / sizes[sizes > 0]))
+
+
+def mcc(actual: Floats, predicted: Floats) -> float:
+    """Matthews' correlation; 0 where either side has only one class."""
+    counts = confusion(actual, predicted)
+    n, true, said = len(actual), counts.sum(axis=1), counts.sum(axis=0)
+    spread = np.sqrt((n**2 - true @ true) * (n**2 - said @ said))
+    return float((n * counts.trace() - true @ said) / spread) if spread else 0.0
+
+
+REGRESSION = {
+    "mae": Metric("MAE", mae),
+    "mape": Metric("MAPE (%)", mape),
+    "mse": Metric("MSE", mse),
+    "rmse": Metric("RMSE", rmse),
+    "r2": Metric("R²", r2, "highest"),
+    "nse": Metric("NSE", r2, "highest", extra=True),
+    "kge": Metric("KGE", kge, "highest", extra=True),
+    "rpd": Metric("RPD", rpd, "highest", extra=True),
+    "bias": Metric("Mean bias", bias, "zero", extra=True),
+    "smape": Metric("sMAPE (%)", smape, extra=True),
+}
+CLASSIFICATION = {
+    "accuracy": Metric("Accuracy", accuracy, "highest"),
+    "balanced_accuracy": Metric("Balanced accuracy", balanced_accuracy, "highest"),
+    "f1": Metric("Macro F1", macro_f1, "highest"),
+    "mcc": Metric("MCC", mcc, "highest"),
+}

@@ -1,0 +1,1 @@
+"""The models, and the one path by which studies, `fit` and the estimators train them."""

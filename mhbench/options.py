@@ -1,0 +1,204 @@
+"""Every setting, once: each field is a flag, a study-file key and a Python keyword."""
+
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self, TypeVar
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
+
+from mhbench.errors import UserError, unknown
+
+T = TypeVar("T")
+
+
+def _listed(value: Any) -> Any:
+    if isinstance(value, str):
+        return [part.strip() for part in value.replace("，", ",").split(",") if part.strip()]
+    return value if isinstance(value, list | tuple | range) else [value]
+
+
+Several = Annotated[tuple[T, ...], BeforeValidator(_listed)]
+"""One value, a list, or a text with commas."""
+
+Count = Annotated[int, Field(ge=1)]
+Hidden = Annotated[int, Field(ge=1, le=2000)] | Literal["auto"]
+Activation = Literal["sigmoid", "relu", "tanh", "sine", "hardlim"]
+Ridge = Annotated[float, Field(ge=0)]
+Population = Annotated[int, Field(ge=2, le=10_000)]
+
+
+class Options(BaseModel):
+    """Validated settings, where a misspelt key is an error."""
+
+    model_config = ConfigDict(
+        frozen=True,
+        extra="forbid",
+        allow_inf_nan=False,
+        coerce_numbers_to_str=True,
+        use_attribute_docstrings=True,
+        defer_build=True,
+    )
+
+    @classmethod
+    def parse(cls, values: dict[str, Any]) -> Self:
+        """Settings from what a user typed, or a `UserError` that says what is wrong."""
+        for key in values:
+            if key not in cls.model_fields:
+                raise unknown("setting", key, cls.model_fields)
+        try:
+            return cls(**{key: value for key, value in values.items() if value is not None})
+        except ValidationError as error:
+            faults = error.errors()
+            key, given = faults[0]["loc"][0], faults[0]["input"]
+            why = faults[0]["msg"].replace("Input", "it", 1)
+            raise UserError(f"'{key}' cannot be {given!r}: {why}.") from None
+
+    def part(self, kind: type["Options"]) -> dict[str, Any]:
+        """The values of the settings that another class of options has too."""
+        return {key: value for key, value in self if key in kind.model_fields}
+
+
+class FileOptions(Options):
+    """How to find the table in a file."""
+
+    sheet: str | None = None
+    """The sheet of a workbook, by name or number. Default: the first that holds data."""
+    range: str | None = None
+    """The cells that hold the table, such as B3:H120."""
+    encoding: str | None = None
+    """The encoding of a text file, such as gbk. Default: detected."""
+    missing: Several[str] = ()
+    """More markers of a missing value, such as -200."""
+
+
+class DataOptions(FileOptions):
+    """What a table's columns mean, and how its rows are split."""
+
+    target: Several[str] = ()
+    """The column or columns to predict, by name or number. Default: the last."""
+    inputs: Several[str] = ()
+    """The input columns. Default: every usable one."""
+    drop: Several[str] = ()
+    """Columns to leave out."""
+    kind: Literal["regression", "classification"] | None = None
+    """Default: classification for a text target, else regression."""
+    test: Annotated[Any, Field(repr=False)] = None
+    """A file of fixed test rows."""
+    test_size: Annotated[float, Field(gt=0, lt=1)] = 0.3
+    """The share of rows kept for the test."""
+    split: Literal["random", "ordered"] | None = None
+    """Default: ordered for a series or a dated table, else random."""
+    repeats: Literal["together", "apart"] = "together"
+    """Whether rows with identical inputs stay on one side of a random split."""
+    lags: Count | None = None
+    """Forecast the target from this many past values of it and of the other columns."""
+    horizon: Count = 1
+    """How many steps ahead to forecast."""
+    changes: Literal["auto", "yes", "no"] = "auto"
+    """Whether to forecast changes instead of levels; auto decides from the training rows."""
+
+
+class SearchOptions(Options):
+    """What is searched, and for how long."""
+
+    budget: Annotated[int, Field(ge=1, le=10_000_000)] | None = None
+    """Evaluations per run. Default: 3000, and 300 for kernel methods."""
+    target_fitness: float | None = None
+    """Stop a search once its fitness is this low."""
+    fitness: Literal["cv", "holdout", "loo", "train"] = "cv"
+    """The error that is searched on: 5-fold, one 80/20 split, leave-one-out, or fitting error."""
+    scaling: Literal["unit", "symmetric", "standard"] = "unit"
+    """Scale columns to 0..1, to -1..1, or to standard scores."""
+    bound: Annotated[float, Field(gt=0, le=1000)] = 1.0
+    """Input weights and biases lie within plus and minus this."""
+    kernel: Literal["rbf", "polynomial", "linear"] = "rbf"
+    """The kernel of a kernel ELM."""
+    degree: Annotated[int, Field(ge=1, le=10)] = 2
+    """The degree of the polynomial kernel."""
+
+
+class ModelOptions(SearchOptions):
+    """Everything that training one model depends on, besides its data and seed."""
+
+    hidden: Hidden | None = None
+    """Hidden nodes, or auto for the elbow. Default: the root of the training rows, 5 to 100."""
+    activation: Activation = "sigmoid"
+    """The hidden nodes' function."""
+    ridge: Ridge = 1e-6
+    """The penalty λ on the output weights; 0 means the pseudo-inverse."""
+    population: Population | None = None
+    """Every optimizer's population size. Default: its own, 30 for the built-in ones."""
+
+
+class ReportOptions(Options):
+    """How results are tested and drawn. None of these calls for a new search."""
+
+    reference: str | None = None
+    """The method that the others are held against. Default: the first."""
+    metric: str | None = None
+    """The metric that is tested, such as test_mae. Default: test_rmse, or test_accuracy."""
+    extra_metrics: Several[Literal["nse", "kge", "rpd", "bias", "smape"]] = ()
+    """More metrics for the tables: nse, kge, rpd, bias, smape."""
+    alpha: Annotated[float, Field(gt=0, lt=1)] = 0.05
+    """The significance level."""
+    wilcoxon: Literal["signed-rank", "rank-sum"] = "signed-rank"
+    """The test within a dataset; rank-sum ignores that runs are paired."""
+    posthoc: Literal["wilcoxon", "nemenyi"] = "wilcoxon"
+    """The pairwise test across datasets."""
+    lang: Literal["en", "zh"] = "en"
+    """The language of labels, captions and the report."""
+    figures: Several[str] = ("all",)
+    """The figures to draw, by name; or all, or none."""
+    width: Literal["one", "two"] = "one"
+    """The figures' width, in journal columns."""
+
+
+class FunctionOptions(Options):
+    """The shape of test functions."""
+
+    dim: Count | None = None
+    """The dimension of test functions that have a choice. Default: 30, or the suite's usual one."""
+    bounds: Several[Any] = ()
+    """The box of your own function, as lower,upper."""
+    shift: Literal["both", "yes", "no"] = "both"
+    """Whether a function with a central optimum runs shifted, as published, or both."""
+
+
+class RunOptions(Options):
+    """Where a study runs. None of these changes a number."""
+
+    out: Path | None = None
+    """The results folder. Default: results/NAME."""
+    jobs: Count | None = None
+    """Worker processes. Default: one per core."""
+    timeout: Annotated[float, Field(gt=0)] | None = None
+    """Seconds after which a run counts as failed."""
+    scheduler: str | None = None
+    """The address of a Dask scheduler that you trust, such as tcp://HOST:PORT."""
+
+
+class DesignOptions(Options):
+    """What is compared, and how often."""
+
+    methods: Several[Any] = ()
+    """The methods to compare. Default: woa,ssa,pso,ga,random,elm,linear."""
+    runs: Annotated[int, Field(ge=1, le=100_000)] = 30
+    """Runs of each method, each on its own split."""
+    seed: Annotated[int, Field(ge=0)] = 0
+    """Every random number derives from this."""
+    hidden: Several[Hidden] = ()
+    """Hidden nodes, auto, or several sizes to compare. Default: the root of the training rows."""
+    activation: Several[Activation] = ("sigmoid",)
+    """sigmoid, relu, tanh, sine or hardlim; or several to compare."""
+    ridge: Several[Ridge] = (1e-6,)
+    """The penalty λ on the output weights, or several to compare; 0 means the pseudo-inverse."""
+    population: Several[Population] = ()
+    """Every optimizer's population size, or several to compare. Default: 30."""
+    ablate: bool = False
+    """For each improved optimizer, add its base and every leave-one-out variant."""
+
+
+class Study(RunOptions, ReportOptions, FunctionOptions, DataOptions, SearchOptions, DesignOptions):
+    """A whole study."""
+
+    datasets: tuple[Any, ...] = ()
+    """Files, bundled names or test functions; or tables of one of those and its own settings."""

@@ -1,0 +1,1 @@
+"""From a study's settings to runs: the plan, the runner and the store."""

@@ -1,0 +1,36 @@
+"""What one run leaves behind."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from mhbench.arrays import Floats, Ints
+
+UNUSED, TRAIN, TEST = 0, 1, 2
+
+
+def _empty() -> Any:
+    return field(default_factory=lambda: np.empty(0))
+
+
+@dataclass(frozen=True, eq=False)
+class Record:
+    """One finished run. An array that does not apply is empty."""
+
+    scores: dict[str, Any]
+    """Its row of runs.csv."""
+    curve: Floats = _empty()
+    """The evaluation count and the fitness of each improvement, as two rows."""
+    best_x: Floats = _empty()
+    sides: Ints = _empty()
+    """TRAIN, TEST or UNUSED for each row of the dataset."""
+    predicted: Floats = _empty()
+    """Shaped like the dataset's `y`, in its units."""
+    importance: Floats = _empty()
+    """For each of the schema's `inputs`, how much shuffling it worsens the test rows' score."""
+
+    def curve_at(self, evaluations: Ints) -> Floats:
+        """The best fitness after each of these counts of evaluations."""
+        counts, fitness = self.curve
+        return fitness[np.searchsorted(counts, evaluations, side="right") - 1]

@@ -1,0 +1,102 @@
+"""A stored study, as the report and the Python API see it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, Literal
+
+import numpy as np
+import pandas as pd
+
+from mhbench.arrays import Floats, Ints
+from mhbench.data.dataset import Dataset
+from mhbench.options import Study
+from mhbench.study.record import Record
+
+Kind = Literal["regression", "classification", "function"]
+Role = Literal["search", "random", "untuned", "gradient", "reference"]
+
+
+@dataclass(frozen=True, eq=False)
+class Problem:
+    """A dataset or a test function. Names are unique within a study."""
+
+    name: str
+    kind: Kind
+    metric: str
+    """The column of `Results.runs` that is tested by default."""
+    data: Dataset | None = None
+    split: Literal["random", "ordered", "fixed"] | None = None
+    """Only random splits differ from run to run."""
+    dim: int | None = None
+    """A function's dimension."""
+    optimum: float | None = None
+    """A function's lowest value, if known."""
+    shifted_as: str | None = None
+    """The shifted twin of a function run as published, which stands for it in rankings."""
+    landscape: Floats | None = None
+    """A function in two dimensions: x, y and value on a grid, of shape (3, n, n)."""
+
+
+@dataclass(frozen=True)
+class Method:
+    """One column of the comparison."""
+
+    name: str
+    """As typed, such as `woa`, or `woa[hidden=10]` in a sweep."""
+    label: str
+    """As shown, such as WOA-ELM."""
+    role: Role
+    """Only `search` and `random` methods are within the equal budget."""
+    model: str
+    """`elm`, `kelm`, or another model's own name; empty on test functions."""
+    budget: int | None = None
+    parameters: dict[str, Any] = field(default_factory=dict)
+    """Every resolved setting that its results depend on."""
+    citations: tuple[str, ...] = ()
+    swept: dict[str, Any] = field(default_factory=dict)
+    """Its values of the settings that the study sweeps."""
+    family: str = ""
+    """Its label without the swept values."""
+    ablations: dict[str, list[str]] = field(default_factory=dict)
+    """The names of its ablated variants, each with the improvements that it lacks."""
+
+
+@dataclass(frozen=True, eq=False)
+class Results:
+    """Scores of all runs, with each run's arrays read from the store on demand.
+
+    A method may lack some or all runs on a problem: they failed, are not finished yet, or it does
+    not apply there.
+    """
+
+    study: Study
+    problems: tuple[Problem, ...]
+    methods: tuple[Method, ...]
+    runs: pd.DataFrame
+    """A row per finished run, as in runs.csv: dataset, method, run (from 1), evaluations, fitness,
+    seconds, the metrics, seed, and what the model chose, such as hidden. With several targets each
+    metric is a column per target, `test_rmse[Y1]`. Functions have `error`, if the optimum is known.
+    """
+    failures: pd.DataFrame
+    """A row per failed run: dataset, method, run, error."""
+    versions: dict[str, str]
+    record: Callable[[str, str, int], Record]
+    """The whole record of a problem's, method's and run's name and number."""
+
+    def scores(self, problem: str, target: str | None = None) -> pd.DataFrame:
+        """A problem's rows of `runs`; for one of several targets, under plain column names."""
+        rows = self._by_problem.get(problem, self.runs[:0])
+        own = {c: c.removesuffix(f"[{target}]") for c in rows if c.endswith(f"[{target}]")}
+        return rows.drop(columns=list(own.values()), errors="ignore").rename(columns=own)
+
+    def curves(self, problem: str, method: str, evaluations: Ints) -> Floats:
+        """Each run's best fitness after these counts, as (runs, counts); no rows without a search."""
+        rows = self.scores(problem)
+        runs = rows.run[(rows.method == method) & (rows.evaluations > 0)]
+        curves = [self.record(problem, method, run).curve_at(evaluations) for run in runs]
+        return np.array(curves).reshape(len(curves), len(evaluations))
+
+    @cached_property
+    def _by_problem(self) -> dict[str, pd.DataFrame]:
+        return dict(list(self.runs.groupby("dataset", sort=False)))

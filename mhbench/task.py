@@ -1,0 +1,165 @@
+"""What an optimizer sees: bounds, random numbers, a budget, and the best point so far."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from mhbench.arrays import Floats
+from mhbench.errors import UserError
+
+Objective = Callable[[Floats], ArrayLike]
+
+
+class SearchOver(BaseException):
+    """Ends a search. It is not an `Exception`, so that `except Exception` cannot swallow it."""
+
+
+class Task:
+    """One search: it counts every evaluation and remembers the best."""
+
+    def __init__(
+        self,
+        objective: Objective,
+        lower: ArrayLike,
+        upper: ArrayLike,
+        *,
+        budget: int,
+        seed: int = 0,
+        target_fitness: float | None = None,
+    ) -> None:
+        self.lower, self.upper = _box(lower, upper)
+        if budget < 1:
+            raise UserError(f"The budget must be at least 1 evaluation, not {budget}.")
+        self.dim = len(self.lower)
+        self.budget = budget
+        self.evaluations = 0
+        self.best_fitness = np.inf
+        # Samples have their own stream, so that every optimizer starts from the same points.
+        self._samples, self.rng = np.random.default_rng(seed).spawn(2)
+        self._objective = objective
+        self._target_fitness = target_fitness
+        self._best_x: Floats | None = None
+        self._values: list[Floats] = []
+
+    @property
+    def progress(self) -> float:
+        """The share of the budget that is spent, from 0 to 1."""
+        return self.evaluations / self.budget
+
+    @property
+    def best_x(self) -> Floats:
+        """A copy of the best point evaluated so far."""
+        if self._best_x is None:
+            raise RuntimeError("No point has been evaluated yet: call task.evaluate(x) first.")
+        return self._best_x.copy()
+
+    @property
+    def curve(self) -> Floats:
+        """The best fitness after each evaluation."""
+        return np.minimum.accumulate(np.concatenate(self._values))
+
+    @property
+    def over(self) -> bool:
+        """Whether the budget is spent or the target fitness reached."""
+        reached = self._target_fitness is not None and self.best_fitness <= self._target_fitness
+        return reached or self.evaluations >= self.budget
+
+    def sample(self, n: int) -> Floats:
+        """`n` uniform points in the box, one per row."""
+        return self._samples.uniform(self.lower, self.upper, (n, self.dim))
+
+    def clip(self, x: Floats) -> Floats:
+        """The nearest points inside the box."""
+        return np.minimum(np.maximum(x, self.lower), self.upper)
+
+    def evaluate(self, x: Floats) -> Floats:
+        """The fitness of each row of `x`; lower is better. Ends the search when it is over."""
+        if self.over:
+            raise SearchOver
+        x = self._checked(x)[: self.budget - self.evaluations]
+        if not len(x):
+            return np.empty(0)
+        fitness = np.array(self._objective(x.copy()), dtype=float).reshape(-1)
+        if len(fitness) != len(x):
+            raise UserError(
+                f"The objective must return one value per row: it gave {len(fitness)} for {len(x)}."
+            )
+        fitness[np.isnan(fitness)] = np.inf
+        self._record(x, fitness)
+        if self.over:
+            raise SearchOver
+        return fitness
+
+    def _checked(self, x: Floats) -> Floats:
+        x = np.asarray(x, dtype=float)
+        if x.ndim != 2 or x.shape[1] != self.dim:
+            raise ValueError(f"task.evaluate takes an (n, {self.dim}) array, not {x.shape}.")
+        if not ((x >= self.lower) & (x <= self.upper)).all():
+            fault = "holds NaN, which no clip can mend" if np.isnan(x).any() else "is out of bounds"
+            raise ValueError(f"A point {fault}: evaluate task.clip(x), with x a number throughout.")
+        return x
+
+    def _record(self, x: Floats, fitness: Floats) -> None:
+        self.evaluations += len(x)
+        self._values.append(fitness.copy())
+        best = fitness.argmin()
+        if self._best_x is None or fitness[best] < self.best_fitness:
+            self._best_x, self.best_fitness = x[best].copy(), float(fitness[best])
+
+
+class Optimizer(ABC):
+    """A frozen dataclass of parameters with one method, `search`."""
+
+    @abstractmethod
+    def search(self, task: Task) -> None:
+        """Call `task.evaluate` until it ends the search."""
+
+
+@dataclass(frozen=True)
+class Result:
+    """The best point of a search. `curve` is the best fitness after each evaluation."""
+
+    x: Floats
+    fitness: float
+    evaluations: int
+    curve: Floats
+
+
+def minimize(
+    optimizer: Optimizer,
+    objective: Objective,
+    lower: ArrayLike,
+    upper: ArrayLike,
+    *,
+    budget: int = 3000,
+    seed: int = 0,
+    target_fitness: float | None = None,
+) -> Result:
+    """Run one search on a function that maps an `(n, dim)` array to `n` values.
+
+    >>> from mhbench.optimizers import PSO
+    >>> result = minimize(PSO(), lambda x: ((x - 1) ** 2).sum(axis=1), [-5, -5], [5, 5])
+    >>> result.x.round(3), result.evaluations
+    (array([1., 1.]), 3000)
+    """
+    task = Task(objective, lower, upper, budget=budget, seed=seed, target_fitness=target_fitness)
+    with suppress(SearchOver):
+        optimizer.search(task)
+    if not task.evaluations:
+        raise RuntimeError(f"{type(optimizer).__name__} returned without evaluating any point.")
+    return Result(task.best_x, task.best_fitness, task.evaluations, task.curve)
+
+
+def _box(lower: ArrayLike, upper: ArrayLike) -> tuple[Floats, Floats]:
+    try:
+        box = np.array(np.broadcast_arrays(np.atleast_1d(lower), upper), dtype=float)
+    except ValueError:
+        raise UserError("The lower and upper bounds must be numbers, equally many.") from None
+    if box.ndim != 2 or not box.size or not np.isfinite(box).all() or (box[0] > box[1]).any():
+        raise UserError("Bounds must be finite, one pair per dimension, with lower ≤ upper.")
+    box.flags.writeable = False
+    return box[0], box[1]
