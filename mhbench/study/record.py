@@ -11,7 +11,7 @@ UNUSED, TRAIN, TEST = 0, 1, 2
 
 
 def _empty() -> Any:
-    return field(default_factory=lambda: np.empty(0))
+    return np.empty(0)
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,14 +20,14 @@ class Record:
 
     scores: dict[str, Any]
     """Its row of runs.csv."""
-    curve: Floats = _empty()
+    curve: Floats = field(default_factory=_empty)
     """The evaluation count and the fitness of each improvement, as two rows."""
-    best_x: Floats = _empty()
-    sides: Ints = _empty()
+    best_x: Floats = field(default_factory=_empty)
+    sides: Ints = field(default_factory=_empty)
     """TRAIN, TEST or UNUSED for each row of the dataset."""
-    predicted: Floats = _empty()
+    predicted: Floats = field(default_factory=_empty)
     """Shaped like the dataset's `y`, in its units."""
-    importance: Floats = _empty()
+    importance: Floats = field(default_factory=_empty)
     """For each of the schema's `inputs`, how much shuffling it worsens the test rows' score."""
 
     def curve_at(self, evaluations: Ints) -> Floats:

@@ -91,7 +91,7 @@ class Results:
         return rows.drop(columns=list(own.values()), errors="ignore").rename(columns=own)
 
     def curves(self, problem: str, method: str, evaluations: Ints) -> Floats:
-        """Each run's best fitness after these counts, as (runs, counts); no rows without a search."""
+        """Each run's best fitness after these counts, as (runs, counts); empty if no search."""
         rows = self.scores(problem)
         runs = rows.run[(rows.method == method) & (rows.evaluations > 0)]
         curves = [self.record(problem, method, run).curve_at(evaluations) for run in runs]
