@@ -1,0 +1,47 @@
+"""The bundled datasets."""
+
+import tomllib
+from dataclasses import dataclass
+from functools import cache
+from importlib.resources import files
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+
+@dataclass(frozen=True)
+class Entry:
+    """One bundled dataset."""
+
+    name: str
+    description: str
+    rows: int
+    inputs: int
+    target: str
+    kind: Literal["regression", "classification", "series"]
+    credit: str
+    licence: str
+
+    def source(self) -> "Path | DataFrame":
+        """Its file, or its table if scikit-learn keeps it."""
+        if (path := _bundled(f"{self.name}.csv")).exists():
+            return path
+        from sklearn import datasets
+
+        bunch = getattr(datasets, f"load_{self.name}")(as_frame=True)
+        if self.kind == "regression":
+            return bunch.frame
+        return bunch.frame.assign(target=bunch.target_names[bunch.target])
+
+
+@cache
+def catalogue() -> dict[str, Entry]:
+    """Every bundled dataset, by name."""
+    entries = tomllib.loads(_bundled("catalogue.toml").read_text(encoding="utf-8"))
+    return {name: Entry(name, **fields) for name, fields in entries.items()}
+
+
+def _bundled(name: str) -> Path:
+    return Path(str(files("mhbench_data") / name))
