@@ -1,0 +1,1 @@
+"""Stored results to tables, figures and a page. Nothing here runs a search."""

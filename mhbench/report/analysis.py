@@ -1,0 +1,149 @@
+"""A study's results, analysed once for tables, findings and figures alike."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import pandas as pd
+
+from mhbench.arrays import Floats, Ints
+from mhbench.options import Study
+from mhbench.report import names
+from mhbench.report.contest import Contest, Ranking, ranking_of
+from mhbench.stats.significance import DIGITS
+from mhbench.study.record import Record
+from mhbench.study.results import Method, Problem, Results
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Outcome(Contest):
+    """The results on a problem as a whole, or on one of its several targets."""
+
+    results: Results
+    problem: Problem
+    target: str | None
+    """One of several targets; None for the problem as a whole."""
+    scores: pd.DataFrame
+    """Its rows of `Results.runs`, with a target's metrics under their plain names."""
+    metric: str
+    """The tested column of `scores`."""
+    methods: tuple[Method, ...]
+    """Those with a finished run, in the study's order: the columns of `matrix`."""
+
+    @property
+    def column(self) -> int | None:
+        """Its column of the dataset's `y`; None for a function, or several targets together."""
+        if self.problem.data is None:
+            return None
+        targets = self.problem.data.schema.targets
+        if self.target is not None:
+            return targets.index(self.target)
+        return 0 if len(targets) == 1 else None
+
+    def values(self, column: str) -> pd.DataFrame:
+        """Any column of `scores`, laid out like `matrix`."""
+        return self._wide[column].reindex(columns=self.matrix.columns).astype(float)
+
+    def median_record(self, method: str) -> Record:
+        return self.results.record(self.problem.name, method, self.median_run(method))
+
+    def curves(self, method: str, evaluations: Ints) -> Floats:
+        return self.results.curves(self.problem.name, method, evaluations)
+
+    @cached_property
+    def importance(self) -> pd.DataFrame:
+        """The best method's permutation importance, (runs, inputs); empty if there is none."""
+        if self.problem.data is None or self.target is not None:
+            return pd.DataFrame()
+        runs = self.matrix[self.order[0]].dropna().index[:100]
+        rows = [self.results.record(self.problem.name, self.order[0], r).importance for r in runs]
+        inputs = list(self.problem.data.schema.inputs)
+        return pd.DataFrame([row for row in rows if len(row)], columns=inputs)
+
+    @cached_property
+    def _wide(self) -> pd.DataFrame:
+        return self.scores.set_index(["run", "method"]).select_dtypes("number").unstack()
+
+
+class Analysis:
+    """Every problem with a finished run, and the rankings across them."""
+
+    def __init__(self, results: Results) -> None:
+        self.results = results
+        self.options: Study = results.study
+        self.labels = {method.name: method.label for method in results.methods}
+        given = self.options.reference
+        self.reference = names.method_name(given, self.labels) if given else next(iter(self.labels))
+        parts = [
+            (problem, target, problem.name if target is None else f"{problem.name} ({target})")
+            for problem in results.problems
+            if len(results.scores(problem.name))
+            for target in (None, *_several_targets(problem))
+        ]
+        slugs = names.slugs(title for *_, title in parts)
+        self.outcomes = [self._outcome(*p, slug) for p, slug in zip(parts, slugs, strict=True)]
+
+    @property
+    def wholes(self) -> list[Outcome]:
+        """One outcome per problem."""
+        return [outcome for outcome in self.outcomes if outcome.target is None]
+
+    @cached_property
+    def groups(self) -> dict[str, list[Outcome]]:
+        """What is ranked together: `datasets`, and `functions` in their shifted form."""
+        groups: dict[str, list[Outcome]] = {}
+        finished = {outcome.problem.name for outcome in self.wholes}
+        for outcome in self.wholes:
+            if outcome.problem.shifted_as not in finished:
+                slug = "functions" if outcome.problem.kind == "function" else "datasets"
+                groups.setdefault(slug, []).append(outcome)
+        return groups
+
+    @cached_property
+    def rankings(self) -> list[Ranking]:
+        """One for each group with two problems and two methods that ran on all of them."""
+        found = [ranking_of(slug, group, self.reference) for slug, group in self.groups.items()]
+        return [ranking for ranking in found if ranking]
+
+    def _outcome(self, problem: Problem, target: str | None, title: str, slug: str) -> Outcome:
+        scores = self.results.scores(problem.name, target)
+        metric = self._metric(problem.metric if target is None else "test_rmse", scores)
+        matrix = scores.pivot(index="run", columns="method", values=metric).astype(float)
+        if metric == "error":
+            # Subtracting the optimum would turn the rounding noise of the values into differences.
+            matrix = matrix.mask(matrix.abs() < 10.0**-DIGITS * abs(problem.optimum or 0), 0.0)
+        methods = tuple(m for m in self.results.methods if m.name in matrix)
+        labels = {method.name: method.label for method in methods}
+        resampled = problem.split == "random" and metric.startswith("test_")
+        return Outcome(
+            title=title,
+            slug=slug,
+            label=names.metric_label(metric, self.options.lang),
+            best=names.metric_best(metric),
+            matrix=matrix[list(labels)],
+            labels=labels,
+            reference=self.reference if self.reference in labels else methods[0].name,
+            options=self.options,
+            test_ratio=scores.test_rows.sum() / scores.train_rows.sum() if resampled else None,
+            results=self.results,
+            problem=problem,
+            target=target,
+            scores=scores,
+            metric=metric,
+            methods=methods,
+        )
+
+    @cached_property
+    def asked_metric(self) -> str | None:
+        if self.options.metric is None:
+            return None
+        return names.metric_column(self.options.metric, names.testable(self.results.problems))
+
+    def _metric(self, default: str, scores: pd.DataFrame) -> str:
+        """The metric that was asked for, unless some run lacks it, as MAPE with a zero target."""
+        asked = self.asked_metric
+        return asked if asked and asked in scores and scores[asked].notna().all() else default
+
+
+def _several_targets(problem: Problem) -> tuple[str, ...]:
+    targets = problem.data.schema.targets if problem.data is not None else ()
+    return targets if len(targets) > 1 else ()

@@ -1,0 +1,173 @@
+"""The tests on named methods: within one problem, and across several.
+
+Results from a study and results made elsewhere both pass through here, and every table, sentence
+and figure reads its verdicts from these objects, so that they cannot disagree.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from math import comb
+from typing import Any, Literal
+
+import numpy as np
+import pandas as pd
+
+from mhbench.arrays import Bools, Floats
+from mhbench.options import ReportOptions
+from mhbench.stats import ranks, significance
+from mhbench.stats.verdicts import SYMBOLS, TOO_FEW, Comparison, compare_all
+
+Best = Literal["lowest", "highest", "zero"]
+
+
+def as_loss(values: Any, best: Best) -> Any:
+    """Scores turned so that lower is better."""
+    return {"lowest": values, "highest": -values, "zero": abs(values)}[best]
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Contest:
+    """Repeated runs of some methods on one problem."""
+
+    title: str
+    slug: str
+    """Safe as part of a file name, and unique within a report."""
+    label: str
+    """The tested metric as shown, such as Test RMSE."""
+    best: Best
+    matrix: pd.DataFrame
+    """The tested metric: a row per run, a column per method's name, NaN for a missing run."""
+    labels: dict[str, str]
+    """How each method's name is shown."""
+    reference: str
+    options: ReportOptions
+    test_ratio: float | None = None
+    """Test rows over training rows, where the second level of a verdict exists."""
+
+    @cached_property
+    def losses(self) -> pd.DataFrame:
+        return as_loss(self.matrix, self.best)
+
+    @cached_property
+    def mean_losses(self) -> pd.Series:
+        return self.losses.mean()
+
+    @cached_property
+    def order(self) -> list[str]:
+        """The methods' names, best mean first."""
+        return list(self.mean_losses.sort_values(kind="stable").index)
+
+    @property
+    def pairs(self) -> int:
+        """The size of Holm's family."""
+        return comb(self.matrix.shape[1], 2)
+
+    def compare(self, first: str, second: str) -> Comparison:
+        """Two different methods; `+` means that the first is better."""
+        place = self.matrix.columns.get_loc
+        return self._comparisons[place(first), place(second)]
+
+    def median_run(self, method: str) -> int:
+        """The number of the method's middle run; of two middle ones, the worse."""
+        ordered = self.losses[method].dropna().sort_values(kind="stable")
+        return int(ordered.index[len(ordered) // 2])
+
+    @cached_property
+    def _comparisons(self) -> dict[tuple[int, int], Comparison]:
+        return compare_all(
+            self.losses.to_numpy(float),
+            self.options.alpha,
+            paired=self.options.wilcoxon == "signed-rank",
+            test_ratio=self.test_ratio,
+        )
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Ranking:
+    """Two or more methods, each with one value on each of two or more problems."""
+
+    slug: str
+    """`datasets` or `functions`."""
+    losses: pd.DataFrame
+    """A row per problem's title, a column per method's name."""
+    relative: Bools
+    """The problems whose losses have units, and so are compared as ratios."""
+    labels: dict[str, str]
+    reference: str
+    options: ReportOptions
+    left_out: tuple[str, ...] = ()
+    """The labels of methods that lack results on some problem."""
+
+    @cached_property
+    def ranks(self) -> pd.DataFrame:
+        ranked = ranks.ranks(self.losses.to_numpy(float))
+        return pd.DataFrame(ranked, self.losses.index, self.losses.columns)
+
+    @cached_property
+    def mean_ranks(self) -> pd.Series:
+        """By method's name, best first."""
+        return self.ranks.mean().sort_values(kind="stable")
+
+    @cached_property
+    def friedman(self) -> "ranks.Friedman":
+        return ranks.friedman(self.ranks.to_numpy())
+
+    @cached_property
+    def critical_difference(self) -> float:
+        """Nemenyi's; it decides verdicts only if `options.posthoc` says so."""
+        return ranks.critical_difference(self.ranks.to_numpy(), self.options.alpha)
+
+    @property
+    def p(self) -> pd.DataFrame:
+        """The adjusted p-value of each pair, by the chosen post-hoc test."""
+        return pd.DataFrame(self._posthoc[0], self.losses.columns, self.losses.columns)
+
+    @property
+    def needed(self) -> int:
+        """The fewest problems with which the pairwise Wilcoxon tests can show anything."""
+        return significance.pairs_needed(comb(self.losses.shape[1], 2), self.options.alpha)
+
+    @property
+    def too_few(self) -> bool:
+        return self.options.posthoc == "wilcoxon" and len(self.losses) < self.needed
+
+    def verdict(self, first: str, second: str) -> str:
+        """`+` if the first is better. A pair differs only if Friedman's test finds any that do."""
+        if self.too_few:
+            return TOO_FEW
+        pair = self.losses.columns.get_loc(first), self.losses.columns.get_loc(second)
+        p, effect = (table[pair] for table in self._posthoc)
+        return SYMBOLS[int(np.sign(effect)) if max(p, self.friedman.p) < self.options.alpha else 0]
+
+    @property
+    def cliques(self) -> list[tuple[int, int]]:
+        """The bars of a critical-difference diagram: first and last places in `mean_ranks`."""
+        names = self.mean_ranks.index
+        differs = [[self.verdict(a, b) in "+−" for b in names] for a in names]
+        return ranks.cliques(np.array(differs))
+
+    @cached_property
+    def _posthoc(self) -> tuple[Floats, Floats]:
+        if self.options.posthoc == "wilcoxon":
+            return ranks.pairwise_wilcoxon(self.losses.to_numpy(float), self.relative)
+        means = self.ranks.mean().to_numpy()
+        return ranks.nemenyi(self.ranks.to_numpy()), means - means[:, None]
+
+
+def ranking_of(slug: str, contests: Sequence[Contest], reference: str) -> Ranking | None:
+    """The ranking by mean, of the methods that ran on every one of these problems."""
+    labels = {name: label for contest in contests for name, label in contest.labels.items()}
+    means = pd.DataFrame({contest.title: contest.mean_losses for contest in contests}).T
+    complete = means.reindex(columns=list(labels)).dropna(axis="columns")
+    if min(complete.shape) < 2:
+        return None
+    return Ranking(
+        slug=slug,
+        losses=complete,
+        relative=np.array([contest.best != "highest" for contest in contests]),
+        labels=labels,
+        reference=reference if reference in complete else complete.columns[0],
+        options=contests[0].options,
+        left_out=tuple(label for name, label in labels.items() if name not in complete),
+    )

@@ -1,0 +1,77 @@
+"""What users' names for metrics and methods mean, and safe names for files."""
+
+import re
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Literal
+
+from mhbench import metrics
+from mhbench.errors import unknown
+from mhbench.words import say
+
+if TYPE_CHECKING:
+    from mhbench.study.results import Problem
+
+SIDES = ("train", "test")
+METRICS = metrics.REGRESSION | metrics.CLASSIFICATION
+COLUMNS = {
+    "regression": [f"{side}_{name}" for name in metrics.REGRESSION for side in SIDES],
+    "classification": [f"{side}_{name}" for name in metrics.CLASSIFICATION for side in SIDES],
+    "function": ["fitness", "error"],
+}
+"""The columns of runs.csv that can be tested, for each kind of problem."""
+
+
+def testable(problems: Iterable["Problem"]) -> list[str]:
+    return [column for problem in problems for column in (problem.metric, *COLUMNS[problem.kind])]
+
+
+def metric_column(name: str, known: Iterable[str]) -> str:
+    """The column that --metric means; `RMSE` is short for `test_rmse`."""
+    known = list(known)
+    for column in (name.lower(), f"test_{name.lower()}"):
+        if column in known:
+            return column
+    raise unknown("metric", name, known)
+
+
+def metric_label(column: str, lang: str) -> str:
+    """`test_rmse` as Test RMSE, and `rmse` as RMSE."""
+    side, _, name = column.partition("_")
+    if side in SIDES:
+        label = metric_label(name, lang)
+        return say(f"metrics.{side}", lang, metric=re.sub(r"^[A-Z](?=[a-z])", _lower, label))
+    if column in metrics.REGRESSION and column != "bias":
+        return METRICS[column].label
+    return say(f"metrics.{column}", lang)
+
+
+def _lower(match: re.Match[str]) -> str:
+    return match[0].lower()
+
+
+def metric_best(column: str) -> Literal["lowest", "highest", "zero"]:
+    metric = METRICS.get(column.removeprefix("train_").removeprefix("test_"))
+    return metric.best if metric else "lowest"
+
+
+def method_name(given: str, labels: dict[str, str]) -> str:
+    """The method that --reference means, by its name or its label, in any case."""
+    if given in labels:
+        return given
+    for name, label in labels.items():
+        if given.casefold() in (name.casefold(), label.casefold()):
+            return name
+    raise unknown("reference method", given, labels)
+
+
+def slugs(titles: Iterable[str]) -> list[str]:
+    """A part of a file name for each title: short, free of paths, and distinct in any case."""
+    found: dict[str, str] = {}
+    for title in titles:
+        stem = slug = re.sub(r"\W+", "-", title)[:40].strip("-") or "unnamed"
+        count = 1
+        while slug.casefold() in found:
+            count += 1
+            slug = f"{stem}-{count}"
+        found[slug.casefold()] = slug
+    return list(found.values())

@@ -1,0 +1,1 @@
+"""Statistical tests, as pure functions of arrays of losses: lower is always better."""
