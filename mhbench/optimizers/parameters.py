@@ -1,0 +1,83 @@
+"""An optimizer's parameters: its dataclass fields, checked against their annotations."""
+
+import inspect
+import json
+from contextlib import suppress
+from dataclasses import MISSING, fields, is_dataclass
+from typing import Annotated, Any, get_type_hints
+
+from annotated_types import Ge, Interval
+
+from mhbench.errors import UserError, unknown
+from mhbench.task import Optimizer
+
+Population = Annotated[int, Ge(2)]
+Share = Annotated[float, Interval(ge=0, le=1)]
+Weight = Annotated[float, Ge(0)]
+
+
+class Checked(Optimizer):
+    """An optimizer that refuses a wrong parameter as soon as it is made."""
+
+    def __post_init__(self) -> None:
+        for name, value in checked(type(self), vars(self)).items():
+            object.__setattr__(self, name, value)
+
+
+def defaults(kind: type) -> dict[str, Any]:
+    """Each parameter's default, or `MISSING`."""
+    if not is_dataclass(kind):
+        return {}
+    return {field.name: field.default for field in fields(kind) if field.init}
+
+
+def checked(kind: type, given: dict[str, Any]) -> dict[str, Any]:
+    """The given parameters as their annotated types, or a `UserError` that says what is wrong."""
+    known = defaults(kind)
+    valid = {}
+    for name, value in given.items():
+        if not known:
+            raise UserError(
+                f"{kind.__name__} has no parameters, so '{name}' cannot be set. "
+                "Parameters are the fields of a @dataclass."
+            )
+        if name not in known:
+            raise unknown(f"{kind.__name__} parameter", name, known)
+        default = known[name]
+        is_default = default is not MISSING and repr(plain(value)) == repr(plain(default))
+        valid[name] = default if is_default else _converted(kind, name, value)
+    return valid
+
+
+def values(optimizer: Optimizer) -> dict[str, Any]:
+    """The parameters that a study file can hold."""
+    found = {name: plain(getattr(optimizer, name)) for name in defaults(type(optimizer))}
+    return {name: value for name, value in found.items() if value is not MISSING}
+
+
+def plain(value: Any) -> Any:
+    """A value as JSON would give it back; `MISSING` for None and for what JSON cannot hold."""
+    with suppress(TypeError, ValueError):
+        if value is not None:
+            return json.loads(json.dumps(value, allow_nan=False))
+    return MISSING
+
+
+def _converted(kind: type, name: str, value: Any) -> Any:
+    from pydantic import ConfigDict, TypeAdapter, ValidationError
+
+    config = ConfigDict(arbitrary_types_allowed=True, allow_inf_nan=False)
+    try:
+        return TypeAdapter(list[_annotation(kind, name)], config=config).validate_python([value])[0]  # type: ignore[misc]
+    except ValidationError as error:
+        why = error.errors()[0]["msg"].replace("Input", "it", 1)
+        raise UserError(f"{kind.__name__}'s '{name}' cannot be {value!r}: {why}.") from None
+
+
+def _annotation(kind: Any, name: str) -> Any:
+    # A user's file is not in sys.modules, so its names are found through one of its functions.
+    namespace = getattr(inspect.unwrap(kind.search), "__globals__", {})
+    try:
+        return get_type_hints(kind, localns=namespace, include_extras=True)[name]
+    except NameError:
+        return Any
