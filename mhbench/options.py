@@ -93,8 +93,6 @@ class DataOptions(FileOptions):
     """Forecast the target from this many past values of it and of the other columns."""
     horizon: Count = 1
     """How many steps ahead to forecast."""
-    changes: Literal["auto", "yes", "no"] = "auto"
-    """Whether to forecast changes instead of levels; auto decides from the training rows."""
 
 
 class SearchOptions(Options):
@@ -108,6 +106,8 @@ class SearchOptions(Options):
     """The error that is searched on: 5-fold, one 80/20 split, leave-one-out, or fitting error."""
     scaling: Literal["unit", "symmetric", "standard"] = "unit"
     """Scale columns to 0..1, to -1..1, or to standard scores."""
+    changes: Literal["auto", "yes", "no"] = "auto"
+    """Whether to forecast changes instead of levels; auto decides from the training rows."""
     bound: Annotated[float, Field(gt=0, le=1000)] = 1.0
     """Input weights and biases lie within plus and minus this."""
     kernel: Literal["rbf", "polynomial", "linear"] = "rbf"

@@ -1,0 +1,127 @@
+"""Differencing, one-hot encoding, filling and scaling, all fitted on training rows only."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from mhbench.arrays import Bools, Floats, Ints
+from mhbench.data.dataset import Dataset, Schema
+from mhbench.data.trend import trending
+
+NONE = -1
+
+
+@dataclass(frozen=True, eq=False)
+class Preparation:
+    """The way from a dataset's columns to a model's features, and from its outputs back."""
+
+    features: Ints
+    """Per feature: its column, the column subtracted from it, and the level that it marks."""
+    fill: Floats
+    x_low: Floats
+    x_high: Floats
+    x_offset: Floats
+    x_factor: Floats
+    anchors: Ints
+    """Per target, the column of its latest value if its change is modelled."""
+    y_offset: Floats
+    y_span: Floats
+    classes: int
+
+    @classmethod
+    def fit(cls, train: Dataset, scaling: str = "unit", changes: str = "auto") -> Self:
+        changing = trending(train, changes)
+        features = _features(train, changing)
+        x = _encode(train.x, features)
+        fill = np.array([_typical(*each) for each in zip(x.T, features[:, 2], strict=True)])
+        x = np.where(np.isnan(x), fill, x)
+        x_offset, x_span = _scale(x, scaling)
+        # A feature that is constant in training has taught the model nothing, so it is muted.
+        x_factor = np.divide(1, x_span, out=np.zeros_like(x_span), where=x_span > 0)
+        schema = train.schema
+        anchors = np.array([latest(schema, t) if t in changing else NONE for t in schema.targets])
+        y_offset, y_span = _scale(train.y - _columns(train.x, anchors), scaling)
+        y_span[y_span == 0] = 1
+        ranges = x.min(axis=0), x.max(axis=0)
+        classes = len(schema.classes)
+        return cls(features, fill, *ranges, x_offset, x_factor, anchors, y_offset, y_span, classes)
+
+    def inputs(self, x: Floats) -> Floats:
+        """A model's features for these rows."""
+        encoded = _encode(x, self.features)
+        return (np.where(np.isnan(encoded), self.fill, encoded) - self.x_offset) * self.x_factor
+
+    def outputs(self, x: Floats, y: Floats) -> Floats:
+        """What a model should output for these rows: scaled targets, or ±1 per class."""
+        if self.classes:
+            return np.where(y == np.arange(self.classes), 1.0, -1.0)
+        return (y - _columns(x, self.anchors) - self.y_offset) / self.y_span
+
+    def targets(self, x: Floats, outputs: Floats) -> Floats:
+        """The inverse of `outputs`: values in their own units, or the index of a class."""
+        if self.classes:
+            return outputs.argmax(axis=1, keepdims=True).astype(float)
+        return outputs * self.y_span + self.y_offset + _columns(x, self.anchors)
+
+    def outside(self, x: Floats) -> Bools:
+        """Which cells of `x` lie outside what training saw, an unseen level included."""
+        encoded = _encode(x, self.features)
+        column, _, level = self.features.T
+        unseen = (level != NONE) & np.isnan(encoded) & ~np.isnan(x[:, column])
+        rows, features = np.nonzero((encoded < self.x_low) | (encoded > self.x_high) | unseen)
+        cells = np.zeros(x.shape, dtype=bool)
+        cells[rows, column[features]] = True
+        return cells
+
+
+def latest(schema: Schema, name: str) -> int:
+    """The column that holds a series' value at the forecast's origin."""
+    return next(i for i, c in enumerate(schema.columns) if c.name == name and c.lag == 0)
+
+
+def _features(train: Dataset, changing: set[str]) -> Ints:
+    features = []
+    for index, column in enumerate(train.schema.columns):
+        if column.levels:
+            seen = np.unique(train.x[:, index])
+            features += [(index, NONE, int(k)) for k in seen if 0 <= k < len(column.levels)]
+        elif column.name not in changing:
+            features.append((index, NONE, NONE))
+        elif column.lag:
+            features.append((index - 1, index, NONE))
+    # One lag of a lone series has no change to offer, which leaves a constant feature.
+    return np.array(features or [(0, 0, NONE)])
+
+
+def _encode(x: Floats, features: Ints) -> Floats:
+    column, subtracted, level = features.T
+    encoded = x[:, column] - _columns(x, subtracted)
+    for text in np.unique(column[level != NONE]):
+        marks = x[:, [text]] == level[column == text]
+        encoded[:, column == text] = np.where(marks.any(axis=1, keepdims=True), marks, np.nan)
+    return encoded
+
+
+def _columns(x: Floats, index: Ints) -> Floats:
+    return np.where(index == NONE, 0.0, x[:, index])
+
+
+def _typical(values: Floats, level: int) -> float:
+    """What stands in for a missing value: the median, or for a level its frequency."""
+    known = values[~np.isnan(values)]
+    if not len(known):
+        return 0.0
+    return float(np.median(known) if level == NONE else known.mean())
+
+
+def _scale(values: Floats, scaling: str) -> tuple[Floats, Floats]:
+    """Each column's offset and span; the span of a constant column is 0."""
+    low, span = values.min(axis=0), np.ptp(values, axis=0)
+    # Differences of a steady series vary by rounding alone, which must not be blown up to 0..1.
+    varies = span > 1e-12 * np.abs(low)
+    if scaling == "standard":
+        return values.mean(axis=0), values.std(axis=0) * varies
+    if scaling == "symmetric":
+        return low + span / 2, span / 2 * varies
+    return low, span * varies
