@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from functools import cached_property
 
+import numpy as np
 import pandas as pd
 
 from mhbench.arrays import Floats, Ints
@@ -11,7 +12,7 @@ from mhbench.report import names
 from mhbench.report.contest import Contest, Ranking, ranking_of
 from mhbench.stats.significance import DIGITS
 from mhbench.study.record import Record
-from mhbench.study.results import Method, Problem, Results
+from mhbench.study.results import Method, Problem, Results, Role
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -43,11 +44,42 @@ class Outcome(Contest):
         """Any column of `scores`, laid out like `matrix`."""
         return self._wide[column].reindex(columns=self.matrix.columns).astype(float)
 
+    def samples(self, column: str) -> dict[str, Floats]:
+        """Each method's values of a column of `scores`; NaN here means not defined."""
+        values = self.scores[column].to_numpy(float)
+        return {name: values[self._rows[name]] for name in self.labels}
+
+    def having(self, *roles: Role) -> list[Method]:
+        return [method for method in self.methods if method.role in roles]
+
+    def baseline(self, method: Method, role: Role) -> Method | None:
+        """The `random` or `untuned` method with this one's model and swept settings."""
+        for other in self.having(role):
+            shared = other.swept.keys() & method.swept.keys()
+            if other.model == method.model and all(
+                other.swept[key] == method.swept[key] for key in shared
+            ):
+                return other
+        return None
+
     def median_record(self, method: str) -> Record:
         return self.results.record(self.problem.name, method, self.median_run(method))
 
     def curves(self, method: str, evaluations: Ints) -> Floats:
         return self.results.curves(self.problem.name, method, evaluations)
+
+    @cached_property
+    def convergence(self) -> dict[str, pd.DataFrame]:
+        """For each method that searches, `q1`, `median` and `q3` of fitness by evaluations."""
+        found = {}
+        for method in self.having("search", "random"):
+            last = method.budget or int(self.samples("evaluations")[method.name].max())
+            first = min(method.parameters.get("population_size", 1), last)
+            counts = np.unique(np.linspace(first, last, 201).round().astype(int))
+            curves = self.curves(method.name, counts)
+            quartiles = np.quantile(curves.clip(max=1e300), [0.25, 0.5, 0.75], axis=0)
+            found[method.name] = pd.DataFrame(quartiles.T, counts, ["q1", "median", "q3"])
+        return found
 
     @cached_property
     def importance(self) -> pd.DataFrame:
@@ -58,6 +90,10 @@ class Outcome(Contest):
         rows = [self.results.record(self.problem.name, self.order[0], r).importance for r in runs]
         inputs = list(self.problem.data.schema.inputs)
         return pd.DataFrame([row for row in rows if len(row)], columns=inputs)
+
+    @cached_property
+    def _rows(self) -> dict[str, Ints]:
+        return self.scores.groupby("method").indices
 
     @cached_property
     def _wide(self) -> pd.DataFrame:

@@ -51,7 +51,7 @@ class Contest:
 
     @cached_property
     def mean_losses(self) -> pd.Series:
-        return self.losses.mean()
+        return as_loss(self.matrix.mean(), self.best)
 
     @cached_property
     def order(self) -> list[str]:
