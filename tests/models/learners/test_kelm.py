@@ -1,0 +1,95 @@
+import tracemalloc
+from itertools import product
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from sklearn.kernel_ridge import KernelRidge
+from sklearn.model_selection import LeaveOneGroupOut, cross_val_predict
+
+from mhbench.models import kelm
+from mhbench.models.kelm import KernelSpace
+
+KERNELS = ["rbf", "polynomial", "linear"]
+FITNESS = ["cv", "holdout", "loo", "train"]
+VECTOR = np.array([6.0, 0.5])
+
+
+def ridge(kernel, vector=VECTOR):
+    return KernelRidge(alpha=2 ** -vector[0], kernel=kernel, gamma=2 ** vector[1], degree=2)
+
+
+def refitted(training, kernel, folds, vector=VECTOR):
+    x, y = training.x, training.y
+    outputs = [ridge(kernel, vector).fit(x[fit], y[fit]).predict(x[rows]) for fit, rows in folds]
+    return training.fitness(outputs, [rows for _, rows in folds])
+
+
+@pytest.mark.parametrize("kernel", KERNELS)
+def test_predictions_agree_with_kernel_ridge(kernel, training_of, wave, monkeypatch):
+    monkeypatch.setattr(kelm, "BLOCK", 500)
+    (x, y), (new, _) = wave(60), wave(45, seed=1)
+    fit = KernelSpace(training_of(x, y, kernel=kernel)).fit(VECTOR)
+    assert fit.predictor.predict(new) == pytest.approx(ridge(kernel).fit(x, y).predict(new))
+    assert fit.chosen == ({"C": 64} if kernel == "linear" else {"C": 64, "gamma": 2**0.5})
+
+
+@pytest.mark.parametrize("kernel", KERNELS)
+@pytest.mark.parametrize("fitness", ["cv", "holdout", "train"])
+@pytest.mark.parametrize("job", ["one target", "two targets", "classes", "series"])
+def test_fitness_equals_refitting_every_fold(kernel, fitness, job, training_of, wave):
+    x, y = wave(63)
+    x[50:] = x[:13]
+    y = {"two targets": np.c_[y, y**2], "classes": np.digitize(y, [0, 0.8])}.get(job, y)
+    shape = {"classes": job == "classes", "ordered": job == "series", "horizon": 3}
+    training = training_of(x, y, kernel=kernel, fitness=fitness, **shape)
+    expected = refitted(training, kernel, training.folds(fitness))
+    assert KernelSpace(training)(VECTOR[None]) == pytest.approx([expected])
+
+
+def test_leave_one_out_leaves_out_a_row_with_its_repeats(training_of, wave):
+    x, y = wave(40)
+    group = np.random.default_rng(0).integers(20, size=40)
+    out = cross_val_predict(ridge("rbf"), x[group], y, groups=group, cv=LeaveOneGroupOut())
+    space = KernelSpace(training_of(x[group], y, fitness="loo"))
+    assert space(VECTOR[None]) == pytest.approx([np.sqrt(np.mean((out - y) ** 2))])
+
+
+@given(log_c=st.floats(-5, 15), log_gamma=st.floats(-15, 3))
+def test_fitness_is_right_across_the_box(training_of, wave, log_c, log_gamma):
+    training = training_of(*wave(40))
+    vector = np.array([log_c, log_gamma])
+    expected = refitted(training, "rbf", training.folds(), vector)
+    assert KernelSpace(training)(vector[None]) == pytest.approx([expected])
+
+
+@pytest.mark.parametrize("kernel", KERNELS)
+@pytest.mark.parametrize("fitness", FITNESS)
+def test_the_corners_of_the_box_are_finite(kernel, fitness, training_of):
+    x = np.random.default_rng(0).normal(size=(30, 1)).repeat(4, axis=0).repeat(200, axis=1)
+    space = KernelSpace(training_of(x, x[:, 0], kernel=kernel, degree=10, fitness=fitness))
+    corners = np.array(list(product(*zip(space.lower, space.upper, strict=True))))
+    assert np.isfinite(space(corners)).all()
+    assert all(np.isfinite(space.fit(corner).predictor.predict(x)).all() for corner in corners)
+
+
+def test_untuned_is_in_the_box_and_fits_a_curve(training_of, wave):
+    (x, y), (new, truth) = wave(200), wave(200, seed=1)
+    space = KernelSpace(training_of(x, y))
+    assert np.std(space.fit(space.untuned()).predictor.predict(new) - truth) < 0.1 * truth.std()
+    flat = KernelSpace(training_of(np.zeros_like(x), y))
+    assert flat.untuned() == pytest.approx([5, 3])
+
+
+@pytest.mark.parametrize("fitness", FITNESS)
+def test_memory_is_an_honest_bound(fitness, training_of, wave, monkeypatch):
+    monkeypatch.setattr(kelm, "BLOCK", 10_000)
+    training = training_of(*wave(700), fitness=fitness)
+    tracemalloc.start()
+    space = KernelSpace(training)
+    space(VECTOR[None])
+    space.fit(VECTOR).predictor.predict(training.x)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak <= KernelSpace.memory(700, 3, training.options) < 1.6 * peak
