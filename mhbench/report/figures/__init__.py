@@ -1,0 +1,174 @@
+"""Every figure of a report. matplotlib loads only when one is drawn.
+
+To add a figure, write a function of its subject and a `Theme` that returns a `Chart`, or None
+where it has nothing to show, and give it a line in `FIGURES`.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from pkgutil import resolve_name
+from typing import TYPE_CHECKING, Any
+
+from joblib import Parallel, cpu_count, delayed
+
+from mhbench.arrays import Floats
+from mhbench.errors import unknown
+from mhbench.report.analysis import Analysis, Outcome
+from mhbench.report.contest import Contest, Ranking
+from mhbench.report.figures.theme import Theme
+
+if TYPE_CHECKING:
+    from mhbench.report.figures.page import Chart
+
+Subject = Contest | Ranking
+
+FIGURES_PER_WORKER = 4
+"""A worker takes about as long to start as this many figures take to draw."""
+
+
+def _contest(subject: Subject) -> bool:
+    return isinstance(subject, Contest)
+
+
+def _ranking(subject: Subject) -> bool:
+    return isinstance(subject, Ranking)
+
+
+def _outcome(subject: Subject) -> bool:
+    return isinstance(subject, Outcome)
+
+
+def _problem(subject: Subject) -> bool:
+    return isinstance(subject, Outcome) and subject.target is None
+
+
+def _dataset(subject: Any) -> bool:
+    return _problem(subject) and subject.problem.data is not None
+
+
+def _function(subject: Any) -> bool:
+    return _problem(subject) and subject.problem.kind == "function"
+
+
+def _target(subject: Subject) -> bool:
+    return isinstance(subject, Outcome) and subject.column is not None
+
+
+def _numbers(subject: Any) -> bool:
+    return _target(subject) and subject.problem.kind == "regression"
+
+
+def _classes(subject: Any) -> bool:
+    return _target(subject) and subject.problem.kind == "classification"
+
+
+FIGURES: dict[str, tuple[str, Callable[[Subject], bool]]] = {
+    "convergence": ("search:convergence", _problem),
+    "ecdf": ("search:ecdf", _function),
+    "box": ("scores:box", _contest),
+    "significance": ("verdicts:significance", _contest),
+    "metrics": ("scores:metrics", _target),
+    "radar": ("scores:radar", _target),
+    "sweep": ("scores:sweep", _outcome),
+    "fitness": ("search:fitness", _dataset),
+    "predictions": ("samples:predictions", _numbers),
+    "overlay": ("samples:overlay", _numbers),
+    "errors": ("samples:errors", _numbers),
+    "scatter": ("agreement:scatter", _numbers),
+    "histogram": ("agreement:histogram", _numbers),
+    "taylor": ("taylor:taylor", _numbers),
+    "confusion": ("agreement:confusion", _classes),
+    "time": ("scores:time", _problem),
+    "importance": ("problems:importance", _dataset),
+    "correlations": ("problems:correlations", _dataset),
+    "landscape": ("problems:landscape", _function),
+    "critical-difference": ("verdicts:critical_difference", _ranking),
+}
+"""Each figure's name, its function, and what it is drawn for, in the order of a report."""
+
+
+@dataclass(frozen=True)
+class Drawn:
+    """A figure in the files STEM.png, STEM.pdf and STEM.svg."""
+
+    name: str
+    stem: str
+    caption: str
+    outcome: str | None
+    """The title of the outcome that it shows; None for a figure across problems."""
+    unwritten: tuple[Path, ...] = ()
+    """Its files that could not be written, as when one is open in a viewer."""
+
+
+def check(names: Sequence[str]) -> None:
+    """Refuse a choice of figures that holds an unknown name."""
+    known = [*FIGURES, "all", "none"]
+    for name in names:
+        if name.casefold() not in known:
+            raise unknown("figure", name, known)
+
+
+def draw(analysis: Analysis, folder: Path) -> list[Drawn]:
+    """Write a study's chosen figures into `folder`/figures."""
+    subjects = [*analysis.outcomes, *analysis.rankings]
+    return _draw(subjects, analysis.labels, folder, analysis.options.jobs)
+
+
+def draw_external(
+    contests: Sequence[Contest], ranking: Ranking | None, folder: Path
+) -> list[Drawn]:
+    """The same for results made elsewhere: box plots, verdicts and the diagram of ranks."""
+    subjects: list[Subject] = [*contests, *([ranking] if ranking else [])]
+    labels = {name: label for subject in subjects for name, label in subject.labels.items()}
+    return _draw(subjects, labels, folder, jobs=None)
+
+
+def draw_importance(
+    names: Sequence[str], values: Floats, label: str, path_stem: Path, lang: str = "en"
+) -> Drawn:
+    """Bars for (repeats, inputs) of permutation importance, in the metric called `label`."""
+    from mhbench.report.figures.page import render
+    from mhbench.report.figures.problems import importance_bars
+
+    theme = Theme(lang, "one", {})
+    chart = importance_bars(names, values, label, theme, theme.say("importance_of_fit"))
+    return Drawn("importance", path_stem.name, chart.caption, None, render(chart, theme, path_stem))
+
+
+def _draw(
+    subjects: Sequence[Subject], labels: dict[str, str], folder: Path, jobs: int | None
+) -> list[Drawn]:
+    if not subjects:
+        return []
+    options = subjects[0].options
+    check(options.figures)
+    asked = {name.casefold() for name in options.figures}
+    chosen = [name for name in FIGURES if asked & {name, "all"}]
+    if not chosen:
+        return []
+    from mhbench.report.figures.page import render
+
+    theme = Theme(options.lang, options.width, labels)
+    charts = {
+        f"{subject.slug}_{name}": (name, chart, getattr(subject, "title", None))
+        for subject in subjects
+        for name, chart in _charts(subject, chosen, theme)
+    }
+    workers = max(1, min(jobs or cpu_count(), len(charts) // FIGURES_PER_WORKER))
+    # Processes, whatever the caller has configured: matplotlib's settings are shared by threads.
+    unwritten = Parallel(workers, backend="loky")(
+        delayed(render)(chart, theme, folder / "figures" / stem)
+        for stem, (_, chart, _) in charts.items()
+    )
+    return [
+        Drawn(name, stem, chart.caption, title, failed)
+        for (stem, (name, chart, title)), failed in zip(charts.items(), unwritten, strict=True)
+    ]
+
+
+def _charts(subject: Subject, names: list[str], theme: Theme) -> Iterator[tuple[str, "Chart"]]:
+    for name in names:
+        function, applies = FIGURES[name]
+        if applies(subject) and (chart := resolve_name(f"{__name__}.{function}")(subject, theme)):
+            yield name, chart

@@ -1,0 +1,70 @@
+"""Fonts, and fitting users' names into the room that a figure has for them."""
+
+import re
+from functools import cache
+
+from matplotlib.font_manager import FontProperties, fontManager, get_font
+from matplotlib.textpath import text_to_path
+from noto_cjk_sans_otc import FONT_PATH
+
+SIZE = 7.0
+"""Points, for ticks and legends."""
+
+# TrueType fonts all, in order of preference. DejaVu comes with matplotlib.
+LATIN = ("Arial", "DejaVu Sans")
+CHINESE = ("Microsoft YaHei", "SimHei", "Arial Unicode MS", "WenQuanYi Micro Hei")
+BUNDLED = "Noto Sans CJK SC"
+
+
+@cache
+def families() -> list[str]:
+    """The fonts to try for each character. The last has Chinese on every machine."""
+    fontManager.addfont(str(FONT_PATH))
+    installed = fontManager.get_font_names()
+    return [name for name in (*LATIN, *CHINESE, BUNDLED) if name in installed]
+
+
+def pdf_font_type(text: str) -> int:
+    """TrueType (42), which publishers prefer, unless the text needs the bundled font.
+
+    That font has PostScript outlines, from which matplotlib makes a valid PDF only as Type 3.
+    """
+    fonts = [get_font(fontManager.findfont(name)) for name in families()[:-1]]
+    covered = (any(font.get_char_index(ord(c)) for font in fonts) for c in set(text) - {"\n"})
+    return 42 if all(covered) else 3
+
+
+def inches(text: str) -> float:
+    """The width of the longest line."""
+    return max(sum(map(_advance, line)) for line in text.split("\n"))
+
+
+def fit(text: str, room: float, lines: int = 2) -> str:
+    """A name on at most these lines of `room` inches, losing its middle if it must."""
+    text = " ".join("".join(c if c.isprintable() else " " for c in text).split())
+    wrapped, kept = _wrap(text, room), min(len(text), 200) // 2
+    while len(wrapped) > lines and kept > 1:
+        kept -= 1
+        wrapped = _wrap(f"{text[:kept]}…{text[-kept:]}", room)
+    return "\n".join(wrapped)
+
+
+def _wrap(text: str, room: float) -> list[str]:
+    lines = [""]
+    for word in re.findall(r"[-+ (\[]?[A-Za-z0-9=.]+[,_)\]]?|.", text):
+        for piece in word if inches(word) > room else [word]:
+            if lines[-1] and inches(lines[-1] + piece) > room:
+                lines.append(piece.lstrip())
+            else:
+                lines[-1] += piece
+    return lines
+
+
+@cache
+def _advance(character: str) -> float:
+    font = FontProperties(family=families(), size=SIZE)
+    pair, single = (
+        text_to_path.get_text_width_height_descent(text, font, ismath=False)[0]
+        for text in (f"|{character}|", "||")
+    )
+    return (pair - single) / 72

@@ -1,0 +1,118 @@
+"""Small pieces that several figures share: scales, thinning and coloured grids."""
+
+import math
+from collections.abc import Sequence
+from typing import Any, Literal
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.collections import QuadMesh
+from matplotlib.ticker import AutoLocator, LogLocator, NullFormatter, NullLocator, ScalarFormatter
+from numpy.typing import ArrayLike
+
+from mhbench.arrays import Floats, Ints
+from mhbench.report.figures.lettering import SIZE, inches
+from mhbench.report.figures.theme import INK
+
+HUGE = 1e200
+"""No axis can be laid out far beyond this or its inverse, so such values count as infinite or 0."""
+
+_SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+
+
+def finite(values: ArrayLike) -> Floats:
+    """The values that can be drawn, in one dimension."""
+    values = np.asarray(values, dtype=float)
+    return values[np.abs(values) < HUGE]
+
+
+def thinned(count: int, most: int) -> Ints:
+    """At most so many indices, evenly spaced from the first to the last."""
+    return np.linspace(0, count - 1, min(count, most)).round().astype(int)
+
+
+def extremes(values: Floats, most: int) -> Ints:
+    """At most so many indices: the lowest and highest of each stretch, so that no peak is lost."""
+    if len(values) <= most:
+        return np.arange(len(values))
+    stretches = np.array_split(np.arange(len(values)), most // 2)
+    return np.unique([(s[values[s].argmin()], s[values[s].argmax()]) for s in stretches])
+
+
+def log_floor(values: ArrayLike, span: float = 100) -> float | None:
+    """Where to draw zeros on a log axis; None unless the values span more than this ratio."""
+    drawn = finite(values)
+    positive = drawn[drawn > 1 / HUGE]
+    if not len(positive) or drawn.min() < 0 or positive.max() <= span * positive.min():
+        return None
+    return 10.0 ** (math.ceil(math.log10(positive.min())) - 1)
+
+
+def logarithmic(ax: Axes, name: Literal["x", "y"]) -> None:
+    """Put an axis that holds its data on a log scale, with ticks that suit its span."""
+    ax.set(**{f"{name}scale": "log"})
+    axis, limits = (ax.xaxis, ax.get_xlim()) if name == "x" else (ax.yaxis, ax.get_ylim())
+    decades = np.ptp(np.log10(limits))
+    axis.set_minor_formatter(NullFormatter())
+    if decades < 0.8:
+        axis.set(major_locator=AutoLocator(), major_formatter=ScalarFormatter())
+    elif decades < 2:
+        axis.set_major_locator(LogLocator(subs=(1, 2, 5)))
+        axis.set_major_formatter(lambda value, _: number(value))
+    else:
+        axis.set_major_locator(LogLocator(numticks=6))
+        axis.set_major_formatter(_power_of_ten)
+    if not 0.8 <= decades < 5:
+        axis.set_minor_locator(NullLocator())
+
+
+def _power_of_ten(value: float, _position: int) -> str:
+    """Without math text, which is off so that a name like $x$ stays as it is."""
+    return "10" + str(round(math.log10(value))).translate(_SUPERSCRIPTS)
+
+
+def number(value: float, digits: int = 3) -> str:
+    """A short number with a true minus sign."""
+    return f"{float(f'{value:.{digits}g}'):g}".replace("-", "−")
+
+
+def as_rows(ax: Axes, names: Sequence[str]) -> Axes:
+    """Name the rows at y = 0, 1, 2…, from the top down."""
+    ax.set_yticks(range(len(names)), names)
+    ax.set_ylim(len(names) - 0.4, -0.6)
+    ax.tick_params(axis="y", length=0)
+    ax.grid(axis="x")
+    return ax
+
+
+def grid(ax: Axes, values: Floats, names: Sequence[str], room: float, **colours: Any) -> QuadMesh:
+    """A square table of colours about `room` inches wide, with as many names as can be read."""
+    count = len(names)
+    edges, large = np.arange(count + 1) - 0.5, count > 30
+    borders = {"edgecolors": "white", "linewidth": 0 if large else 0.5}
+    mesh = ax.pcolormesh(edges, edges, values, rasterized=large, **borders, **colours)
+    lines = 1 + max(name.count("\n") for name in names)
+    shown = range(0, count, math.ceil(count * lines * 0.11 / room))
+    labels = [names[index] for index in shown]
+    upright = max(map(inches, labels)) > room / len(labels) - 0.05
+    ax.set_xticks(shown, labels, rotation=90 * upright, multialignment="right")
+    ax.set_yticks(shown, labels)
+    ax.set(ylim=(count - 0.5, -0.5), aspect="equal")
+    ax.tick_params(length=0)
+    ax.spines[:].set_visible(False)
+    return mesh
+
+
+def annotate(mesh: QuadMesh, texts: Sequence[Sequence[str]], room: float) -> None:
+    """Write into the cells of a `grid`, if that leaves the letters large enough to read."""
+    widest = max(inches(text) for row in texts for text in row)
+    cell = room / len(texts)
+    size = SIZE * min(1, 0.85 * cell / max(widest, 0.1))
+    if size < 5:
+        return
+    assert mesh.axes is not None
+    brightness = mesh.to_rgba(np.ma.asarray(mesh.get_array()))[..., :3] @ [0.3, 0.59, 0.11]
+    for (row, column), text in np.ndenumerate(np.array(texts)):
+        colour = INK if brightness[row, column] > 0.5 else "white"
+        placed = {"ha": "center", "va": "center", "in_layout": False}
+        mesh.axes.text(column, row, text, size=size, color=colour, **placed)

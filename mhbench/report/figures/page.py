@@ -1,0 +1,172 @@
+"""The journal style, the page that a figure is painted on, and its three files."""
+
+import math
+from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager
+from dataclasses import dataclass
+from io import BytesIO
+from pathlib import Path
+from typing import Any
+
+import matplotlib as mpl
+import numpy as np
+from matplotlib import style
+from matplotlib.axes import Axes
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.figure import Figure
+from matplotlib.layout_engine import ConstrainedLayoutEngine
+from matplotlib.text import Text
+from matplotlib.transforms import Bbox
+
+from mhbench.report.figures.lettering import (
+    SIZE,
+    families,
+    fit,
+    inches,
+    pdf_font_type,
+)
+from mhbench.report.figures.marks import as_rows
+from mhbench.report.figures.theme import INK, PALE, Theme
+
+INCHES = {"one": 3.5, "two": 7.2}
+FORMATS = {"png": None, "pdf": {"CreationDate": None}, "svg": {"Date": None}}
+"""With the metadata that makes a redrawn file equal byte for byte."""
+
+STYLE = {
+    "font.size": SIZE,
+    "text.parse_math": False,
+    "text.hinting": "none",
+    "axes.labelsize": SIZE + 0.5,
+    "figure.labelsize": SIZE + 0.5,
+    "axes.titlesize": SIZE,
+    "axes.titlepad": 3,
+    "axes.linewidth": 0.6,
+    "axes.edgecolor": INK,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.axisbelow": True,
+    "axes.formatter.useoffset": False,
+    "axes.formatter.limits": (-4, 6),
+    "date.converter": "concise",
+    "grid.color": PALE,
+    "grid.linewidth": 0.5,
+    "lines.linewidth": 1.0,
+    "lines.markersize": 3.5,
+    "lines.markeredgewidth": 0.5,
+    "patch.linewidth": 0.6,
+    "legend.frameon": False,
+    "legend.handlelength": 2.6,
+    "legend.handletextpad": 0.5,
+    "legend.columnspacing": 1.2,
+    "legend.borderpad": 0,
+    "legend.borderaxespad": 0.2,
+    "svg.fonttype": "path",  # outlines, so that the reader needs no font
+    "svg.hashsalt": "mhbench",
+    **{f"{axis}tick.major.size": 2.5 for axis in "xy"},
+    **{f"{axis}tick.major.width": 0.6 for axis in "xy"},
+    **{f"{axis}tick.major.pad": 2 for axis in "xy"},
+    **{f"{axis}tick.minor.size": 1.3 for axis in "xy"},
+    **{f"{axis}tick.minor.width": 0.4 for axis in "xy"},
+}
+
+
+class Page:
+    """One figure, exactly a journal's width and as tall as its content. Lengths are in inches."""
+
+    def __init__(self, theme: Theme) -> None:
+        self.width, self.columns = INCHES[theme.width], theme.columns
+        self.figure = Figure(figsize=(self.width, 1), dpi=300)
+        FigureCanvasAgg(self.figure)
+
+    def axes(self, height: float | None = None, **options: Any) -> Axes:
+        self.figure.set_figheight(height or 1.4 + self.columns)
+        return self.figure.add_subplot(**options)
+
+    def panels(
+        self, titles: Sequence[str], across: int, height: float, margin: float = 0.5, **share: Any
+    ) -> list[Axes]:
+        """A titled panel each, in even rows of at most `across` that are `height` tall."""
+        down = math.ceil(len(titles) / across)
+        across = math.ceil(len(titles) / down)
+        titles = [fit(title, (self.width - margin) / across - 0.1, 3) for title in titles]
+        title_room = 0.12 * max(title.count("\n") for title in titles)
+        self.figure.set_figheight(down * (height + title_room) + 0.35)
+        grid = list(self.figure.subplots(down, across, squeeze=False, **share).flat)
+        for ax, title in zip(grid, titles, strict=False):
+            ax.set_title(title)
+        for spare in range(len(titles), len(grid)):
+            grid[spare].remove()
+            grid[spare - across].tick_params(labelbottom=True)
+        return grid[: len(titles)]
+
+    def label(self, x: str = "", y: str = "") -> None:
+        """Name the axes of the only panel, or of all panels at once."""
+        x, y = fit(x, 0.6 * self.width), fit(y, 0.8 * self.figure.get_figheight())
+        if len(self.figure.axes) == 1:
+            self.figure.axes[0].set(xlabel=x, ylabel=y)
+            return
+        if x:
+            self.figure.supxlabel(x)
+        if y:
+            self.figure.supylabel(y, multialignment="center")
+
+    def names(self, names: Sequence[str]) -> tuple[list[str], float]:
+        """Names fitted for the left margin, and the height of a row for each of them."""
+        fitted = [fit(name, 0.6 + 0.75 * self.columns) for name in names]
+        return fitted, len(names) * (0.27 if any("\n" in name for name in fitted) else 0.2)
+
+    def rows(self, names: Sequence[str]) -> Axes:
+        """Axes with a named row each, from the top down, at y = 0, 1, 2…"""
+        fitted, height = self.names(names)
+        return as_rows(self.axes(max(height, 0.7) + 0.5), fitted)
+
+    def legend(self, handles: Sequence[Any]) -> None:
+        """Below the figure, where it hides nothing, in as many columns as fit."""
+        labels = [fit(handle.get_label(), self.width - 0.5) for handle in handles]
+        for down in range(1, len(labels) + 1):
+            across = math.ceil(len(labels) / down)
+            columns = np.array_split([inches(label) + 0.42 for label in labels], across)
+            if sum(map(max, columns)) <= self.width:
+                break
+        self.figure.legend(
+            handles, labels, ncols=across, loc="upper center", bbox_to_anchor=(0.5, 0)
+        )
+
+    def finish(self) -> Bbox:
+        """Lay the figure out, once for all formats, and give the part of it to save."""
+        ConstrainedLayoutEngine(w_pad=0.04, h_pad=0.03).execute(self.figure)
+        inked = self.figure.get_tightbbox().padded(0.03)
+        return Bbox([[0, inked.y0], [self.width, inked.y1]])
+
+
+@dataclass(frozen=True)
+class Chart:
+    """A figure whose data is ready. `paint` travels to a worker, so it holds only small arrays."""
+
+    caption: str
+    paint: Callable[[Page], object]
+
+
+def styled() -> AbstractContextManager[None]:
+    """Our style alone, after which the user's own settings are back."""
+    return style.context(["default", STYLE | {"font.family": families()}])
+
+
+def render(chart: Chart, theme: Theme, stem: Path) -> tuple[Path, ...]:
+    """Write a chart in every format, and return the files that could not be written."""
+    unwritten = []
+    with styled():
+        page = Page(theme)
+        chart.paint(page)
+        box = page.finish()
+        texts = "".join(text.get_text() for text in page.figure.findobj(Text))
+        mpl.rcParams["pdf.fonttype"] = pdf_font_type(texts)
+        for suffix, metadata in FORMATS.items():
+            content, path = BytesIO(), stem.with_name(f"{stem.name}.{suffix}")
+            page.figure.savefig(content, format=suffix, bbox_inches=box, metadata=metadata)
+            try:
+                path.parent.mkdir(parents=True, exist_ok=True)
+                path.write_bytes(content.getvalue())
+            except OSError:
+                unwritten.append(path)
+    return tuple(unwritten)

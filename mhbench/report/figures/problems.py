@@ -1,0 +1,111 @@
+"""The problem itself: which inputs matter, how they go together, and a function's shape."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+from matplotlib.colors import BoundaryNorm
+
+from mhbench.arrays import Floats
+from mhbench.report.analysis import Outcome
+from mhbench.report.figures.lettering import fit, inches
+from mhbench.report.figures.marks import annotate, finite, grid, number, thinned
+from mhbench.report.figures.page import Chart, Page
+from mhbench.report.figures.theme import COLOURS, INK, WHISKERS, Theme
+
+BARS = 20
+COLUMNS = 400
+CELLS = 2_000_000
+"""Correlations take this many cells of a larger table, which still settles their colours."""
+
+
+def importance(outcome: Outcome, theme: Theme) -> Chart | None:
+    table, look = outcome.importance, theme.look(outcome.order[0])
+    if table.empty:
+        return None
+    whose = theme.say("importance_of_runs", method=look.label, runs=len(table))
+    label = theme.metric(outcome.problem.metric)
+    return importance_bars(list(table), table.to_numpy(), label, theme, whose, look.colour)
+
+
+def importance_bars(
+    names: Sequence[str],
+    values: Floats,
+    label: str,
+    theme: Theme,
+    whose: str,
+    colour: str = COLOURS[1],
+) -> Chart:
+    table = pd.DataFrame(values)
+    top = table.mean().sort_values(ascending=False, kind="stable").index[:BARS]
+    means, spreads = table[top].mean().to_numpy(), table[top].std().to_numpy()
+    shown = [names[index] for index in top]
+
+    def paint(page: Page) -> None:
+        ax = page.rows(shown)
+        ax.barh(range(len(shown)), means, 0.7, xerr=spreads, color=colour, error_kw=WHISKERS)
+        ax.axvline(0, color=INK, lw=0.6)
+        ax.locator_params(axis="x", nbins=4 * page.columns)
+        page.label(theme.say("worsening", metric=label))
+
+    part = theme.say("top_inputs", shown=BARS, count=len(names)) if len(names) > BARS else ""
+    return Chart(theme.join(theme.say("importance"), whose, part), paint)
+
+
+def correlations(outcome: Outcome, theme: Theme) -> Chart | None:
+    data = outcome.problem.data
+    assert data is not None
+    numeric = np.flatnonzero([not column.levels for column in data.schema.columns])
+    inputs = numeric[thinned(len(numeric), COLUMNS)]
+    targets = () if data.schema.classes else data.schema.targets
+    labels = [*(data.schema.columns[index].label for index in inputs), *targets]
+    if len(labels) < 2:
+        return None
+    rows = thinned(len(data), CELLS // len(labels))
+    table = np.hstack([data.x[np.ix_(rows, inputs)], data.y[rows, : len(targets)]])
+    pearson = pd.DataFrame(table).corr().to_numpy(np.float32)
+
+    def paint(page: Page) -> None:
+        names = [fit(label, 0.5 + 0.5 * page.columns, lines=1) for label in labels]
+        margin = max(map(inches, names)) + 0.1
+        room = min(page.width - margin - 0.1, 0.45 * len(names), 5)
+        ax = page.axes(room + margin + 0.05)
+        lower = np.where(np.tri(len(names)), pearson, np.nan)
+        mesh = grid(ax, lower, names, room, cmap="RdBu_r", vmin=-1, vmax=1)
+        if len(names) <= 30:
+            annotate(mesh, [[_coefficient(r) for r in row] for row in lower], room)
+        scale = ax.inset_axes((0.96, 0.55, 0.04, 0.43))
+        bar = page.figure.colorbar(mesh, scale, ticks=[-1, 0, 1], ticklocation="left")
+        bar.set_label("r", rotation=0, va="center", labelpad=1)
+
+    cut = len(rows) < len(data) or len(inputs) < len(numeric)
+    part = theme.say("part_of_table", rows=len(rows), inputs=len(inputs)) if cut else ""
+    caption = theme.say("correlations" if targets else "input_correlations")
+    return Chart(theme.join(caption, part), paint)
+
+
+def _coefficient(r: float) -> str:
+    """Without the leading zero, for which a cell has no room."""
+    text = f"{r:z.2f}".replace("0.", ".").replace("1.00", "1").replace("-", "−")
+    return "" if np.isnan(r) else text
+
+
+def landscape(outcome: Outcome, theme: Theme) -> Chart | None:
+    if outcome.problem.landscape is None:
+        return None
+    x, y, value = outcome.problem.landscape
+    # Bands of equal area show the basin of a function that spans many powers of ten.
+    known = finite(value)
+    levels = np.unique(np.quantile(known, np.linspace(0, 1, 17) ** 1.5)) if len(known) else []
+    if len(levels) < 2:
+        return None
+
+    def paint(page: Page) -> None:
+        ax = page.axes(1.6 + page.columns, box_aspect=1)
+        page.label("x₁", "x₂")
+        bands = ax.contourf(x, y, value, levels, norm=BoundaryNorm(levels, 256), cmap="viridis")
+        bands.set_rasterized(True)
+        scale, ticks = ax.inset_axes((1.04, 0, 0.05, 1)), np.take(levels, thinned(len(levels), 5))
+        page.figure.colorbar(bands, scale, label="f(x)").set_ticks(ticks, labels=map(number, ticks))
+
+    return Chart(theme.say("landscape"), paint)

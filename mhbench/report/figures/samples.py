@@ -1,0 +1,166 @@
+"""A median run, sample by sample. Series and dated tables get a time axis."""
+
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.dates import AutoDateLocator, ConciseDateFormatter
+from matplotlib.ticker import MaxNLocator
+from numpy.typing import NDArray
+
+from mhbench.arrays import Floats, Ints
+from mhbench.report.analysis import Outcome
+from mhbench.report.figures.marks import extremes, thinned
+from mhbench.report.figures.page import Chart, Page
+from mhbench.report.figures.theme import GREY, INK, Theme
+from mhbench.study.record import TEST, TRAIN
+
+SIDES = {"train": TRAIN, "test": TEST}
+MARKED = 100
+"""The most samples per column of width that can each have a marker."""
+LINE = 1500
+"""More points than this add nothing to a printed line."""
+
+
+@dataclass(frozen=True)
+class Samples:
+    """The training or the test rows of one run, for one target."""
+
+    x: NDArray[Any]
+    """Dates, steps in time, or a count from 1."""
+    actual: Floats
+    predicted: Floats
+
+    def __len__(self) -> int:
+        return len(self.x)
+
+    @property
+    def error(self) -> Floats:
+        return self.predicted - self.actual
+
+    def take(self, index: Ints) -> Self:
+        return type(self)(self.x[index], self.actual[index], self.predicted[index])
+
+
+def median_samples(outcome: Outcome, method: str, side: str = "test") -> Samples:
+    data, record = outcome.problem.data, outcome.median_record(method)
+    assert data is not None
+    rows = np.flatnonzero(record.sides == SIDES[side])
+    x: NDArray[Any] = np.arange(1, len(rows) + 1)
+    if data.times is not None:
+        rows = rows[np.argsort(data.times[rows], kind="stable")]
+        x = data.times[rows]
+    elif data.steps is not None:
+        x = data.steps[rows] + 1
+    return Samples(x, data.y[rows, outcome.column], record.predicted[rows, outcome.column])
+
+
+def target_name(outcome: Outcome) -> str:
+    assert outcome.problem.data is not None and outcome.column is not None
+    return outcome.problem.data.schema.targets[outcome.column]
+
+
+def predictions(outcome: Outcome, theme: Theme) -> Chart:
+    method, axis, target = outcome.reference, _axis(outcome), target_name(outcome)
+    look, panels, cut = theme.look(method), {}, False
+    for side in SIDES:
+        whole = median_samples(outcome, method, side)
+        shown = whole.take(_shown(whole, axis, theme))
+        cut |= len(shown) < len(whole)
+        counted = "part" if axis == "sample" and len(shown) < len(whole) else "whole"
+        panels[theme.say(counted, side=theme.say(side), shown=len(shown), rows=len(whole))] = shown
+
+    def paint(page: Page) -> None:
+        axes = page.panels(list(panels), 1, 1.1 + 0.3 * page.columns)
+        for ax, samples in zip(axes, panels.values(), strict=True):
+            marked = len(samples) <= MARKED * page.columns
+            _actual(ax, samples, theme, marker="." if marked else "")
+            line = look.line if marked else look.line | {"marker": ""}
+            ax.plot(samples.x, samples.predicted, **line, lw=0.7, ms=2.4, mfc="white")
+            _x_ticks(ax, axis, page.columns)
+        page.label(theme.say(axis), target)
+        page.legend(axes[0].lines)
+
+    caption = theme.say("predictions", method=look.label, run=outcome.median_run(method))
+    return Chart(theme.join(caption, _thinning(axis, theme) if cut else ""), paint)
+
+
+def overlay(outcome: Outcome, theme: Theme) -> Chart | None:
+    """All methods together, where every run has the same test rows."""
+    if outcome.problem.split == "random":
+        return None
+    axis, target = _axis(outcome), target_name(outcome)
+    whole = median_samples(outcome, outcome.reference)
+    shown = _shown(whole, axis, theme)
+    lines = {theme.look(m): median_samples(outcome, m).take(shown) for m in outcome.matrix}
+    actual = whole.take(shown)
+
+    def paint(page: Page) -> None:
+        ax = page.axes()
+        _actual(ax, actual, theme, zorder=3)
+        for look, samples in lines.items():
+            ax.plot(samples.x, samples.predicted, **look.sparse(shown), lw=0.7, ms=3)
+        _x_ticks(ax, axis, page.columns)
+        page.label(theme.say(axis), target)
+        page.legend(ax.lines)
+
+    thinning = _thinning(axis, theme) if len(actual) < len(whole) else ""
+    return Chart(theme.join(theme.say("overlay"), thinning), paint)
+
+
+def errors(outcome: Outcome, theme: Theme) -> Chart:
+    axis, target, panels, cut = _axis(outcome), target_name(outcome), {}, False
+    for method in outcome.matrix:
+        whole = median_samples(outcome, method)
+        panels[theme.look(method)] = whole.take(extremes(whole.error, LINE // 2))
+        cut |= len(whole) > LINE // 2
+
+    def paint(page: Page) -> None:
+        across = page.columns + (len(panels) > 4)
+        axes = page.panels([look.label for look in panels], across, 0.9, sharex=True, sharey=True)
+        for ax, (look, samples) in zip(axes, panels.items(), strict=True):
+            width = float(np.clip(page.width / across * 30 / len(samples), 0.35, 1.5))
+            ax.vlines(samples.x, 0, samples.error, color=look.colour, lw=width)
+            ax.axhline(0, color=GREY, lw=0.5)
+            _x_ticks(ax, axis, page.columns / across)
+        page.label(theme.say(axis), theme.say("error_of", target=target))
+
+    return Chart(theme.join(theme.say("errors"), theme.say("peaks") if cut else ""), paint)
+
+
+def _axis(outcome: Outcome) -> str:
+    data = outcome.problem.data
+    assert data is not None
+    return "date" if data.times is not None else "sample" if data.steps is None else "step"
+
+
+def _shown(samples: Samples, axis: str, theme: Theme) -> Ints:
+    """Rows in no order zigzag, and merge into a blot far sooner than a series does."""
+    if axis == "sample":
+        return thinned(len(samples), MARKED * theme.columns)
+    return np.union1d(extremes(samples.actual, LINE), extremes(samples.predicted, LINE))
+
+
+def _thinning(axis: str, theme: Theme) -> str:
+    return theme.say("thinned" if axis == "sample" else "peaks")
+
+
+def _actual(ax: Axes, samples: Samples, theme: Theme, **style: Any) -> None:
+    ax.plot(samples.x, samples.actual, color=INK, lw=0.7, ms=3, label=theme.say("actual"), **style)
+
+
+def _x_ticks(ax: Axes, axis: str, columns: float) -> None:
+    """As many ticks as a panel of this many journal columns has room for."""
+    most = round(2 + 4 * columns)
+    ax.margins(x=0.015)
+    if axis != "date":
+        ax.xaxis.set_major_locator(MaxNLocator(most - 1, steps=[1, 2, 5, 10], integer=True))
+        return
+    # Digits only: the names of months would follow the machine's language, not the report's.
+    locator = AutoDateLocator(minticks=2, maxticks=most, interval_multiples=False)
+    formats = ["%Y", "%Y-%m", "%m-%d", "%H:%M", "%H:%M", "%H:%M:%S"]
+    zeros = ["%Y", "%Y-%m", "%m-%d", "%m-%d", "%H:%M", "%H:%M:%S"]
+    offsets = ["", "", "%Y", "%Y-%m-%d", "%Y-%m-%d", "%Y-%m-%d"]
+    ax.xaxis.set_major_locator(locator)
+    ax.xaxis.set_major_formatter(ConciseDateFormatter(locator, None, formats, offsets, zeros))

@@ -1,0 +1,182 @@
+"""The methods' scores over all runs."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.colors import to_rgba
+from matplotlib.ticker import MaxNLocator
+
+from mhbench.arrays import Floats
+from mhbench.report import names
+from mhbench.report.analysis import Outcome
+from mhbench.report.contest import Contest, as_loss
+from mhbench.report.figures.lettering import fit, inches
+from mhbench.report.figures.marks import (
+    HUGE,
+    as_rows,
+    finite,
+    log_floor,
+    logarithmic,
+    number,
+    thinned,
+)
+from mhbench.report.figures.page import Chart, Page
+from mhbench.report.figures.theme import GOLDEN, GREY, INK, WHISKERS, Look, Theme
+
+
+def box(contest: Contest, theme: Theme) -> Chart | None:
+    return _boxes(contest.matrix, contest.label, theme.say("box", metric=contest.label), theme)
+
+
+def time(outcome: Outcome, theme: Theme) -> Chart | None:
+    return _boxes(outcome.values("seconds"), theme.say("seconds"), theme.say("time"), theme)
+
+
+def metrics(outcome: Outcome, theme: Theme) -> Chart | None:
+    tables = {
+        theme.metric(c): table for c, table in _test_metrics(outcome).items() if c != "test_mse"
+    }
+    bars = {label: (t.mean().to_numpy(), t.std().to_numpy()) for label, t in tables.items()}
+    looks = [theme.look(method) for method in outcome.matrix]
+
+    def paint(page: Page) -> None:
+        rows, height = page.names([look.label for look in looks])
+        margin = max(map(inches, rows))
+        axes = page.panels(list(bars), 2 * page.columns, height + 0.35, margin=margin, sharey=True)
+        for ax, (means, spreads) in zip(axes, bars.values(), strict=True):
+            colours = [look.colour for look in looks]
+            ax.barh(range(len(rows)), means, 0.7, xerr=spreads, color=colours, error_kw=WHISKERS)
+            as_rows(ax, rows).locator_params(axis="x", nbins=3)
+
+    return Chart(theme.say("metrics", runs=len(outcome.matrix)), paint) if bars else None
+
+
+def radar(outcome: Outcome, theme: Theme) -> Chart | None:
+    spokes, reach = [], []
+    for column, table in _test_metrics(outcome).items():
+        means = table.mean()
+        loss = as_loss(means, names.metric_best(column))
+        span = loss.max() - loss.min()
+        reach.append(1 - 0.8 * (loss - loss.min()) / (span or 1))
+        ends = f"{number(means[loss.idxmax()])} → {number(means[loss.idxmin()])}"
+        spokes.append(f"{fit(theme.metric(column.removeprefix('test_')), 0.8)}\n{ends}")
+    if len(spokes) < 3 or len(outcome.methods) < 2:
+        return None
+    shapes = {theme.look(m): row.to_numpy() for m, row in pd.concat(reach, axis=1).iterrows()}
+    angles = np.linspace(0, 2 * np.pi, len(spokes) + 1)
+
+    def paint(page: Page) -> None:
+        ax: Any = page.axes(1.5 + page.columns, projection="polar", theta_offset=np.pi / 2)
+        for look, shape in shapes.items():
+            ax.plot(angles, [*shape, shape[0]], clip_on=False, **look.line)
+        ax.set(
+            ylim=(0, 1), xticks=angles[:-1], yticks=[0.2, 0.6, 1], xticklabels=[], yticklabels=[]
+        )
+        ax.spines["polar"].set_visible(False)
+        for angle, spoke in zip(angles, spokes, strict=False):
+            right, up = -np.sin(angle), np.cos(angle)
+            ha = "center" if abs(right) < 0.1 else "left" if right > 0 else "right"
+            va = "center" if abs(up) < 0.5 else "bottom" if up > 0 else "top"
+            ax.text(angle, 1.07, spoke, ha=ha, va=va, ma="center")
+        page.legend(ax.lines)
+
+    return Chart(theme.say("radar"), paint)
+
+
+def sweep(outcome: Outcome, theme: Theme) -> Chart | None:
+    """Against the setting with the most values; each mix of the others has its own line."""
+    swept = pd.DataFrame([method.swept for method in outcome.methods], dtype=object)
+    if swept.empty or swept.nunique().max() < 2:
+        return None
+    setting = swept.nunique().idxmax()
+    values = list(swept[setting].dropna().unique())
+    numeric = not any(isinstance(value, str) for value in values)
+    values = sorted(values) if numeric else values
+    to_scale = numeric and np.diff(values).min() >= np.ptp(values) / 12
+    places = dict(zip(values, values if to_scale else range(len(values)), strict=True))
+    scores = _drawable(outcome.matrix)
+    looks: dict[str, Look] = {}
+    lines: dict[Look, list[tuple[float, float, float]]] = {}
+    for method in outcome.methods:
+        others = [f"{key}={value}" for key, value in method.swept.items() if key != setting]
+        label = ", ".join([method.family or method.label, *others])
+        look = looks.setdefault(label, replace(theme.look(method.name), label=label))
+        runs = scores[method.name]
+        at = [method.swept[setting]] if setting in method.swept else values
+        spread = runs.std() if setting in method.swept else np.nan
+        lines.setdefault(look, []).extend((places[value], runs.mean(), spread) for value in at)
+    y_label = outcome.label
+
+    def paint(page: Page) -> None:
+        ax, handles = page.axes(), []
+        for order, (look, points) in enumerate(lines.items()):
+            x, mean, spread = np.transpose(sorted(points))
+            x += (order / len(lines) - 0.5) * np.ptp(list(places.values())) / 25
+            ax.errorbar(x, mean, spread, fmt="none", ecolor=look.colour, elinewidth=0.5)
+            handles += ax.plot(x, mean, **look.line)
+        ax.set_xticks(list(places.values()), [str(value) for value in values])
+        ax.grid(axis="y")
+        page.label(theme.say(f"setting_{setting}"), y_label)
+        page.legend(handles)
+
+    return Chart(theme.say("sweep", metric=y_label, runs=len(scores)), paint)
+
+
+def _boxes(table: pd.DataFrame, label: str, caption: str, theme: Theme) -> Chart | None:
+    samples = {theme.look(method): finite(table[method]) for method in table}
+    drawn = finite(table)
+    if not len(drawn):
+        return None
+    floor, infinite = log_floor(drawn), int(table.count().sum()) - len(drawn)
+
+    def paint(page: Page) -> None:
+        ax = page.rows([look.label for look in samples])
+        for row, (look, values) in enumerate(samples.items()):
+            _box(ax, row, look, values if floor is None else np.maximum(values, floor))
+        if floor is None:
+            ax.xaxis.set_major_locator(MaxNLocator(4 * page.columns, steps=[1, 2, 5, 10]))
+        else:
+            logarithmic(ax, "x")
+        page.label(label)
+
+    zeros = theme.say("zeros", floor=floor) if floor and drawn.min() < floor else ""
+    left_out = theme.say("infinite", count=infinite) if infinite else ""
+    return Chart(theme.join(caption, theme.say("boxes"), zeros, left_out), paint)
+
+
+def _box(ax: Axes, row: int, look: Look, values: Floats) -> None:
+    ax.boxplot(
+        values,
+        positions=[row],
+        widths=0.7,
+        orientation="horizontal",
+        patch_artist=True,
+        manage_ticks=False,
+        showfliers=False,
+        showcaps=False,
+        boxprops={"facecolor": to_rgba(look.colour, 0.25), "edgecolor": INK, "linewidth": 0.6},
+        whiskerprops={"color": GREY, "linewidth": 0.8},
+        medianprops={"color": INK, "linewidth": 1.1, "zorder": 4, "solid_capstyle": "butt"},
+    )
+    shown = np.sort(values)[thinned(len(values), 150)]
+    offsets = 0.5 * ((0.5 + GOLDEN * np.arange(len(shown))) % 1 - 0.5)
+    ax.plot(shown, row + offsets, **look.points, ms=2.4, mew=0, alpha=0.85, zorder=3)
+
+
+def _drawable(table: pd.DataFrame) -> pd.DataFrame:
+    """Without the values whose squares, and so whose spread, would overflow."""
+    return table.where(table.abs() < HUGE**0.5)
+
+
+def _test_metrics(outcome: Outcome) -> dict[str, pd.DataFrame]:
+    """The test metrics that the tables show too, and that every run has."""
+    columns = [
+        f"test_{name}"
+        for name, metric in names.METRICS.items()
+        if not metric.extra or name in outcome.options.extra_metrics
+    ]
+    defined = [c for c in columns if c in outcome.scores and outcome.scores[c].notna().all()]
+    return {column: _drawable(outcome.values(column)) for column in defined}

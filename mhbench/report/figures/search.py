@@ -1,0 +1,139 @@
+"""How the searches went: convergence, targets reached, and whether fitness carried over."""
+
+import numpy as np
+import seaborn as sns
+
+from mhbench.arrays import Floats
+from mhbench.report.analysis import Outcome
+from mhbench.report.figures.marks import HUGE, finite, log_floor, logarithmic, thinned
+from mhbench.report.figures.page import Chart, Page
+from mhbench.report.figures.theme import Theme
+
+TARGETS = 51
+PRECISION = 1e-8
+"""The hardest target of an ECDF, as in the COCO platform."""
+
+
+def convergence(outcome: Outcome, theme: Theme) -> Chart | None:
+    bands = {
+        theme.look(method): (table.index.to_numpy(), _above(table.to_numpy().T, outcome))
+        for method, table in outcome.convergence.items()
+    }
+    if not bands:
+        return None
+    untuned = outcome.values("fitness")[[method.name for method in outcome.having("untuned")]]
+    levels = {theme.look(name): level for name, level in untuned.median().dropna().items()}
+    drawn = np.concatenate([*(band.ravel() for _, band in bands.values()), list(levels.values())])
+    is_function = outcome.problem.kind == "function"
+    floor = log_floor(drawn, span=1 if is_function else 20)
+    starts, budgets = np.transpose([counts[[0, -1]] for counts, _ in bands.values()])
+    log_x = budgets.max() >= 5 * budgets.min()
+    y_label = theme.say(_quantity(outcome))
+
+    def paint(page: Page) -> None:
+        ax, scale = page.axes(), np.log if log_x else np.asarray
+        for look, (counts, band) in bands.items():
+            low, median, high = band if floor is None else np.maximum(band, floor)
+            ax.fill_between(counts, low, high, color=look.colour, alpha=1 / (len(bands) + 3), lw=0)
+            line = look.sparse(scale(counts[~np.isnan(median)]))
+            sns.lineplot(x=counts, y=median, estimator=None, legend=False, ax=ax, **line)
+        across = np.geomspace(starts.min(), budgets.max(), 200)
+        for look, level in levels.items():
+            ax.plot(across, np.full(len(across), level), **look.sparse(scale(across)))
+        ax.margins(x=0.01)
+        if floor is not None:
+            logarithmic(ax, "y")
+        if log_x:
+            logarithmic(ax, "x")
+        else:
+            ax.set_xlim(left=0)
+        ax.grid(axis="y")
+        page.label(theme.say("evaluations"), y_label)
+        page.legend(ax.lines)
+
+    caption = theme.join(
+        theme.say("convergence", runs=len(outcome.matrix)),
+        "" if is_function else theme.say(f"fitness_{outcome.results.study.fitness}"),
+        theme.say("untuned") if levels else "",
+        theme.say("zeros", floor=floor) if floor and (drawn < floor).any() else "",
+    )
+    return Chart(caption, paint)
+
+
+def ecdf(outcome: Outcome, theme: Theme) -> Chart | None:
+    budget = max((table.index[-1] for table in outcome.convergence.values()), default=1)
+    counts = np.geomspace(1, budget, 200).round().astype(int)
+    curves = {method: outcome.curves(method, counts) for method in outcome.convergence}
+    seen = finite(np.concatenate([[], *(runs.ravel() for runs in curves.values())]))
+    if not len(seen):
+        return None
+    optimum = outcome.problem.optimum
+    base = seen.min() if optimum is None else optimum
+    hardest = max(seen.min() - base, PRECISION)
+    targets = np.geomspace(hardest, max(seen.max() - base, 10 * hardest), TARGETS)
+    reached = {theme.look(m): share_reached(runs - base, targets) for m, runs in curves.items()}
+
+    def paint(page: Page) -> None:
+        ax = page.axes()
+        for look, share in reached.items():
+            ax.plot(counts, share, **look.sparse(np.log(counts)))
+        ax.margins(x=0.01)
+        logarithmic(ax, "x")
+        ax.set_ylim(-0.02, 1.02)
+        ax.grid(axis="y")
+        page.label(theme.say("evaluations"), theme.say("reached"))
+        page.legend(ax.lines)
+
+    above = theme.say("best_found" if optimum is None else "optimum")
+    return Chart(theme.say("ecdf", count=TARGETS, high=targets[-1], low=hardest, base=above), paint)
+
+
+def share_reached(errors: Floats, targets: Floats) -> Floats:
+    """For (runs, counts) of errors and rising targets, the share of both reached at each count."""
+    return 1 - np.searchsorted(targets, errors).mean(axis=0) / len(targets)
+
+
+def fitness(outcome: Outcome, theme: Theme) -> Chart | None:
+    searched, tested = outcome.values("fitness"), outcome.values(outcome.problem.metric)
+    clouds = {}
+    for method in searched:
+        pairs = np.array([searched[method], tested[method]])
+        pairs = pairs[:, (np.abs(pairs) < HUGE).all(axis=0)]
+        if pairs.size:
+            shown = pairs[:, thinned(pairs.shape[1], 200)]
+            clouds[theme.look(method)] = shown, np.median(pairs, axis=1)
+    if not clouds:
+        return None
+    x, y = np.hstack([shown for shown, _ in clouds.values()])
+    y_label = theme.metric(outcome.problem.metric)
+
+    def paint(page: Page) -> None:
+        ax, medians = page.axes(), []
+        for look, (shown, median) in clouds.items():
+            ax.plot(*shown, **look.points, ms=2.8, mfc="none", alpha=0.7)
+            medians += ax.plot(*median, **look.points, ms=6, mec="black", zorder=3)
+        if log_floor(x, span=20) and x.all():
+            logarithmic(ax, "x")
+        if log_floor(y, span=20) and y.all():
+            logarithmic(ax, "y")
+        ax.grid()
+        page.label(theme.say("final_fitness"), y_label)
+        page.legend(medians)
+
+    return Chart(theme.say("fitness"), paint)
+
+
+def _above(values: Floats, outcome: Outcome) -> Floats:
+    """Heights above the optimum, if it is known; NaN for what cannot be drawn."""
+    optimum = outcome.problem.optimum
+    heights = values if optimum is None else np.maximum(values - optimum, 0)
+    return np.where(np.abs(heights) < HUGE, heights, np.nan)
+
+
+def _quantity(outcome: Outcome) -> str:
+    """The name, among the words, of what the search minimises."""
+    if outcome.problem.kind == "function":
+        return "best_value" if outcome.problem.optimum is None else "best_error"
+    if outcome.problem.kind == "classification":
+        return "best_error_rate"
+    return "best_scaled_rmse" if outcome.column is None else "best_rmse"

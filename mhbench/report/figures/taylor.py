@@ -1,0 +1,115 @@
+"""The Taylor diagram (Taylor 2001), in units of the actual values' standard deviation.
+
+A point's distance from the origin is the predictions' standard deviation, the cosine of its angle
+is their correlation with the actual values, and its distance from (1, 0) is the centred RMSE.
+"""
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.ticker import MaxNLocator
+
+from mhbench.arrays import Floats
+from mhbench.report.analysis import Outcome
+from mhbench.report.figures.marks import number
+from mhbench.report.figures.page import Chart, Page
+from mhbench.report.figures.samples import Samples, median_samples
+from mhbench.report.figures.theme import GREY, INK, PALE, Look, Theme
+
+CORRELATIONS = (0.2, 0.4, 0.6, 0.7, 0.8, 0.9, 0.95, 0.99)
+FARTHEST = 4
+"""A method that varies more than this would squeeze all others into a corner."""
+
+
+def position(samples: Samples) -> Floats:
+    """The predictions' parts along and across the actual values."""
+    actual, predicted = (v - v.mean() for v in (samples.actual, samples.predicted))
+    along = predicted @ actual / (actual @ actual)
+    return np.array([along, np.std(predicted - along * actual) / actual.std()])
+
+
+def taylor(outcome: Outcome, theme: Theme) -> Chart | None:
+    tests = {theme.look(method): median_samples(outcome, method) for method in outcome.matrix}
+    found = {look: position(test) for look, test in tests.items() if np.ptp(test.actual)}
+    points = {look: point for look, point in found.items() if np.hypot(*point) <= FARTHEST}
+    if not points:
+        return None
+    cloud = np.array(list(points.values()))
+    radii = MaxNLocator(6, steps=[1, 2, 2.5, 5, 10]).tick_values(
+        0, 1.1 * max(1, *np.hypot(*cloud.T))
+    )
+    both_sides = bool(cloud[:, 0].min() < -0.01)
+
+    def paint(page: Page) -> None:
+        size = 2.3 + page.columns
+        ax = page.axes(0.6 * page.width if both_sides else size, aspect="equal")
+        _frame(ax, radii, both_sides, theme)
+        _guides(ax, radii, both_sides)
+        handles = ax.plot(1, 0, "o", color=INK, ms=5, clip_on=False, label=theme.say("actual"))
+        page.legend(handles + _methods(ax, points))
+        _magnify(ax, points, radii, both_sides)
+
+    outside = [look.label for look in tests if look not in points]
+    note = theme.say("off_scale", methods=theme.say("comma").join(outside)) if outside else ""
+    return Chart(theme.join(theme.say("taylor"), note), paint)
+
+
+def _methods(ax: Axes, points: dict[Look, Floats]) -> list:
+    style = {"ms": 5, "mec": "white", "mew": 0.4, "clip_on": False, "zorder": 4}
+    return [ax.plot(*point, **look.points, **style)[0] for look, point in points.items()]
+
+
+def _magnify(ax: Axes, points: dict[Look, Floats], radii: Floats, both_sides: bool) -> None:
+    """An inset of the methods that crowd together, in the corner where good ones never fall."""
+    cloud, rim = np.array(list(points.values())), radii[-1]
+    near = np.abs(cloud - np.median(cloud, axis=0)).max(axis=1) < 0.06 * rim
+    corner = (cloud[:, 0] < 0.45 * rim) & (cloud[:, 1] > 0.3 * rim)
+    if near.sum() < 2 or corner.any() or both_sides:
+        return
+    low, high = cloud[near].min(axis=0), cloud[near].max(axis=0)
+    (x, y), half = (low + high) / 2, 0.65 * max(*(high - low), 0.004)
+    view = {"xlim": (x - half, x + half), "ylim": (y - half, y + half), "xticks": [], "yticks": []}
+    inset = ax.inset_axes((0.05, 0.42, 0.36, 0.36), **view)
+    inset.spines[:].set(visible=True, color=GREY)
+    _guides(inset, radii, both_sides)
+    _methods(inset, {look: points[look] for look, held in zip(points, near, strict=True) if held})
+    ax.indicate_inset_zoom(inset, edgecolor=GREY, linewidth=0.5, alpha=1)
+
+
+def _arc(radius: float, whole: bool = True) -> Floats:
+    angles = np.linspace(0, np.pi if whole else np.pi / 2, 200)
+    return radius * np.array([np.cos(angles), np.sin(angles)])
+
+
+def _rays(both_sides: bool) -> list[tuple[float, float]]:
+    """The cosine and sine of each marked correlation."""
+    marked = [-0.99, -0.9, -0.7, -0.4, 0, 0.4, 0.7, 0.9, 0.99] if both_sides else CORRELATIONS
+    return [(cosine, (1 - cosine**2) ** 0.5) for cosine in marked]
+
+
+def _guides(ax: Axes, radii: Floats, both_sides: bool) -> None:
+    rim = radii[-1]
+    for radius in radii[1:-1]:
+        ax.plot(*_arc(radius, both_sides), color=PALE, lw=0.5)
+        x, y = _arc(radius) + np.array([[1], [0]])
+        ax.plot(x, np.where(np.hypot(x, y) <= rim, y, np.nan), color=GREY, lw=0.5, ls=(0, (3, 2)))
+    for cosine, sine in _rays(both_sides):
+        ax.plot([0, rim * cosine], [0, rim * sine], color=PALE, lw=0.5)
+    ax.plot(*_arc(1, both_sides), color=GREY, lw=0.6)
+
+
+def _frame(ax: Axes, radii: Floats, both_sides: bool, theme: Theme) -> None:
+    rim, centred = radii[-1], {"ha": "center", "va": "center"}
+    ax.plot(*_arc(rim, both_sides), color=INK, lw=0.6, clip_on=False)
+    ax.set(xlim=(-rim * both_sides, rim), ylim=(0, rim), xlabel=theme.say("relative_spread"))
+    ax.set(xticks=radii[:: 1 + both_sides], yticks=[] if both_sides else radii[1:])
+    ax.spines["left"].set_visible(not both_sides)
+    gap = rim * (0.1 if both_sides else 0.055)
+    for cosine, sine in _rays(both_sides):
+        ax.text((rim + gap) * cosine, (rim + gap) * sine, number(cosine), **centred)
+    x, y = (rim + 2.3 * gap) * np.array([0, 1] if both_sides else [0.5**0.5] * 2)
+    ax.text(x, y, theme.say("correlation"), rotation=0 if both_sides else -45, **centred)
+    for radius in radii[1:-1]:
+        if both_sides or radius < 1:
+            spot = 1 - 0.99 * radius, 0.12 * radius + 0.01
+            backing = {"facecolor": "white", "linewidth": 0, "pad": 0.5}
+            ax.text(*spot, number(radius), color="#666666", size=6, bbox=backing, **centred)

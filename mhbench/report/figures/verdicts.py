@@ -1,0 +1,97 @@
+"""The tests' verdicts: each pair on one problem, and ranks across problems."""
+
+import math
+
+import numpy as np
+from matplotlib.colors import ListedColormap
+from matplotlib.patches import Patch
+
+from mhbench.report.contest import Contest, Ranking
+from mhbench.report.figures.lettering import fit, inches
+from mhbench.report.figures.marks import annotate, grid
+from mhbench.report.figures.page import Chart, Page
+from mhbench.report.figures.theme import INK, Theme
+from mhbench.stats.verdicts import SYMBOLS, TOO_FEW
+
+SHADES = {-2: "#B35806", -1: "#FDB863", 0: "#EEEEEE", 1: "#A6CEE3", 2: "#2166AC"}
+
+
+def significance(contest: Contest, theme: Theme) -> Chart | None:
+    order, options = contest.order, contest.options
+    if len(order) < 2:
+        return None
+    pairs = [[None if a == b else contest.compare(a, b) for b in order] for a in order]
+    levels = np.array([[pair.level if pair else np.nan for pair in row] for row in pairs])
+    signs = [[pair.verdict if pair else "" for pair in row] for row in pairs]
+    labels = [contest.labels[method] for method in order]
+    keys = {SYMBOLS[level]: (f"level{level}", SHADES[level]) for level in reversed(SHADES)}
+    keys[TOO_FEW] = "too_few", SHADES[0]
+
+    def paint(page: Page) -> None:
+        # Columns go by number, which leaves the width of the page to the cells.
+        names = [f"{name} ({place})" for place, name in enumerate(page.names(labels)[0], 1)]
+        room = min(page.width - max(map(inches, names)) - 0.15, 0.45 * len(names))
+        row = 0.27 if any("\n" in name for name in names) else 0.16
+        ax = page.axes(max(min(room, 0.28 * len(names)), row * len(names)) + 0.25)
+        numbers = [str(place + 1) for place in range(len(names))]
+        shades = ListedColormap(list(SHADES.values()))
+        mesh = grid(ax, levels, numbers, room, cmap=shades, vmin=-2.5, vmax=2.5)
+        ax.set_yticks(range(len(names)), names)
+        ax.set_aspect("auto")
+        ax.tick_params(labeltop=True, labelbottom=False)
+        annotate(mesh, signs, room)
+        page.legend(
+            [
+                Patch(color=shade, label=f"{sign} {theme.say(key)}")
+                for sign, (key, shade) in keys.items()
+                if any(sign in row for row in signs)
+            ]
+        )
+
+    test = theme.say(options.wilcoxon)
+    caption = theme.say("significance", metric=contest.label, test=test, alpha=options.alpha)
+    second_level = "" if contest.test_ratio is None else theme.say("second_level")
+    return Chart(theme.join(caption, second_level), paint)
+
+
+def critical_difference(ranking: Ranking, theme: Theme) -> Chart:
+    ranks, cliques, count = ranking.mean_ranks.to_numpy(), ranking.cliques, len(ranking.mean_ranks)
+    looks = [theme.look(method) for method in ranking.mean_ranks.index]
+    nemenyi = ranking.options.posthoc == "nemenyi"
+    ruler = ranking.critical_difference if nemenyi else 0
+    left = math.ceil(count / 2)
+
+    def paint(page: Page) -> None:
+        # y is in inches below the axis of ranks.
+        names = [fit(look.label, 0.27 * page.width, lines=3) for look in looks]
+        step = 0.07 + 0.11 * max(name.count("\n") + 1 for name in names)
+        first = 0.2 + 0.07 * len(cliques)
+        depth, last = first + step * (left - 0.5), max(count, 1 + ruler)
+        ax = page.axes(depth + 0.4 + 0.25 * nemenyi)
+        ax.set(xlim=(1, last), ylim=(depth, 0), yticks=[])
+        ax.set_xticks(range(1, count + 1, math.ceil(count / (8 * page.columns))))
+        ax.xaxis.set(ticks_position="top", label_position="top", label_text=theme.say("mean_rank"))
+        ax.spines[["left", "bottom"]].set_visible(False)
+        ax.spines["top"].set(visible=True, bounds=(1, count))
+        for place, (look, name, rank) in enumerate(zip(looks, names, ranks, strict=True)):
+            end, outward = (1, -1) if place < left else (last, 1)
+            y = first + step * (place if place < left else count - 1 - place)
+            ax.plot([rank, rank, end], [0, y, y], color=look.colour, lw=0.8, clip_on=False)
+            ax.plot(rank, 0, **look.points, clip_on=False, zorder=4)
+            text = f"{name}  {rank:.2f}" if outward < 0 else f"{rank:.2f}  {name}"
+            ha = "right" if outward < 0 else "left"
+            ax.annotate(
+                text, (end, y), (3 * outward, 0), textcoords="offset points", ha=ha, va="center"
+            )
+        for level, (start, stop) in enumerate(cliques):
+            y = 0.11 + 0.07 * level
+            ax.plot(ranks[[start, stop]], [y, y], "o-", color=INK, lw=2, ms=1.6, clip_on=False)
+        if nemenyi:
+            ax.plot([1, 1 + ruler], [depth + 0.05] * 2, "|-", color=INK, mew=1, clip_on=False)
+            ax.text(1 + ruler / 2, depth + 0.1, f"CD = {ruler:.2f}", ha="center", va="top")
+
+    problems = {"count": len(ranking.losses), "problems": theme.say(ranking.slug)}
+    test = theme.say("nemenyi" if nemenyi else "holm")
+    caption = theme.say("critical_difference", test=test, alpha=ranking.options.alpha, **problems)
+    too_few = theme.say("too_few_problems", needed=ranking.needed) if ranking.too_few else ""
+    return Chart(theme.join(caption, too_few), paint)
