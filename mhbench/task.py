@@ -39,7 +39,10 @@ class Task:
         self.evaluations = 0
         self.best_fitness = np.inf
         # Samples have their own stream, so that every optimizer starts from the same points.
-        self._samples, self.rng = np.random.default_rng(seed).spawn(2)
+        self._samples, self.rng = np.random.Generator(np.random.SFC64(seed)).spawn(2)
+        # In a cube, one number per side makes clipping and checking several times as fast.
+        self._is_cube = not (np.ptp(self.lower) or np.ptp(self.upper))
+        self._low, self._high = (b[0] if self._is_cube else b for b in (self.lower, self.upper))
         self._objective = objective
         self._target_fitness = target_fitness
         self._best_x: Floats | None = None
@@ -70,11 +73,11 @@ class Task:
 
     def sample(self, n: int) -> Floats:
         """`n` uniform points in the box, one per row."""
-        return self._samples.uniform(self.lower, self.upper, (n, self.dim))
+        return self._samples.uniform(self._low, self._high, (n, self.dim))
 
     def clip(self, x: Floats) -> Floats:
         """The nearest points inside the box."""
-        return np.minimum(np.maximum(x, self.lower), self.upper)
+        return np.asarray(x, dtype=float).clip(self._low, self._high)
 
     def evaluate(self, x: Floats) -> Floats:
         """The fitness of each row of `x`; lower is better. Ends the search when it is over."""
@@ -88,7 +91,7 @@ class Task:
             raise UserError(
                 f"The objective must return one value per row: it gave {len(fitness)} for {len(x)}."
             )
-        fitness[np.isnan(fitness)] = np.inf
+        np.fmin(fitness, np.inf, out=fitness)  # NaN becomes infinitely bad
         self._record(x, fitness)
         if self.over:
             raise SearchOver
@@ -98,10 +101,15 @@ class Task:
         x = np.asarray(x, dtype=float)
         if x.ndim != 2 or x.shape[1] != self.dim:
             raise ValueError(f"task.evaluate takes an (n, {self.dim}) array, not {x.shape}.")
-        if not ((x >= self.lower) & (x <= self.upper)).all():
+        if len(x) and not self._holds(x):
             fault = "holds NaN, which no clip can mend" if np.isnan(x).any() else "is out of bounds"
             raise ValueError(f"A point {fault}: evaluate task.clip(x), with x a number throughout.")
         return x
+
+    def _holds(self, x: Floats) -> bool:
+        if self._is_cube:
+            return bool(self._low <= x.min() and x.max() <= self._high)
+        return bool(((x >= self.lower) & (x <= self.upper)).all())
 
     def _record(self, x: Floats, fitness: Floats) -> None:
         self.evaluations += len(x)

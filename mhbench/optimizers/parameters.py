@@ -12,6 +12,7 @@ from mhbench.errors import UserError, unknown
 from mhbench.task import Optimizer
 
 Population = Annotated[int, Ge(2)]
+PopulationOfFour = Annotated[int, Ge(4)]
 Share = Annotated[float, Interval(ge=0, le=1)]
 Weight = Annotated[float, Ge(0)]
 

@@ -1,51 +1,178 @@
-"""From what a user types to an optimizer."""
+"""From what a user types, or passes, to an optimizer."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from importlib.metadata import entry_points, version
 from typing import Any
 
 from mhbench import optimizers, usercode
-from mhbench.errors import unknown
+from mhbench.errors import UserError, unknown
 from mhbench.optimizers import parameters as fields
-from mhbench.task import Optimizer
+from mhbench.optimizers.adapters import ADAPTERS, Adapter
+from mhbench.optimizers.improved import Improved
+from mhbench.optimizers.improvements import DESCRIPTIONS
+from mhbench.optimizers.shared import DECAYS
+from mhbench.task import Optimizer, Task
 
-BUILT_IN = {
-    getattr(kind, "label", kind.__name__).lower(): kind
-    for kind in (getattr(optimizers, name) for name in optimizers.__all__)
+PLUG_INS = "mhbench.optimizers"
+"""The entry-point group in which installed packages offer optimizers."""
+BUILT_IN: dict[str, type[Optimizer]] = {
+    "woa": optimizers.WOA,
+    "ssa": optimizers.SSA,
+    "pso": optimizers.PSO,
+    "ga": optimizers.GA,
+    "gwo": optimizers.GWO,
+    "hho": optimizers.HHO,
+    "dbo": optimizers.DBO,
+    "de": optimizers.DE,
+    "lshade": optimizers.LSHADE,
+    "cmaes": optimizers.CMAES,
+    "random": optimizers.RandomSearch,
 }
 
 
 @dataclass(frozen=True)
 class Resolved:
+    """An optimizer, with what a study records about it."""
+
     optimizer: Optimizer
     label: str
     parameters: dict[str, Any]
+    """Defaults included. Passing them back to `resolve` gives the same optimizer."""
     fingerprint: str
+    """A hash of its parameters, its code and its library's version."""
     citations: tuple[str, ...]
     base: Any
+    """The spec without its improvements."""
     improvements: tuple[str, ...]
 
 
 def names() -> dict[str, str]:
-    return {name: kind.__doc__.splitlines()[0] for name, kind in BUILT_IN.items()}
+    """Every optimizer's name, with a line about it."""
+    return {
+        **{name: _summary(kind) for name, kind in BUILT_IN.items()},
+        **{f"{name}:NAME": _summary(kind) for name, kind in ADAPTERS.items()},
+        **{
+            point.name: f"Installed: {point.value}"
+            for point in entry_points(group=PLUG_INS)
+            if point.name.lower() not in BUILT_IN
+        },
+    }
 
 
 def improvement_names() -> dict[str, str]:
-    return {}
+    """Every improvement's name, with a line about it."""
+    return dict(DESCRIPTIONS)
+
+
+def with_improvements(base: Any, improvements: Iterable[str]) -> Any:
+    """The spec of a `Resolved.base` with these improvements."""
+    if isinstance(base, str):
+        return "+".join([base, *improvements])
+    chosen = tuple(improvements)
+    return Improved(_configured(base, {}, None), chosen) if chosen else base
 
 
 def resolve(
     spec: Any, parameters: dict[str, Any] | None = None, population: int | None = None
 ) -> Resolved:
-    if isinstance(spec, str) and spec.lower() not in BUILT_IN:
-        raise unknown("method", spec, BUILT_IN)
-    found = BUILT_IN[spec.lower()] if isinstance(spec, str) else spec
-    optimizer = found() if isinstance(found, type) else found
-    kind, given = type(optimizer), dict(parameters or {})
-    if population and "population_size" in fields.defaults(kind):
-        given.setdefault("population_size", population)
-    optimizer = replace(optimizer, **fields.checked(kind, given))
-    cited = (kind.citation,) if hasattr(kind, "citation") else ()
-    label = getattr(kind, "label", kind.__name__)
-    return Resolved(
-        optimizer, label, fields.values(optimizer), usercode.fingerprint(kind), cited, spec, ()
+    """The optimizer that a name, an `Optimizer` class or an instance stands for.
+
+    `population` applies if the optimizer has a population size and `parameters` does not set it.
+
+    >>> resolve("ssa+tent", {"scouts": 20}).label
+    'SSA+tent'
+    """
+    base, improvements = _split(spec)
+    plain = _made(base, dict(parameters or {}), population)
+    values = plain.parameters() if isinstance(plain, Adapter) else fields.values(plain)
+    if DECAYS.keys() & improvements:
+        values.pop("decay", None)
+    library = getattr(plain, "library", None) if isinstance(plain, fields.Checked) else None
+    # The fingerprint comes first: improving an optimizer runs it, which may change its globals.
+    fingerprint = usercode.fingerprint(
+        plain, Task, library and version(library), improvements and (Improved, sorted(improvements))
     )
+    citation = getattr(plain, "citation", None)
+    return Resolved(
+        Improved(plain, improvements) if improvements else plain,
+        "+".join([_label(plain), *improvements]),
+        values,
+        fingerprint,
+        (citation,) if citation else (),
+        base,
+        improvements,
+    )
+
+
+def _split(spec: Any) -> tuple[Any, tuple[str, ...]]:
+    if isinstance(spec, Improved):
+        return spec.base, tuple(spec.improvements)
+    if not isinstance(spec, str):
+        return spec, ()
+    source, colon, rest = spec.strip().rpartition(":")  # a folder's name may hold a plus
+    name, *improvements = (part.strip() for part in rest.split("+"))
+    return source + colon + name, tuple(part.lower() for part in improvements)
+
+
+def _made(base: Any, parameters: dict[str, Any], population: int | None) -> Optimizer:
+    if not isinstance(base, str):
+        return _configured(base, parameters, population)
+    if usercode.is_reference(base):
+        return _configured(usercode.load(base), parameters, population)
+    library, colon, name = base.partition(":")
+    if not colon:
+        return _configured(_named(base), parameters, population)
+    if library.lower() not in ADAPTERS:
+        raise UserError(
+            f"'{base}' is neither FILE.py:Class nor one of {', '.join(f'{a}:NAME' for a in ADAPTERS)}."
+        )
+    sized = {"population_size": population} if population else {}
+    return ADAPTERS[library.lower()].create(name, sized | parameters)
+
+
+def _named(name: str) -> Any:
+    if name.lower() in BUILT_IN:
+        return BUILT_IN[name.lower()]
+    for point in entry_points(group=PLUG_INS):
+        if point.name.lower() == name.lower():
+            try:
+                return point.load()
+            except Exception as error:
+                raise UserError(
+                    f"{name} could not be loaded. {usercode.describe(error)}"
+                ) from error
+    raise unknown("method", name, names())
+
+
+def _configured(found: Any, parameters: dict[str, Any], population: int | None) -> Optimizer:
+    kind = found if isinstance(found, type) else type(found)
+    if not issubclass(kind, Optimizer):
+        raise UserError(
+            f"{getattr(found, '__name__', repr(found))} is not an optimizer. Write a subclass of "
+            "mhbench.Optimizer; `mhbench new-optimizer NAME` gives you one to start from."
+        )
+    if population and (
+        "population_size" in fields.defaults(kind) or hasattr(found, "population_size")
+    ):
+        parameters = {"population_size": population} | parameters
+    given = fields.checked(kind, parameters)
+    try:
+        if found is kind:
+            return kind(**given)
+        return replace(found, **given) if given else found
+    except UserError:
+        raise
+    except Exception as error:
+        raise UserError(f"{kind.__name__} cannot be made. {usercode.describe(error)}") from error
+
+
+def _label(optimizer: Optimizer) -> str:
+    """A subclass does not inherit its parent's label, so that the two are told apart."""
+    kind = type(optimizer)
+    has_own = "label" in vars(kind) or isinstance(optimizer, Adapter)
+    return str(getattr(optimizer, "label", "")) if has_own else kind.__name__
+
+
+def _summary(kind: type) -> str:
+    return (kind.__doc__ or "").partition("\n")[0]

@@ -1,0 +1,41 @@
+"""mealpy's optimizers."""
+
+from functools import cache
+from typing import Any
+
+from mhbench.optimizers.adapters.adapter import EpochAdapter, evaluate
+from mhbench.optimizers.shared import seed_from
+from mhbench.task import Task
+
+MOST_EPOCHS = 100_000  # mealpy refuses more
+
+
+class Mealpy(EpochAdapter):
+    """Any class of mealpy, such as mealpy:OriginalSMA."""
+
+    library = "mealpy"
+    install = "pip install --no-deps mealpy"
+    citation = (
+        "Van Thieu, N. and Mirjalili, S. (2023). MEALPY: an open-source library for latest "
+        "meta-heuristic algorithms in Python. Journal of Systems Architecture 139, 102871."
+    )
+    reserved = ("epoch", "pop_size")
+
+    @staticmethod
+    @cache
+    def algorithms() -> dict[str, Any]:
+        import mealpy
+
+        return mealpy.get_all_optimizers(verbose=False)
+
+    def run_epochs(self, task: Task, epochs: int) -> None:
+        from mealpy import FloatVar
+
+        problem = {
+            "bounds": FloatVar(lb=task.lower, ub=task.upper),
+            "obj_func": lambda x: evaluate(task, x)[0],
+            "log_to": None,
+        }
+        n = self.population_size
+        algorithm = self.target(epoch=min(epochs, MOST_EPOCHS), pop_size=n, **self.settings)
+        algorithm.solve(problem, starting_solutions=task.sample(n), seed=seed_from(task.rng))

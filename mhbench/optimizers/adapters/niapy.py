@@ -1,0 +1,80 @@
+"""NiaPy's algorithms."""
+
+import inspect
+from functools import cache
+from typing import Any
+
+import numpy as np
+
+from mhbench.arrays import Floats
+from mhbench.optimizers.adapters.adapter import EpochAdapter, evaluate
+from mhbench.optimizers.shared import seed_from
+from mhbench.task import Task
+
+
+class NiaPy(EpochAdapter):
+    """Any class of NiaPy, such as niapy:BatAlgorithm."""
+
+    library = "niapy"
+    install = "pip install niapy"
+    citation = (
+        "Vrbančič, G., Brezočnik, L., Mlakar, U., Fister, D. and Fister Jr., I. (2018). NiaPy: "
+        "Python microframework for building nature-inspired algorithms. "
+        "Journal of Open Source Software 3(23), 613."
+    )
+    reserved = (
+        "population_size",
+        "initialization_function",
+        "individual_type",
+        "callbacks",
+        "seed",
+    )
+
+    @staticmethod
+    @cache
+    def algorithms() -> dict[str, Any]:
+        from niapy.algorithms import Algorithm, basic, modified, other
+
+        return {
+            name: kind
+            for family in (basic, modified, other)
+            for name, kind in inspect.getmembers(family, inspect.isclass)
+            if issubclass(kind, Algorithm)
+        }
+
+    def run_epochs(self, task: Task, epochs: int) -> None:
+        import niapy
+
+        class Problem(niapy.problems.Problem):
+            def _evaluate(self, x: Floats) -> float:
+                return evaluate(task, np.asarray(x, dtype=float))[0]
+
+        algorithm = self.target(
+            population_size=self.population_size, seed=seed_from(task.rng), **self.settings
+        )
+        _share_first_population(algorithm, task)
+        problem = Problem(task.dim, task.lower, task.upper)
+        left = task.budget - task.evaluations
+        algorithm.run(niapy.task.Task(problem, max_evals=left, max_iters=epochs))
+        # Outside the main process NiaPy keeps every exception to itself, even the search's end.
+        if algorithm.bad_run():
+            raise algorithm.exception
+
+
+def _share_first_population(algorithm: Any, ours: Task) -> None:
+    from niapy.algorithms import algorithm as base
+    from niapy.util import objects_to_array
+
+    def points(task: Any, population_size: int, **_: Any) -> tuple[Floats, Floats]:
+        x = ours.sample(population_size)
+        return x, np.array([task.eval(point) for point in x])
+
+    def individuals(task: Any, population_size: int, rng: Any, individual_type: Any) -> Any:
+        made = [
+            individual_type(x=x, task=task, rng=rng, e=True) for x in ours.sample(population_size)
+        ]
+        return objects_to_array(made), np.array([individual.f for individual in made])
+
+    own = algorithm.initialization_function
+    shared = {base.default_numpy_init: points, base.default_individual_init: individuals}
+    algorithm.initialization_function = shared.get(own, own)

@@ -1,0 +1,41 @@
+"""SciPy's two global optimizers that take a seed."""
+
+from typing import Any
+
+from mhbench.arrays import Floats
+from mhbench.optimizers.adapters.adapter import Adapter, evaluate
+from mhbench.optimizers.shared import seed_from
+from mhbench.task import Task
+
+
+class SciPy(Adapter):
+    """differential_evolution or dual_annealing, from SciPy."""
+
+    library = "scipy"
+    install = "pip install scipy"
+    citation = (
+        "Virtanen, P. et al. (2020). SciPy 1.0: fundamental algorithms for scientific computing "
+        "in Python. Nature Methods 17, 261–272."
+    )
+    reserved = (
+        *("func", "bounds", "args", "maxiter", "maxfun", "popsize", "init", "x0", "rng", "seed"),
+        *("callback", "disp", "workers", "vectorized", "constraints", "integrality"),
+    )
+
+    @staticmethod
+    def algorithms() -> dict[str, Any]:
+        from scipy.optimize import differential_evolution, dual_annealing
+
+        return {"differential_evolution": differential_evolution, "dual_annealing": dual_annealing}
+
+    def run(self, task: Task) -> None:
+        def objective(x: Floats) -> float:
+            return evaluate(task, x)[0]
+
+        x = task.sample(self.population_size)
+        annealing = self.algorithm == "dual_annealing"
+        start = {"x0": x[evaluate(task, x).argmin()]} if annealing else {"init": x}
+        box = list(zip(task.lower, task.upper, strict=True))
+        self.target(
+            objective, box, maxiter=task.budget, seed=seed_from(task.rng), **start, **self.settings
+        )
