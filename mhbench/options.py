@@ -66,6 +66,10 @@ class FileOptions(Options):
     """The cells that hold the table, such as B3:H120."""
     encoding: str | None = None
     """The encoding of a text file, such as gbk. Default: detected."""
+    decimal: Literal["point", "comma"] | None = None
+    """The decimal mark, point or comma, for numbers such as 1,234. Default: detected."""
+    dates: Literal["dmy", "mdy", "ymd"] | None = None
+    """The order in dates such as 01/02/03: dmy, mdy or ymd. Default: detected."""
     missing: Several[str] = ()
     """More markers of a missing value, such as -200."""
 
@@ -80,13 +84,13 @@ class DataOptions(FileOptions):
     drop: Several[str] = ()
     """Columns to leave out."""
     kind: Literal["regression", "classification"] | None = None
-    """Default: classification for a text target, else regression."""
+    """regression or classification. Default: classes for a text target."""
     test: Annotated[Any, Field(repr=False)] = None
     """A file of fixed test rows."""
     test_size: Annotated[float, Field(gt=0, lt=1)] = 0.3
     """The share of rows kept for the test."""
     split: Literal["random", "ordered"] | None = None
-    """Default: ordered for a series or a dated table, else random."""
+    """random or ordered. Default: ordered for a series or a dated table."""
     repeats: Literal["together", "apart"] = "together"
     """Whether rows with identical inputs stay on one side of a random split."""
     lags: Count | None = None

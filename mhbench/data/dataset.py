@@ -57,6 +57,10 @@ class Schema:
     """The date column."""
     lags: int | None = None
     horizon: int = 1
+    step: float = 1.0
+    """In a series, the usual time between rows: in seconds if it has dates."""
+    weekdays: bool = False
+    """Whether a series skips weekends."""
 
     @property
     def inputs(self) -> tuple[str, ...]:

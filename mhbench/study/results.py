@@ -53,6 +53,8 @@ class Method:
     budget: int | None = None
     parameters: dict[str, Any] = field(default_factory=dict)
     """Every resolved setting that its results depend on."""
+    options: dict[str, Any] = field(default_factory=dict)
+    """Those of them that are the model's own."""
     citations: tuple[str, ...] = ()
     swept: dict[str, Any] = field(default_factory=dict)
     """Its values of the settings that the study sweeps."""
