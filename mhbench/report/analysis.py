@@ -14,6 +14,9 @@ from mhbench.stats.significance import DIGITS
 from mhbench.study.record import Record
 from mhbench.study.results import Method, Problem, Results, Role
 
+SOLVED = 1e-8
+"""A function's error below this counts as none."""
+
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Outcome(Contest):
@@ -101,7 +104,7 @@ class Outcome(Contest):
 
 
 class Analysis:
-    """Every problem with a finished run, and the rankings across them."""
+    """Every problem with a finished run, and the ranking across them."""
 
     def __init__(self, results: Results) -> None:
         self.results = results
@@ -123,22 +126,40 @@ class Analysis:
         """One outcome per problem."""
         return [outcome for outcome in self.outcomes if outcome.target is None]
 
-    @cached_property
-    def groups(self) -> dict[str, list[Outcome]]:
-        """What is ranked together: `datasets`, and `functions` in their shifted form."""
-        groups: dict[str, list[Outcome]] = {}
-        finished = {outcome.problem.name for outcome in self.wholes}
-        for outcome in self.wholes:
-            if outcome.problem.shifted_as not in finished:
-                slug = "functions" if outcome.problem.kind == "function" else "datasets"
-                groups.setdefault(slug, []).append(outcome)
-        return groups
+    @property
+    def noun(self) -> str:
+        """What the study's problems are."""
+        return "functions" if self.results.problems[0].kind == "function" else "datasets"
 
     @cached_property
-    def rankings(self) -> list[Ranking]:
-        """One for each group with two problems and two methods that ran on all of them."""
-        found = [ranking_of(slug, group, self.reference) for slug, group in self.groups.items()]
-        return [ranking for ranking in found if ranking]
+    def ranked(self) -> list[Outcome]:
+        """One outcome per problem, where a function's shifted form stands for the published one."""
+        finished = {outcome.problem.name for outcome in self.wholes}
+        return [outcome for outcome in self.wholes if outcome.problem.shifted_as not in finished]
+
+    @cached_property
+    def ranking(self) -> Ranking | None:
+        return ranking_of(self.noun, self.ranked, self.reference)
+
+    @cached_property
+    def shift_ratios(self) -> pd.DataFrame:
+        """Mean error when shifted over mean error as published, as (functions, methods)."""
+        errors = {
+            outcome.problem.name: outcome.values("error").clip(lower=SOLVED).mean()
+            for outcome in self.wholes
+            if outcome.problem.optimum is not None
+        }
+        ratios = {
+            problem.name: errors[problem.shifted_as] / errors[problem.name]
+            for problem in self.results.problems
+            if problem.name in errors and problem.shifted_as in errors
+        }
+        return pd.DataFrame(ratios, index=list(self.labels)).T.dropna(axis="columns", how="all")
+
+    @property
+    def centre_bias(self) -> pd.Series:
+        """Each method's geometric mean of `shift_ratios`."""
+        return np.exp(np.log(self.shift_ratios).mean())
 
     def _outcome(self, problem: Problem, target: str | None, title: str, slug: str) -> Outcome:
         scores = self.results.scores(problem.name, target)

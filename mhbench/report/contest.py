@@ -156,7 +156,7 @@ class Ranking:
 
 
 def ranking_of(slug: str, contests: Sequence[Contest], reference: str) -> Ranking | None:
-    """The ranking by mean, of the methods that ran on every one of these problems."""
+    """The ranking by mean of the methods that ran on every problem, if there are two of each."""
     labels = {name: label for contest in contests for name, label in contest.labels.items()}
     means = pd.DataFrame({contest.title: contest.mean_losses for contest in contests}).T
     complete = means.reindex(columns=list(labels)).dropna(axis="columns")
