@@ -4,10 +4,10 @@ from dataclasses import dataclass
 from typing import ClassVar
 
 import numpy as np
-from scipy.linalg import cho_solve, cholesky, solve_triangular
-from scipy.linalg.lapack import dtrtri
+from scipy.linalg.blas import dtrsm
+from scipy.linalg.lapack import dpotrf, dpotrs
 
-from mhbench.arrays import Floats, Ints
+from mhbench.arrays import Floats
 from mhbench.data import splits
 from mhbench.models.learner import Fit, Training
 from mhbench.options import ModelOptions
@@ -56,22 +56,23 @@ class KernelSpace:
         fitness, everyone = self.options.fitness, np.arange(len(training.y))
         folds = [(everyone, everyone)] if fitness == "loo" else training.folds(fitness)
         self.scored = [scored for _, scored in folds]
-        # Rows are put in the order that lets one factorisation serve every fold.
+        # Rows are put in an order that lets the folds share their factorisations.
+        self.sizes: list[int] = []
         if fitness == "loo":
-            self.order, self.blocks = _group_blocks(splits.groups(training.data))
+            group = splits.groups(training.data)
+            self.order, self.sizes = np.argsort(group, kind="stable"), np.bincount(group).tolist()
         elif fitness == "cv" and training.data.steps is None:
-            self.order = np.concatenate(self.scored)
-            self.blocks = [(1, len(rows)) for rows in self.scored]
+            self.order, self.sizes = np.concatenate(self.scored), [len(s) for s in self.scored]
         else:
             longest = max((fitted for fitted, _ in folds), key=len)
-            self.order, self.blocks = np.r_[longest, np.setdiff1d(everyone, longest)], []
+            self.order = np.r_[longest, np.setdiff1d(everyone, longest)]
         self.fitted = [len(fitted) for fitted, _ in folds]
         self.places = [np.argsort(self.order)[rows] for rows in self.scored]
         self.x, self.y = training.x[self.order], training.y[self.order]
         self.pairs = _pairwise(self.options.kernel, self.x, self.x)
 
     def __call__(self, population: Floats) -> Floats:
-        outputs = self._left_out if self.blocks else self._ahead
+        outputs = self._left_out if self.sizes else self._ahead
         return np.array([self.training.fitness(outputs(v), self.scored) for v in population])
 
     def untuned(self) -> Floats:
@@ -81,46 +82,62 @@ class KernelSpace:
 
     def fit(self, vector: Floats) -> Fit:
         c, gamma = (2.0**vector).tolist()
-        alpha = cho_solve((_factor(self._matrix(vector), c), True), self.y, check_finite=False)
+        alpha = dpotrs(_factor(self._matrix(vector)[0]), self.y, lower=True)[0]
         model = KernelModel(self.x, alpha, self.options.kernel, gamma, self.options.degree)
         return Fit(model, chosen={"C": c} | ({} if model.kernel == "linear" else {"gamma": gamma}))
 
     @staticmethod
     def memory(rows: int, inputs: int, options: ModelOptions) -> int:
-        """Distances and kernel values, and a copy of the fitted rows' values if need be."""
-        return 8 * (3 * rows**2 + 4 * rows * inputs + 3 * BLOCK)
+        """Distances, kernel values and their factors; then the blocks of a prediction."""
+        return 8 * (7 * rows**2 // 2 + 4 * rows * inputs + 3 * BLOCK)
 
-    def _matrix(self, vector: Floats) -> Floats:
-        return _kernel(self.options.kernel, self.pairs, 2.0 ** vector[1], self.options.degree)
+    def _matrix(self, vector: Floats) -> tuple[Floats, float]:
+        """K + I/C, and 1/C."""
+        c, gamma = 2.0**vector
+        matrix = _kernel(self.options.kernel, self.pairs, gamma, self.options.degree)
+        # A steep polynomial's rounding errors can outweigh 1/C; the floor keeps it definite.
+        ridge = max(1 / c, 1e-13 * matrix.trace())
+        matrix.flat[:: len(matrix) + 1] += ridge
+        return matrix, ridge
 
     def _left_out(self, vector: Floats) -> list[Floats]:
-        """Each block's outputs from all other rows.
-
-        With G = (K + I/C)⁻¹ and α = Gy, the errors on a left-out block b are (G_bb)⁻¹ α_b.
-        """
-        factor = _factor(self._matrix(vector), 2.0 ** vector[0])
-        root = dtrtri(factor, lower=True, overwrite_c=True)[0].T  # G = root · rootᵀ
-        alpha = root @ (root.T @ self.y)
-        outputs, start = self.y.copy(), 0
-        for count, size in self.blocks:
-            rows = slice(start, start + count * size)
-            part = root[rows, start:].reshape(count, size, -1)
-            errors = np.linalg.solve(part @ part.mT, alpha[rows].reshape(count, size, -1))
-            outputs[rows] -= errors.reshape(count * size, -1)
-            start = rows.stop
+        """Each fold's outputs from all other rows."""
+        outputs = self.y - _errors(self._matrix(vector)[0], self.y, self.sizes)
         return [outputs[rows] for rows in self.places]
 
     def _ahead(self, vector: Floats) -> list[Floats]:
         """Each fold's outputs from the leading rows, whose factor is a corner of the largest."""
-        matrix, most = self._matrix(vector), max(self.fitted)
-        factor = _factor(matrix[:most, :most].copy(), 2.0 ** vector[0])
-        half = solve_triangular(factor, self.y[:most], lower=True, check_finite=False)
+        (matrix, ridge), most = self._matrix(vector), max(self.fitted)
+        factor = _factor(matrix[:most, :most])
+        half = dtrsm(1, factor, self.y[:most], lower=True)
         outputs = []
         for count, rows in zip(self.fitted, self.places, strict=True):
             known = half * (np.arange(most) < count)[:, None]
-            alpha = solve_triangular(factor, known, lower=True, trans="T", check_finite=False)
-            outputs.append((matrix[:, :most] @ alpha)[rows])
+            alpha = dtrsm(1, factor, known, lower=True, trans_a=True)
+            out = matrix[:, :most] @ alpha
+            out[:most] -= ridge * alpha
+            outputs.append(out[rows])
         return outputs
+
+
+def _errors(matrix: Floats, y: Floats, sizes: list[int]) -> Floats:
+    """The errors on each block of rows, of the model that is fitted on all other blocks.
+
+    Eliminating half of the blocks leaves the same problem for the other half, in their Schur
+    complement, so that work is shared by all of them.
+    """
+    middle = len(sizes) // 2
+    first, second = slice(sum(sizes[:middle])), slice(sum(sizes[:middle]), None)
+    errors = []
+    for kept, gone, blocks in (first, second, sizes[:middle]), (second, first, sizes[middle:]):
+        factor = _factor(matrix[gone, gone])
+        if len(blocks) == 1:
+            errors.append(y[kept] - matrix[kept, gone] @ dpotrs(factor, y[gone], lower=True)[0])
+            continue
+        link = dtrsm(1, factor, matrix[gone, kept].T, side=1, lower=True, trans_a=True)
+        rest = y[kept] - link @ dtrsm(1, factor, y[gone], lower=True)
+        errors.append(_errors(matrix[kept, kept] - link @ link.T, rest, blocks))
+    return np.concatenate(errors)
 
 
 def _pairwise(kernel: str, a: Floats, b: Floats) -> Floats:
@@ -146,15 +163,9 @@ def _kernel(kernel: str, pairs: Floats, gamma: float, degree: int) -> Floats:
     return values
 
 
-def _factor(matrix: Floats, c: float) -> Floats:
-    """The lower Cholesky factor of K + I/C, written over K."""
-    # A steep polynomial's rounding errors can outweigh 1/C; the floor keeps the matrix definite.
-    matrix.flat[:: len(matrix) + 1] += max(1 / c, 1e-13 * matrix.trace())
-    return cholesky(matrix.T, lower=True, overwrite_a=True, check_finite=False)
-
-
-def _group_blocks(group: Ints) -> tuple[Ints, list[tuple[int, int]]]:
-    """Rows sorted by their group's size and number, and how many groups there are of each size."""
-    members = np.bincount(group)
-    sizes, counts = np.unique(members, return_counts=True)
-    return np.lexsort((group, members[group])), list(zip(counts, sizes, strict=True))
+def _factor(matrix: Floats) -> Floats:
+    """The Cholesky factor, in the lower triangle."""
+    factor, failed = dpotrf(matrix.T, lower=True, clean=False)
+    if failed:
+        raise np.linalg.LinAlgError("The kernel matrix is not positive definite.")
+    return factor
