@@ -111,8 +111,8 @@ def check(names: Sequence[str]) -> None:
 
 def draw(analysis: Analysis, folder: Path) -> list[Drawn]:
     """Write a study's chosen figures into `folder`/figures."""
-    subjects = [*analysis.outcomes, *analysis.rankings]
-    return _draw(subjects, analysis.labels, folder, analysis.options.jobs)
+    subjects = [*analysis.outcomes, analysis.ranking]
+    return _draw([*filter(None, subjects)], analysis.labels, folder, analysis.options.jobs)
 
 
 def draw_external(

@@ -2,21 +2,24 @@
 
 import numpy as np
 import seaborn as sns
+from matplotlib.lines import Line2D
 
 from mhbench import metrics
 from mhbench.report.analysis import Outcome
 from mhbench.report.figures.lettering import fit, inches
-from mhbench.report.figures.marks import annotate, finite, grid, number, thinned
+from mhbench.report.figures.marks import annotate, finite, grid, thinned
 from mhbench.report.figures.page import Chart, Page
-from mhbench.report.figures.samples import SIDES, median_samples, target_name
+from mhbench.report.figures.samples import PANELS, SIDES, median_samples, panelled, target_name
 from mhbench.report.figures.theme import INK, Theme
 
 POINTS = 1500
+TRAINING = "#D2D2D2"
 
 
 def scatter(outcome: Outcome, theme: Theme) -> Chart:
     target, r2, panels, cut = target_name(outcome), outcome.values("test_r2"), {}, False
-    for method in outcome.matrix:
+    methods, few = panelled(outcome, theme)
+    for method in methods:
         sides = [median_samples(outcome, method, side) for side in SIDES]
         # Evenly through the sorted errors, so that the worst on either side are always drawn.
         train, test = (s.take(s.error.argsort()[thinned(len(s), POINTS)]) for s in sides)
@@ -27,15 +30,21 @@ def scatter(outcome: Outcome, theme: Theme) -> Chart:
         across = 2 * page.columns + (len(panels) > 8)
         side = min((page.width - 0.5) / min(across, len(panels)), 2.6)
         titles = [look.label for look in panels]
-        axes = page.panels(titles, across, side + 0.15, sharex=True, sharey=True)
+        axes = page.panels(titles, across, side - 0.1, sharex=True, sharey=True)
         for ax, (look, (train, test, score)) in zip(axes, panels.items(), strict=True):
             size = float(np.clip(30 / len(test) ** 0.5, 1.3, 3.2))
             dots = {"ms": size, "mew": 0, "rasterized": len(train) > 200}
-            ax.plot(train.actual, train.predicted, "o", color="#C8C8C8", **dots)
+            ax.plot(train.actual, train.predicted, "o", color=TRAINING, **dots)
             ax.plot(test.actual, test.predicted, **look.points, **dots, alpha=0.85)
             ax.set_box_aspect(1)
             if np.isfinite(score):
-                ax.text(0.05, 0.97, f"R² = {number(score)}", va="top", transform=ax.transAxes)
+                ax.text(
+                    0.05,
+                    0.97,
+                    f"R² = {score:z.3f}".replace("-", "−"),
+                    va="top",
+                    transform=ax.transAxes,
+                )
         ends = [*axes[0].get_xlim(), *axes[0].get_ylim()]
         limits = min(ends), max(ends)
         for ax in axes:
@@ -43,12 +52,15 @@ def scatter(outcome: Outcome, theme: Theme) -> Chart:
         axes[0].set(xlim=limits, ylim=limits)
         axes[0].locator_params(nbins=3 if side < 1.3 else 4, steps=[1, 2, 5, 10])
         page.label(theme.say("actual_of", target=target), theme.say("predicted_of", target=target))
+        grey = Line2D([], [], color=TRAINING, marker="o", ls="", label=theme.say("train"))
+        page.legend([grey, Line2D([], [], color=INK, lw=0.6, label="1:1")])
 
-    return Chart(theme.join(theme.say("scatter"), theme.say("thinned") if cut else ""), paint)
+    return Chart(theme.join(theme.say("scatter"), theme.say("thinned") if cut else "", few), paint)
 
 
 def histogram(outcome: Outcome, theme: Theme) -> Chart:
-    errors = {theme.look(m): finite(median_samples(outcome, m).error) for m in outcome.matrix}
+    methods, few = panelled(outcome, theme)
+    errors = {theme.look(m): finite(median_samples(outcome, m).error) for m in methods}
     pooled, target = np.concatenate(list(errors.values())), target_name(outcome)
     bins = int(np.clip(2 * (len(pooled) / len(errors)) ** 0.5, 9, 41)) | 1
     reach = np.abs(pooled).max(initial=0) or 1
@@ -57,7 +69,7 @@ def histogram(outcome: Outcome, theme: Theme) -> Chart:
 
     def paint(page: Page) -> None:
         titles = [look.label for look in counts]
-        axes = page.panels(titles, 2 * page.columns, 0.95, sharex=True, sharey=True)
+        axes = page.panels(titles, 2 * page.columns, 0.7, sharex=True, sharey=True)
         centres = (edges[1:] + edges[:-1]) / 2
         for ax, (look, heights) in zip(axes, counts.items(), strict=True):
             bars = {"element": "step", "color": look.colour, "alpha": 0.55}
@@ -68,23 +80,24 @@ def histogram(outcome: Outcome, theme: Theme) -> Chart:
             ax.locator_params(axis="y", integer=True)
         page.label(theme.say("error_of", target=target), theme.say("test_rows"))
 
-    return Chart(theme.say("histogram"), paint)
+    return Chart(theme.join(theme.say("histogram"), few), paint)
 
 
 def confusion(outcome: Outcome, theme: Theme) -> Chart:
     assert outcome.problem.data is not None
     classes, tables = outcome.problem.data.schema.classes, {}
-    for method in outcome.matrix:
+    across = min(2 * theme.columns, max(1, 12 * theme.columns // len(classes)))
+    methods, few = panelled(outcome, theme, PANELS if len(classes) <= 6 else 3 * across)
+    for method in methods:
         test = median_samples(outcome, method)
         tables[theme.look(method)] = metrics.confusion(test.actual, test.predicted, len(classes))
 
     def paint(page: Page) -> None:
         names = [fit(name, 0.8, lines=1) for name in classes]
         margin = max(map(inches, names)) + 0.3
-        across = max(1, int((page.width - margin) / np.clip(0.22 * len(names), 1.1, 2.2)))
-        side = min((page.width - margin) / min(across, len(tables)) - 0.1, 1.5 + len(names) / 10)
+        side = (page.width - margin) / min(across, len(tables)) - 0.1
         titles = [look.label for look in tables]
-        axes = page.panels(titles, across, side + 0.25, margin, sharex=True, sharey=True)
+        axes = page.panels(titles, across, min(0.9 * side, 2.2), margin, sharex=True, sharey=True)
         page.figure.set_figheight(page.figure.get_figheight() + margin - 0.3)
         for ax, counts in zip(axes, tables.values(), strict=True):
             shares = counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)
@@ -92,4 +105,4 @@ def confusion(outcome: Outcome, theme: Theme) -> Chart:
             annotate(mesh, counts.astype(int).astype(str).tolist(), side)
         page.label(theme.say("predicted_class"), theme.say("actual_class"))
 
-    return Chart(theme.say("confusion"), paint)
+    return Chart(theme.join(theme.say("confusion"), few), paint)

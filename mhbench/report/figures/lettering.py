@@ -1,6 +1,7 @@
 """Fonts, and fitting users' names into the room that a figure has for them."""
 
 import re
+from collections.abc import Iterable
 from functools import cache
 
 from matplotlib.font_manager import FontProperties, fontManager, get_font
@@ -37,6 +38,11 @@ def pdf_font_type(text: str) -> int:
 def inches(text: str) -> float:
     """The width of the longest line."""
     return max(sum(map(_advance, line)) for line in text.split("\n"))
+
+
+def tall(texts: Iterable[str]) -> float:
+    """The height in inches of the text with the most lines."""
+    return 0.115 * max(text.count("\n") + 1 for text in texts)
 
 
 def fit(text: str, room: float, lines: int = 2) -> str:

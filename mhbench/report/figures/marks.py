@@ -7,11 +7,18 @@ from typing import Any, Literal
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import QuadMesh
-from matplotlib.ticker import AutoLocator, LogLocator, NullFormatter, NullLocator, ScalarFormatter
+from matplotlib.ticker import (
+    AutoLocator,
+    LogLocator,
+    MaxNLocator,
+    NullFormatter,
+    NullLocator,
+    ScalarFormatter,
+)
 from numpy.typing import ArrayLike
 
 from mhbench.arrays import Floats, Ints
-from mhbench.report.figures.lettering import SIZE, inches
+from mhbench.report.figures.lettering import SIZE, inches, tall
 from mhbench.report.figures.theme import INK
 
 HUGE = 1e200
@@ -52,7 +59,8 @@ def logarithmic(ax: Axes, name: Literal["x", "y"]) -> None:
     """Put an axis that holds its data on a log scale, with ticks that suit its span."""
     ax.set(**{f"{name}scale": "log"})
     axis, limits = (ax.xaxis, ax.get_xlim()) if name == "x" else (ax.yaxis, ax.get_ylim())
-    decades = np.ptp(np.log10(limits))
+    low, high = np.log10(limits)
+    decades = high - low
     axis.set_minor_formatter(NullFormatter())
     if decades < 0.8:
         axis.set(major_locator=AutoLocator(), major_formatter=ScalarFormatter())
@@ -60,7 +68,8 @@ def logarithmic(ax: Axes, name: Literal["x", "y"]) -> None:
         axis.set_major_locator(LogLocator(subs=(1, 2, 5)))
         axis.set_major_formatter(lambda value, _: number(value))
     else:
-        axis.set_major_locator(LogLocator(numticks=6))
+        exponents = MaxNLocator(6, steps=[1, 2, 5, 10], integer=True).tick_values(low, high)
+        axis.set_ticks(10.0 ** exponents[(low <= exponents) & (exponents <= high)])
         axis.set_major_formatter(_power_of_ten)
     if not 0.8 <= decades < 5:
         axis.set_minor_locator(NullLocator())
@@ -91,13 +100,12 @@ def grid(ax: Axes, values: Floats, names: Sequence[str], room: float, **colours:
     edges, large = np.arange(count + 1) - 0.5, count > 30
     borders = {"edgecolors": "white", "linewidth": 0 if large else 0.5}
     mesh = ax.pcolormesh(edges, edges, values, rasterized=large, **borders, **colours)
-    lines = 1 + max(name.count("\n") for name in names)
-    shown = range(0, count, math.ceil(count * lines * 0.11 / room))
+    shown = range(0, count, math.ceil(count * tall(names) / room))
     labels = [names[index] for index in shown]
-    upright = max(map(inches, labels)) > room / len(labels) - 0.05
+    upright = max(map(inches, labels)) > room / len(labels) - 0.02
     ax.set_xticks(shown, labels, rotation=90 * upright, multialignment="right")
     ax.set_yticks(shown, labels)
-    ax.set(ylim=(count - 0.5, -0.5), aspect="equal")
+    ax.set_ylim(count - 0.5, -0.5)
     ax.tick_params(length=0)
     ax.spines[:].set_visible(False)
     return mesh

@@ -24,6 +24,7 @@ from mhbench.report.figures.lettering import (
     fit,
     inches,
     pdf_font_type,
+    tall,
 )
 from mhbench.report.figures.marks import as_rows
 from mhbench.report.figures.theme import INK, PALE, Theme
@@ -59,7 +60,7 @@ STYLE = {
     "legend.handletextpad": 0.5,
     "legend.columnspacing": 1.2,
     "legend.borderpad": 0,
-    "legend.borderaxespad": 0.2,
+    "legend.borderaxespad": 0.5,
     "svg.fonttype": "path",  # outlines, so that the reader needs no font
     "svg.hashsalt": "mhbench",
     **{f"{axis}tick.major.size": 2.5 for axis in "xy"},
@@ -85,12 +86,11 @@ class Page:
     def panels(
         self, titles: Sequence[str], across: int, height: float, margin: float = 0.5, **share: Any
     ) -> list[Axes]:
-        """A titled panel each, in even rows of at most `across` that are `height` tall."""
+        """A titled panel each, in even rows of at most `across` with plots `height` tall."""
         down = math.ceil(len(titles) / across)
         across = math.ceil(len(titles) / down)
-        titles = [fit(title, (self.width - margin) / across - 0.1, 3) for title in titles]
-        title_room = 0.12 * max(title.count("\n") for title in titles)
-        self.figure.set_figheight(down * (height + title_room) + 0.35)
+        titles = [fit(title, (self.width - margin) / across - 0.1, lines=4) for title in titles]
+        self.figure.set_figheight(down * (height + tall(titles) + 0.1) + 0.35)
         grid = list(self.figure.subplots(down, across, squeeze=False, **share).flat)
         for ax, title in zip(grid, titles, strict=False):
             ax.set_title(title)
@@ -112,8 +112,8 @@ class Page:
 
     def names(self, names: Sequence[str]) -> tuple[list[str], float]:
         """Names fitted for the left margin, and the height of a row for each of them."""
-        fitted = [fit(name, 0.6 + 0.75 * self.columns) for name in names]
-        return fitted, len(names) * (0.27 if any("\n" in name for name in fitted) else 0.2)
+        fitted = [fit(name, 0.6 + 0.75 * self.columns, lines=3) for name in names]
+        return fitted, len(names) * max(0.18, tall(fitted) + 0.04)
 
     def rows(self, names: Sequence[str]) -> Axes:
         """Axes with a named row each, from the top down, at y = 0, 1, 2…"""

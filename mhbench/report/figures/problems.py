@@ -66,10 +66,10 @@ def correlations(outcome: Outcome, theme: Theme) -> Chart | None:
     pearson = pd.DataFrame(table).corr().to_numpy(np.float32)
 
     def paint(page: Page) -> None:
-        names = [fit(label, 0.5 + 0.5 * page.columns, lines=1) for label in labels]
+        names = [fit(label, 0.5 + 0.5 * page.columns, 1 + (len(labels) < 9)) for label in labels]
         margin = max(map(inches, names)) + 0.1
-        room = min(page.width - margin - 0.1, 0.45 * len(names), 5)
-        ax = page.axes(room + margin + 0.05)
+        room = min(page.width - margin - 0.1, 0.6 * len(names), 5)
+        ax = page.axes(room + margin + 0.05, aspect="equal")
         lower = np.where(np.tri(len(names)), pearson, np.nan)
         mesh = grid(ax, lower, names, room, cmap="RdBu_r", vmin=-1, vmax=1)
         if len(names) <= 30:

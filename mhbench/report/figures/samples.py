@@ -19,6 +19,8 @@ from mhbench.study.record import TEST, TRAIN
 SIDES = {"train": TRAIN, "test": TEST}
 MARKED = 100
 """The most samples per column of width that can each have a marker."""
+PANELS = 12
+"""The most that fit a printed page."""
 LINE = 1500
 """More points than this add nothing to a printed line."""
 
@@ -56,6 +58,13 @@ def median_samples(outcome: Outcome, method: str, side: str = "test") -> Samples
     return Samples(x, data.y[rows, outcome.column], record.predicted[rows, outcome.column])
 
 
+def panelled(outcome: Outcome, theme: Theme, most: int = PANELS) -> tuple[list[str], str]:
+    """The methods that get a panel each, and the sentence to add if that is not all of them."""
+    kept = list(dict.fromkeys([outcome.reference, *outcome.order]))[:most]
+    note = theme.say("few_panels") if len(kept) < len(outcome.order) else ""
+    return [method for method in outcome.matrix if method in kept], note
+
+
 def target_name(outcome: Outcome) -> str:
     assert outcome.problem.data is not None and outcome.column is not None
     return outcome.problem.data.schema.targets[outcome.column]
@@ -72,7 +81,7 @@ def predictions(outcome: Outcome, theme: Theme) -> Chart:
         panels[theme.say(counted, side=theme.say(side), shown=len(shown), rows=len(whole))] = shown
 
     def paint(page: Page) -> None:
-        axes = page.panels(list(panels), 1, 1.1 + 0.3 * page.columns)
+        axes = page.panels(list(panels), 1, 0.9 + 0.3 * page.columns)
         for ax, samples in zip(axes, panels.values(), strict=True):
             marked = len(samples) <= MARKED * page.columns
             _actual(ax, samples, theme, marker="." if marked else "")
@@ -111,14 +120,15 @@ def overlay(outcome: Outcome, theme: Theme) -> Chart | None:
 
 def errors(outcome: Outcome, theme: Theme) -> Chart:
     axis, target, panels, cut = _axis(outcome), target_name(outcome), {}, False
-    for method in outcome.matrix:
+    methods, few = panelled(outcome, theme)
+    for method in methods:
         whole = median_samples(outcome, method)
         panels[theme.look(method)] = whole.take(extremes(whole.error, LINE // 2))
         cut |= len(whole) > LINE // 2
 
     def paint(page: Page) -> None:
         across = page.columns + (len(panels) > 4)
-        axes = page.panels([look.label for look in panels], across, 0.9, sharex=True, sharey=True)
+        axes = page.panels([look.label for look in panels], across, 0.65, sharex=True, sharey=True)
         for ax, (look, samples) in zip(axes, panels.items(), strict=True):
             width = float(np.clip(page.width / across * 30 / len(samples), 0.35, 1.5))
             ax.vlines(samples.x, 0, samples.error, color=look.colour, lw=width)
@@ -126,7 +136,7 @@ def errors(outcome: Outcome, theme: Theme) -> Chart:
             _x_ticks(ax, axis, page.columns / across)
         page.label(theme.say(axis), theme.say("error_of", target=target))
 
-    return Chart(theme.join(theme.say("errors"), theme.say("peaks") if cut else ""), paint)
+    return Chart(theme.join(theme.say("errors"), theme.say("peaks") if cut else "", few), paint)
 
 
 def _axis(outcome: Outcome) -> str:

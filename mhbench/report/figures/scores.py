@@ -45,7 +45,7 @@ def metrics(outcome: Outcome, theme: Theme) -> Chart | None:
     def paint(page: Page) -> None:
         rows, height = page.names([look.label for look in looks])
         margin = max(map(inches, rows))
-        axes = page.panels(list(bars), 2 * page.columns, height + 0.35, margin=margin, sharey=True)
+        axes = page.panels(list(bars), 2 * page.columns, height + 0.1, margin=margin, sharey=True)
         for ax, (means, spreads) in zip(axes, bars.values(), strict=True):
             colours = [look.colour for look in looks]
             ax.barh(range(len(rows)), means, 0.7, xerr=spreads, color=colours, error_kw=WHISKERS)

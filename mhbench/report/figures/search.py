@@ -35,7 +35,7 @@ def convergence(outcome: Outcome, theme: Theme) -> Chart | None:
         for look, (counts, band) in bands.items():
             low, median, high = band if floor is None else np.maximum(band, floor)
             ax.fill_between(counts, low, high, color=look.colour, alpha=1 / (len(bands) + 3), lw=0)
-            line = look.sparse(scale(counts[~np.isnan(median)]))
+            line = look.sparse(scale(counts[~np.isnan(median)])) | {"mec": look.colour}
             sns.lineplot(x=counts, y=median, estimator=None, legend=False, ax=ax, **line)
         across = np.geomspace(starts.min(), budgets.max(), 200)
         for look, level in levels.items():

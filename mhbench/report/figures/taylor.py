@@ -7,6 +7,7 @@ is their correlation with the actual values, and its distance from (1, 0) is the
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
+from scipy.spatial.distance import pdist
 
 from mhbench.arrays import Floats
 from mhbench.report.analysis import Outcome
@@ -54,7 +55,7 @@ def taylor(outcome: Outcome, theme: Theme) -> Chart | None:
 
 
 def _methods(ax: Axes, points: dict[Look, Floats]) -> list:
-    style = {"ms": 5, "mec": "white", "mew": 0.4, "clip_on": False, "zorder": 4}
+    style = {"ms": 4.5, "alpha": 0.9, "clip_on": False, "zorder": 4}
     return [ax.plot(*point, **look.points, **style)[0] for look, point in points.items()]
 
 
@@ -63,7 +64,8 @@ def _magnify(ax: Axes, points: dict[Look, Floats], radii: Floats, both_sides: bo
     cloud, rim = np.array(list(points.values())), radii[-1]
     near = np.abs(cloud - np.median(cloud, axis=0)).max(axis=1) < 0.06 * rim
     corner = (cloud[:, 0] < 0.45 * rim) & (cloud[:, 1] > 0.3 * rim)
-    if near.sum() < 2 or corner.any() or both_sides:
+    crowded = pdist(cloud[near]).min(initial=rim) < 0.025 * rim
+    if not crowded or corner.any() or both_sides:
         return
     low, high = cloud[near].min(axis=0), cloud[near].max(axis=0)
     (x, y), half = (low + high) / 2, 0.65 * max(*(high - low), 0.004)
@@ -71,7 +73,7 @@ def _magnify(ax: Axes, points: dict[Look, Floats], radii: Floats, both_sides: bo
     inset = ax.inset_axes((0.05, 0.42, 0.36, 0.36), **view)
     inset.spines[:].set(visible=True, color=GREY)
     _guides(inset, radii, both_sides)
-    _methods(inset, {look: points[look] for look, held in zip(points, near, strict=True) if held})
+    _methods(inset, {k: point for k, point in points.items() if max(abs(point - (x, y))) < half})
     ax.indicate_inset_zoom(inset, edgecolor=GREY, linewidth=0.5, alpha=1)
 
 

@@ -7,7 +7,7 @@ from matplotlib.colors import ListedColormap
 from matplotlib.patches import Patch
 
 from mhbench.report.contest import Contest, Ranking
-from mhbench.report.figures.lettering import fit, inches
+from mhbench.report.figures.lettering import fit, inches, tall
 from mhbench.report.figures.marks import annotate, grid
 from mhbench.report.figures.page import Chart, Page
 from mhbench.report.figures.theme import INK, Theme
@@ -29,15 +29,14 @@ def significance(contest: Contest, theme: Theme) -> Chart | None:
 
     def paint(page: Page) -> None:
         # Columns go by number, which leaves the width of the page to the cells.
-        names = [f"{name} ({place})" for place, name in enumerate(page.names(labels)[0], 1)]
+        names, height = page.names(labels)
+        names = [f"{name} ({place})" for place, name in enumerate(names, 1)]
         room = min(page.width - max(map(inches, names)) - 0.15, 0.45 * len(names))
-        row = 0.27 if any("\n" in name for name in names) else 0.16
-        ax = page.axes(max(min(room, 0.28 * len(names)), row * len(names)) + 0.25)
+        ax = page.axes(max(min(room, 0.28 * len(names)), height) + 0.25)
         numbers = [str(place + 1) for place in range(len(names))]
         shades = ListedColormap(list(SHADES.values()))
         mesh = grid(ax, levels, numbers, room, cmap=shades, vmin=-2.5, vmax=2.5)
         ax.set_yticks(range(len(names)), names)
-        ax.set_aspect("auto")
         ax.tick_params(labeltop=True, labelbottom=False)
         annotate(mesh, signs, room)
         page.legend(
@@ -64,17 +63,18 @@ def critical_difference(ranking: Ranking, theme: Theme) -> Chart:
     def paint(page: Page) -> None:
         # y is in inches below the axis of ranks.
         names = [fit(look.label, 0.27 * page.width, lines=3) for look in looks]
-        step = 0.07 + 0.11 * max(name.count("\n") + 1 for name in names)
+        step = 0.07 + tall(names)
         first = 0.2 + 0.07 * len(cliques)
         depth, last = first + step * (left - 0.5), max(count, 1 + ruler)
+        stub = (last - 1) / 20
         ax = page.axes(depth + 0.4 + 0.25 * nemenyi)
-        ax.set(xlim=(1, last), ylim=(depth, 0), yticks=[])
+        ax.set(xlim=(1 - stub, last + stub), ylim=(depth, 0), yticks=[])
         ax.set_xticks(range(1, count + 1, math.ceil(count / (8 * page.columns))))
         ax.xaxis.set(ticks_position="top", label_position="top", label_text=theme.say("mean_rank"))
         ax.spines[["left", "bottom"]].set_visible(False)
         ax.spines["top"].set(visible=True, bounds=(1, count))
         for place, (look, name, rank) in enumerate(zip(looks, names, ranks, strict=True)):
-            end, outward = (1, -1) if place < left else (last, 1)
+            end, outward = (1 - stub, -1) if place < left else (last + stub, 1)
             y = first + step * (place if place < left else count - 1 - place)
             ax.plot([rank, rank, end], [0, y, y], color=look.colour, lw=0.8, clip_on=False)
             ax.plot(rank, 0, **look.points, clip_on=False, zorder=4)
