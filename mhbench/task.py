@@ -18,6 +18,10 @@ class SearchOver(BaseException):
     """Ends a search. It is not an `Exception`, so that `except Exception` cannot swallow it."""
 
 
+class OutOfBounds(ValueError):
+    """An optimizer asked for the fitness of a point outside the box."""
+
+
 class Task:
     """One search: it counts every evaluation and remembers the best."""
 
@@ -102,8 +106,9 @@ class Task:
         if x.ndim != 2 or x.shape[1] != self.dim:
             raise ValueError(f"task.evaluate takes an (n, {self.dim}) array, not {x.shape}.")
         if len(x) and not self._holds(x):
-            fault = "holds NaN, which no clip can mend" if np.isnan(x).any() else "is out of bounds"
-            raise ValueError(f"A point {fault}: evaluate task.clip(x), with x a number throughout.")
+            if np.isnan(x).any():
+                raise ValueError("A point holds NaN: look for 0/0 or inf - inf in the last move.")
+            raise OutOfBounds("A point is out of bounds: pass it through task.clip(x) first.")
         return x
 
     def _holds(self, x: Floats) -> bool:

@@ -2,12 +2,14 @@
 
 import hashlib
 import inspect
+import re
 import site
 import sys
 import sysconfig
 import traceback
 from collections.abc import Iterator
 from functools import cache
+from importlib.util import find_spec
 from pathlib import Path
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
@@ -51,15 +53,17 @@ def load(spec: str) -> Any:
 
 def describe(error: BaseException) -> str:
     """One line with an error's type and message, and the user's file and line if it has one."""
-    frames = traceback.extract_tb(error.__traceback__)
-    places: list[tuple[Any, Any]] = [(frame.filename, frame.lineno) for frame in frames]
-    message = str(error)
+    frames, message = traceback.extract_tb(error.__traceback__), str(error)
     if isinstance(error, SyntaxError) and error.filename:
-        places.append((error.filename, error.lineno))
+        frames.append(traceback.FrameSummary(error.filename, error.lineno, ""))
         message = error.msg
-    text = " ".join(f"{type(error).__name__}: {message}".split()).removesuffix(":")
-    own = [f" ({file}, line {line})" for file, line in places if _is_users(file)]
-    return text + (own[-1] if own else "")
+    return " ".join(f"{type(error).__name__}: {message}".split()).removesuffix(":") + place(frames)
+
+
+def place(frames: traceback.StackSummary) -> str:
+    """The innermost of these frames that is the user's, as " (FILE, line N)"; else nothing."""
+    own = [frame for frame in frames if _is_users(frame.filename)]
+    return f" ({own[-1].filename}, line {own[-1].lineno})" if own else ""
 
 
 def fingerprint(*things: Any) -> str:
@@ -149,7 +153,7 @@ class _Hasher:
         name = thing.__name__ if isinstance(thing, ModuleType) else thing.__module__ or ""
         package = name.partition(".")[0]
         if package == "mhbench":
-            return [thing.__name__, *(_source(module) for module in sorted(_used_by(name)))]
+            return [thing.__name__, _sources(name)]
         if self._is_library(name):
             return [name, thing.__name__, str(getattr(sys.modules.get(package), "__version__", ""))]
         if isinstance(thing, FunctionType):
@@ -180,14 +184,10 @@ def _names(code: CodeType) -> list[str]:
 
 
 @cache
-def _used_by(name: str) -> frozenset[str]:
-    """One of this package's modules, with those of its own folder that it takes names from."""
-    folder = name.rpartition(".")[0] + "."
-    homes = {str(getattr(v, "__module__", "")) for v in vars(sys.modules[name]).values()}
-    others = {home for home in homes if home.startswith(folder) and home != name}
-    return frozenset({name}.union(*map(_used_by, others)))
-
-
-@cache
-def _source(name: str) -> str:
-    return Path(inspect.getfile(sys.modules[name])).read_text(encoding="utf-8")
+def _sources(module: str) -> frozenset[str]:
+    """The source of one of this package's modules, and of those that it imports from its room."""
+    spec = find_spec(module)
+    source = Path(str(spec and spec.origin)).read_text(encoding="utf-8")
+    room = ".".join(module.split(".")[:2])
+    imported = re.findall(rf"^ *from ({room}\.[\w.]+) import", source, re.MULTILINE)
+    return frozenset({source}.union(*map(_sources, imported)))

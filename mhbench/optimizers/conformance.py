@@ -1,0 +1,200 @@
+"""The checks that every optimizer should pass, each with the reason when it does not."""
+
+import time
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import partial
+from typing import Any, Literal
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from mhbench import usercode
+from mhbench.arrays import Floats
+from mhbench.optimizers import registry
+from mhbench.optimizers.improvements import STARTS
+from mhbench.optimizers.random_search import RandomSearch
+from mhbench.task import Optimizer, OutOfBounds, SearchOver, Task
+
+BIAS_LIMIT, ERROR_FLOOR = 10, 1e-8
+"""Kudela's test (2023): biased if moving the optimum multiplies the error by more than ten."""
+
+
+@dataclass(frozen=True)
+class Finding:
+    check: str
+    status: Literal["pass", "FAIL", "note"]
+    detail: str = ""
+
+
+class Failure(Exception):
+    """Its message explains why a check failed, and the mend."""
+
+
+def _bowl(x: Floats, centre: ArrayLike = 0.0) -> Floats:
+    return np.square(x - np.asarray(centre)).sum(axis=1)
+
+
+def _ripples(x: Floats, centre: ArrayLike = 0.0) -> Floats:
+    """Rastrigin's function."""
+    return _bowl(x, centre) + 20 * _bowl(np.sin(np.pi * (x - np.asarray(centre))))
+
+
+def _off_centre(x: Floats, formula: Callable[..., Floats] = _bowl) -> Floats:
+    return formula(x, 2.5 * np.sin(np.arange(1, x.shape[1] + 1)))
+
+
+class Examiner:
+    """Runs the checks on one optimizer."""
+
+    def __init__(self, spec: Any) -> None:
+        self.spec = spec
+        self.current = "Runs and evaluates"
+        self.last_evaluation = time.monotonic()
+
+    def findings(self) -> Iterator[Finding]:
+        self.resolved = registry.resolve(self.spec)
+        essential = {"Runs and evaluates": self.runs, "Stays within bounds": self.stays_within}
+        others = {
+            "Spends the whole budget": self.spends_budget,
+            "Repeats with its seed": self.is_seeded,
+            "Starts from the shared population": self.shares_start,
+            "Survives NaN": self.survives_nan,
+            "Works in one dimension": self.one_dimension,
+            "Works with unequal bounds": self.unequal_bounds,
+            "Works with an odd population": self.odd_population,
+            "Beats random search": self.beats_random,
+            "Centre bias": self.centre_bias,
+        }
+        for self.current, check in (essential | others).items():
+            try:
+                note = check()
+            except Failure as failure:
+                yield Finding(self.current, "FAIL", str(failure))
+                if self.current in essential:
+                    yield Finding("Other checks", "note", "They need this mended first.")
+                    return
+            else:
+                yield Finding(self.current, "note" if note else "pass", note or "")
+
+    def runs(self) -> None:
+        try:
+            task, _ = self._search()
+        except Failure as failure:
+            if isinstance(failure.__cause__, OutOfBounds):
+                return  # the next check says so
+            raise
+        if not task.evaluations:
+            raise Failure("It returned without evaluating any point. Call task.evaluate(x).")
+
+    def stays_within(self) -> None:
+        self._search()
+        self._search(partial(_bowl, centre=9), hint="The best point was in a corner.")
+
+    def spends_budget(self) -> None:
+        for budget in 7, 1000, 20_011:
+            task, _ = self._search(budget=budget, hint=f"The budget was {budget:,}.")
+            if not task.over:
+                raise Failure(
+                    f"It stopped after {task.evaluations:,} of {budget:,} evaluations. Loop with "
+                    "`while True`, as task.evaluate ends the search, and use task.progress for t/T."
+                )
+
+    def is_seeded(self) -> None:
+        first, again, other = (self._search(seed=seed)[1] for seed in (1, 1, 2))
+        if not np.array_equal(first, again):
+            raise Failure(
+                "One seed gave two different searches. Draw from task.rng, never from np.random or "
+                "random, and keep nothing from one search to the next."
+            )
+        if np.array_equal(first, other):
+            raise Failure("Two seeds gave the same search. Draw from task.sample and task.rng.")
+
+    def shares_start(self) -> str | None:
+        if STARTS.keys() & self.resolved.improvements:
+            return "An improvement replaces the first population."
+        task, points = self._search(seed=1)
+        shared = Task(_bowl, task.lower, task.upper, budget=1, seed=1).sample(1)
+        if np.isclose(points, shared).all(axis=1).any():
+            return None
+        return "It starts from points of its own. task.sample(n) gives those that the others get."
+
+    def survives_nan(self) -> None:
+        hint = "An undefined fitness arrives as inf, and inf - inf is NaN: compare or rank instead."
+        self._search(lambda x: np.where(x[:, 0] > 0, np.nan, _off_centre(x)), hint=hint)
+        self._search(lambda x: np.full(len(x), np.nan), hint=hint)
+
+    def one_dimension(self) -> None:
+        self._search(lower=[-5], hint="With one dimension a population has the shape (n, 1).")
+
+    def unequal_bounds(self) -> None:
+        hint = "task.lower and task.upper are arrays, and the box need not hold the origin."
+        self._search(lower=[-1000, 0, 10, -3e-3], upper=[-990, 1, 500, 1e-3], hint=hint)
+
+    def odd_population(self) -> str | None:
+        if "population_size" not in self.resolved.parameters:
+            return "It has no population_size, so --population does not apply to it."
+        for size in 25, 11:
+            hint = f"The population size was {size}."
+            try:
+                optimizer = registry.resolve(self.spec, {"population_size": size}).optimizer
+            except ValueError as error:
+                raise Failure(f"{error} {hint}") from error
+            self._search(optimizer=optimizer, hint=hint)
+        return None
+
+    def beats_random(self) -> None:
+        from scipy.stats import mannwhitneyu
+
+        own, random = (self._errors(_off_centre, 10, who) for who in (None, RandomSearch()))
+        if mannwhitneyu(own, random, alternative="less").pvalue > 0.05:
+            raise Failure(
+                f"On a shifted sphere its median is {np.median(own):.3g}, and random search's "
+                f"{np.median(random):.3g}. Check that moves use the fitness, lower being better."
+            )
+
+    def centre_bias(self) -> str:
+        ratios = [
+            self._errors(partial(_off_centre, formula=formula), 30).mean()
+            / self._errors(formula, 30).mean()
+            for formula in (_bowl, _ripples)
+        ]
+        ratio = np.sqrt(np.prod(ratios))
+        verdict = (
+            "Biased: results on centred functions flatter it" if ratio > BIAS_LIMIT else "None"
+        )
+        return f"{verdict}. Moving the optimum off the centre multiplies its error by {ratio:.2g}."
+
+    def _errors(
+        self, formula: Callable[..., Floats], dim: int, who: Optimizer | None = None
+    ) -> Floats:
+        search = partial(self._search, formula, [-5] * dim, budget=200 * dim, optimizer=who)
+        return np.maximum([search(seed=seed)[0].best_fitness for seed in range(8)], ERROR_FLOOR)
+
+    def _search(
+        self,
+        formula: Callable[..., Floats] = _off_centre,
+        lower: ArrayLike = (-5,) * 6,
+        upper: ArrayLike = 5,
+        *,
+        budget: int = 1000,
+        seed: int = 0,
+        optimizer: Optimizer | None = None,
+        hint: str = "",
+    ) -> tuple[Task, Floats]:
+        """A finished task and every point that it evaluated, or a `Failure`."""
+
+        def objective(x: Floats) -> Floats:
+            self.last_evaluation = time.monotonic()
+            points.append(x)
+            return formula(x)
+
+        task = Task(objective, lower, upper, budget=budget, seed=seed)
+        points: list[Floats] = [np.empty((0, task.dim))]
+        try:
+            with suppress(SearchOver), np.errstate(all="ignore"):
+                (optimizer or self.resolved.optimizer).search(task)
+        except (Exception, SystemExit) as error:
+            raise Failure(f"{usercode.describe(error)} {hint}".strip()) from error
+        return task, np.concatenate(points)
