@@ -137,6 +137,13 @@ class Analysis:
         finished = {outcome.problem.name for outcome in self.wholes}
         return [outcome for outcome in self.wholes if outcome.problem.shifted_as not in finished]
 
+    @property
+    def highlighted(self) -> list[Outcome]:
+        """Those whose findings open the report. A suite of functions is judged as a whole."""
+        if self.noun == "datasets":
+            return self.outcomes
+        return self.ranked if len(self.ranked) <= 3 else []
+
     @cached_property
     def ranking(self) -> Ranking | None:
         return ranking_of(self.noun, self.ranked, self.reference)

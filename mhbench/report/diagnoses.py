@@ -1,0 +1,131 @@
+"""The usual ways in which a study goes wrong, and what to change."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from mhbench.report.analysis import SOLVED, Analysis, Outcome
+from mhbench.report.table import plain
+from mhbench.report.wording import Wording
+from mhbench.study.record import TEST
+
+MOST_PLACES = 6
+
+
+@dataclass(frozen=True)
+class Diagnosis:
+    name: str
+    symptom: str
+    places: list[str]
+    """Each problem that shows the symptom, with the methods that do."""
+    mend: str
+
+    def __str__(self) -> str:
+        return f"{self.symptom} ({'; '.join(self.places)}) {self.mend}"
+
+
+def diagnose(analysis: Analysis, words: Wording) -> list[Diagnosis]:
+    places = {"failed": list(_failures(analysis, words))}
+    for outcome in analysis.outcomes:
+        for check in CHECKS:
+            found: dict[str, list[str]] = {}
+            for name, who in check(outcome):
+                found.setdefault(name, []).append(who)
+            for name, methods in found.items():
+                place = words("place", problem=outcome.title, methods=methods)
+                places.setdefault(name, []).append(place)
+    return [
+        Diagnosis(name, words(name), _shortened(where, words), words(f"{name}_mend"))
+        for name, where in places.items()
+        if where
+    ]
+
+
+def _shortened(places: list[str], words: Wording) -> list[str]:
+    rest = len(places) - MOST_PLACES
+    return places if rest < 2 else [*places[:MOST_PLACES], words("more", count=rest)]
+
+
+def _failures(analysis: Analysis, words: Wording) -> Iterator[str]:
+    for (problem, method), runs in analysis.results.failures.groupby(["dataset", "method"]):
+        cause = plain(runs.error.iloc[0])[:300]
+        label = analysis.labels.get(method, method)
+        yield words("failure", problem=problem, method=label, count=len(runs), cause=cause)
+
+
+Symptoms = Iterator[tuple[str, str]]
+"""The name of a diagnosis, and a method that shows it."""
+
+
+def _fit(outcome: Outcome) -> Symptoms:
+    if outcome.column is None:
+        return
+    key = "accuracy" if outcome.problem.kind == "classification" else "r2"
+    train, test = outcome.samples(f"train_{key}"), outcome.samples(f"test_{key}")
+    drifts = outcome.problem.split == "ordered"
+    for name, label in outcome.labels.items():
+        fitted, tested = train[name].mean(), test[name].mean()
+        learns = name != "persistence"
+        if learns and fitted >= 0.5 and fitted - tested > (0.3 if key == "r2" else 0.15):
+            yield "drift" if drifts else "overfit", label
+    if key == "r2" and all(train[n].mean() < 0.5 and test[n].mean() < 0.1 for n in outcome.labels):
+        yield from (("unlearned", label) for label in outcome.labels.values())
+
+
+def _curves(outcome: Outcome) -> Symptoms:
+    optimum = outcome.problem.optimum
+    for method in outcome.having("search") if outcome.target is None else ():
+        # The median of the runs' curves, from the end of the first population.
+        curve = outcome.convergence[method.name]["median"].to_numpy()
+        stopped_early = outcome.samples("evaluations")[method.name].max() < (method.budget or 0)
+        left = abs(curve[-1] - (optimum or 0))
+        if stopped_early or left < SOLVED:
+            continue
+        if curve[-1] >= curve[0]:
+            yield "flat", method.label
+        elif (
+            curve[int(0.8 * (len(curve) - 1))] - curve[-1]
+            > (0.01 if optimum is None else 0.5) * left
+        ):
+            yield "falling", method.label
+
+
+def _constant(outcome: Outcome) -> Symptoms:
+    data, column = outcome.problem.data, outcome.column
+    if data is None or column is None:
+        return
+    for name, label in outcome.labels.items():
+        record = outcome.median_record(name)
+        test = record.sides == TEST
+        if np.ptp(record.predicted[test, column]) < 0.01 * np.ptp(data.y[test, column]):
+            yield "constant", label
+
+
+def _worse_than_plain(outcome: Outcome) -> Symptoms:
+    for method in outcome.having("search", "random"):
+        base = outcome.baseline(method, "untuned")
+        if base and outcome.mean_losses[method.name] > outcome.mean_losses[base.name]:
+            yield "worse", f"{method.label} ({outcome.compare(method.name, base.name).verdict})"
+
+
+def _identical(outcome: Outcome) -> Symptoms:
+    if outcome.target is not None:
+        return
+    scores = [c for c in outcome.scores if c == "fitness" or c.startswith(("train_", "test_"))]
+    samples = [outcome.samples(column) for column in scores]
+    twins: dict[bytes, list[str]] = {}
+    for name, label in outcome.labels.items():
+        solved = outcome.metric == "error" and outcome.matrix[name].max() < SOLVED
+        if not solved:
+            twins.setdefault(np.array([s[name] for s in samples]).tobytes(), []).append(label)
+    yield from (("identical", " = ".join(labels)) for labels in twins.values() if len(labels) > 1)
+
+
+CHECKS: tuple[Callable[[Outcome], Symptoms], ...] = (
+    _fit,
+    _constant,
+    _worse_than_plain,
+    _identical,
+    _curves,
+)

@@ -1,0 +1,71 @@
+"""The same tests and diagrams for a table of results that were made elsewhere."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import pandas as pd
+
+from mhbench.options import ReportOptions
+from mhbench.report import figures, findings, layouts, names, tables
+from mhbench.report.contest import Best, Contest, ranking_of
+from mhbench.report.folder import Folder
+from mhbench.report.summary import Summary, fitted
+from mhbench.report.table import plain
+from mhbench.report.tables import notes
+from mhbench.report.wording import Wording
+
+
+def write(
+    table: pd.DataFrame,
+    title: str,
+    options: ReportOptions,
+    path: Path | None,
+    higher_is_better: bool = False,
+    rows: layouts.Rows | None = None,
+) -> Summary:
+    """Test a table in any of the usual layouts. Without a path nothing is written."""
+    figures.check(options.figures)
+    values, metric = layouts.lengthen(table, title, options.metric, rows)
+    best = "highest" if higher_is_better else names.metric_best((metric or "").lower())
+    said, headed = Wording("findings", options.lang), Wording("tables", options.lang)
+    methods = {name: name for name in values.method.unique()}
+    reference = names.method_name(options.reference or next(iter(methods)), methods)
+    contests = _contests(values, metric or headed("value"), best, reference, options)
+    ranking = ranking_of("datasets", contests, reference)
+    repeated = [contest for contest in contests if len(contest.matrix) > 1]
+    made = [
+        *tables.of_one_value("datasets", repeated, headed),
+        *tables.across("datasets", contests, ranking, headed),
+    ]
+    told = [
+        said(f"read_{best}", methods=list(methods), problems=len(contests), values=len(values)),
+        *([notes.verdicts(repeated, headed)] if repeated else []),
+        *(said("on", problem=c.title, finding=findings.winner(c, said)) for c in repeated),
+        *([made[-2].note, findings.of_ranking(ranking, said)] if ranking else []),
+    ]
+    skipped = []
+    if path is not None:
+        with Folder(path) as folder:
+            folder.write_tables(made, options.lang)
+            folder.adopt(figures.draw_external(repeated, ranking, path))
+        skipped = folder.skipped
+    return Summary(fitted(made), list(map(plain, told)), [], skipped)
+
+
+def _contests(
+    values: pd.DataFrame, label: str, best: Best, reference: str, options: ReportOptions
+) -> Sequence[Contest]:
+    groups = dict(list(values.groupby("dataset", sort=False)))
+    return [
+        Contest(
+            title=title,
+            slug=slug,
+            label=label,
+            best=best,
+            matrix=rows.pivot(index="run", columns="method", values="value")[rows.method.unique()],
+            labels={name: name for name in rows.method},
+            reference=reference if reference in set(rows.method) else rows.method.iloc[0],
+            options=options,
+        )
+        for (title, rows), slug in zip(groups.items(), names.slugs(groups), strict=True)
+    ]

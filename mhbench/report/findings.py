@@ -1,0 +1,214 @@
+"""What the numbers show, in sentences that claim no more than the tests do."""
+
+from collections.abc import Iterable, Iterator
+
+import numpy as np
+
+from mhbench.report.analysis import Analysis, Outcome
+from mhbench.report.contest import Contest, Ranking
+from mhbench.report.tables import notes
+from mhbench.report.wording import Wording, numeral
+from mhbench.stats.ranks import ranks
+from mhbench.stats.significance import pairs_needed
+from mhbench.stats.verdicts import TIE, TOO_FEW
+from mhbench.study.results import Method
+
+BIASED = 10
+"""Kudela's threshold for the geometric mean of shifted over unshifted errors."""
+
+SENTENCES = {
+    "++": "beats_surely",
+    "+": "beats_here",
+    TIE: "ties",
+    "−": "loses_here",
+    "−−": "loses_surely",
+    TOO_FEW: "untested",
+}
+
+
+def of_study(analysis: Analysis, words: Wording) -> list[str]:
+    """What holds across the problems."""
+    found = [
+        of_ranking(analysis.ranking, words) if analysis.ranking else "",
+        _random_across(analysis, words),
+        _centre_bias(analysis, words),
+        notes.budgets(analysis.results.methods, Wording("tables", words.lang)),
+    ]
+    return list(filter(None, found))
+
+
+def of_outcome(outcome: Outcome, words: Wording) -> list[str]:
+    found = [words.join([winner(outcome, words), _best_search(outcome, words)])]
+    if any(outcome.compare(*pair).verdict != TOO_FEW for pair in _neighbours(outcome)):
+        found += [*_against_persistence(outcome, words), *_against_random(outcome, words)]
+        found += [_transfer(outcome, words), *_ablations(outcome, words)]
+    return list(filter(None, found))
+
+
+def _neighbours(contest: Contest) -> Iterator[tuple[str, str]]:
+    return ((contest.order[0], other) for other in contest.order[1:])
+
+
+def winner(contest: Contest, words: Wording) -> str:
+    """Who has the best mean, and how surely that method beats each of the others."""
+    first, *others = contest.order
+    values = {"metric": contest.label, "value": float(contest.matrix[first].mean())}
+    if not others:
+        return words("alone", method=contest.labels[first], **values)
+    places = ranks(contest.mean_losses[contest.order].to_numpy())
+    tops = [contest.labels[name] for name in np.array(contest.order)[places == places[0]]]
+    said = [words("best" if len(tops) == 1 else "best_shared", methods=tops, **values)]
+    verdicts = {other: contest.compare(first, other).verdict for other in others}
+    if set(verdicts.values()) != {TOO_FEW}:
+        said += _by_verdict(contest, contest.labels[first], verdicts, words)
+    if TOO_FEW in verdicts.values():
+        needed = pairs_needed(contest.pairs, contest.options.alpha)
+        said.append(words("too_few_runs", needed=needed))
+    return words.join(said)
+
+
+def _by_verdict(contest: Contest, one: str, verdicts: dict[str, str], words: Wording) -> list[str]:
+    """A sentence for each verdict that one method has against others."""
+    on_rows = isinstance(contest, Outcome) and contest.problem.data is not None
+    said = []
+    for sign, name in SENTENCES.items():
+        if others := [contest.labels[other] for other, v in verdicts.items() if v == sign]:
+            said.append(
+                words(name if on_rows else name.removesuffix("_here"), one=one, others=others)
+            )
+    return said
+
+
+def _best_search(outcome: Outcome, words: Wording) -> str:
+    """Where the winner is outside the equal budget, the best of those within it."""
+    searches = {method.name for method in outcome.having("search", "random")}
+    within = [name for name in outcome.order if name in searches]
+    if len(within) < 2 or outcome.order[0] in searches:
+        return ""
+    first, *others = within
+    label = outcome.labels[first]
+    verdicts = {other: outcome.compare(first, other).verdict for other in others}
+    tested = {other: verdict for other, verdict in verdicts.items() if verdict != TOO_FEW}
+    opening = words("best_search", method=label, value=float(outcome.matrix[first].mean()))
+    return words.join([opening, *_by_verdict(outcome, label, tested, words)])
+
+
+def _challenge(outcome: Outcome, base: Method, rivals: Iterable[Method], words: Wording) -> str:
+    """Which of these methods beat a baseline, which lose to it, and which do neither."""
+    groups: dict[str, list[str]] = {"won": [], "drew": [], "lost": [], "untried": []}
+    for rival in rivals:
+        found = outcome.compare(rival.name, base.name)
+        if found.level:
+            groups["won" if found.level > 0 else "lost"].append(f"{rival.label} ({found.verdict})")
+        else:
+            groups["untried" if found.too_few else "drew"].append(rival.label)
+    if not any(groups[name] for name in ("won", "lost", "untried")):
+        return words("none_won", base=base.label)
+    return words.join(
+        words(k, methods=found, base=base.label) for k, found in groups.items() if found
+    )
+
+
+def _against_random(outcome: Outcome, words: Wording) -> Iterator[str]:
+    searches = outcome.having("search")
+    baselines = {method.name: outcome.baseline(method, "random") for method in searches}
+    for base in outcome.having("random"):
+        if rivals := [method for method in searches if baselines[method.name] is base]:
+            yield words.join([words("ask_random"), _challenge(outcome, base, rivals, words)])
+    unmatched = [method for method in searches if baselines[method.name] is None]
+    if unmatched and outcome.problem.data is not None and outcome.target is None:
+        wanted = dict.fromkeys(f"random-{m.model}".removesuffix("-elm") for m in unmatched)
+        yield words("no_random", methods=[m.label for m in unmatched], baseline=list(wanted))
+
+
+def _against_persistence(outcome: Outcome, words: Wording) -> Iterator[str]:
+    for base in outcome.methods:
+        if base.model == "persistence":
+            rivals = [method for method in outcome.methods if method is not base]
+            yield words.join([words("ask_persistence"), _challenge(outcome, base, rivals, words)])
+
+
+def _ablations(outcome: Outcome, words: Wording) -> Iterator[str]:
+    for full in outcome.methods:
+        variants = [name for name in full.ablations if name in outcome.labels]
+        if verdicts := {name: outcome.compare(full.name, name).verdict for name in variants}:
+            said = _by_verdict(outcome, full.label, verdicts, words)
+            yield words.join([words("ask_ablation"), *said])
+
+
+def _transfer(outcome: Outcome, words: Wording) -> str:
+    """Whether the search that reached the lowest fitness also gained on the test rows."""
+    searches = outcome.having("search")
+    if not searches or outcome.target is not None or not outcome.metric.startswith("test_"):
+        return ""
+    fitness = {name: float(sample.mean()) for name, sample in outcome.samples("fitness").items()}
+    method = min(searches, key=lambda method: fitness[method.name])
+    base = outcome.baseline(method, "untuned") or outcome.baseline(method, "random")
+    if base is None or not fitness[method.name] < fitness[base.name]:
+        return ""
+    found, means = outcome.compare(method.name, base.name), outcome.matrix.mean()
+    change = words(
+        "transfer",
+        method=method.label,
+        base=base.label,
+        fitness=fitness[method.name],
+        base_fitness=fitness[base.name],
+        metric=outcome.label,
+        value=float(means[method.name]),
+        base_value=float(means[base.name]),
+    )
+    answer = {1: "reached", 0: "not_shown", -1: "reversed"}[int(np.sign(found.level))]
+    return words.join([words("ask_transfer"), change, words(answer, verdict=found.verdict)])
+
+
+def of_ranking(ranking: Ranking, words: Wording) -> str:
+    mean_ranks, labels = ranking.mean_ranks, ranking.labels
+    first, *others = mean_ranks.index
+    tops = [labels[name] for name, rank in mean_ranks.items() if rank == mean_ranks[first]]
+    problems = Wording("tables", words.lang)(ranking.slug)
+    differ = ranking.friedman.p < ranking.options.alpha
+    said = [
+        words(
+            "best_rank" if len(tops) == 1 else "best_rank_shared",
+            count=len(ranking.ranks),
+            problems=problems,
+            methods=tops,
+            rank=f"{mean_ranks[first]:.2f}",
+        ),
+        words("friedman_differ" if differ else "friedman_same", p=numeral(ranking.friedman.p, 3)),
+    ]
+    if ranking.too_few:
+        said.append(words("too_few_problems", problems=problems, needed=ranking.needed))
+    elif differ:
+        for sign, name in {"+": "beats_across", TIE: "ties", "−": "loses"}.items():
+            if found := [labels[o] for o in others if ranking.verdict(first, o) == sign]:
+                said.append(words(name, one=labels[first], others=found))
+    return words.join(said)
+
+
+def _random_across(analysis: Analysis, words: Wording) -> str:
+    """On how many problems each search beats random draws."""
+    wins: dict[str, list[bool]] = {}
+    for outcome in analysis.ranked:
+        for method in outcome.having("search"):
+            base = outcome.baseline(method, "random")
+            if base and not (found := outcome.compare(method.name, base.name)).too_few:
+                wins.setdefault(method.label, []).append(found.level > 0)
+    if len(analysis.ranked) < 2 or not wins:
+        return ""
+    counts = [words("count", method=m, wins=sum(won), of=len(won)) for m, won in wins.items()]
+    return words(
+        "random_across", counts=counts, problems=Wording("tables", words.lang)(analysis.noun)
+    )
+
+
+def _centre_bias(analysis: Analysis, words: Wording) -> str:
+    if analysis.shift_ratios.empty:
+        return ""
+    biased = [
+        f"{analysis.labels[name]} ({numeral(ratio, 3)})"
+        for name, ratio in analysis.centre_bias.items()
+        if ratio > BIASED
+    ]
+    finding = words("biased", methods=biased) if biased else words("unbiased")
+    return words.join([finding, words("ranked_shifted")])

@@ -1,0 +1,90 @@
+"""Booktabs tables, and a document that shows them all."""
+
+import re
+from collections.abc import Sequence
+from unicodedata import name
+
+from mhbench.report.table import LONG_CELL, Table, plain
+
+ROOM, LONG_TABLE = 92, 40
+
+_GREEK = {
+    c: name(c).split()[-1].lower().replace("lamda", "lambda") for c in "αβγδεζηθικλμνξπρστυφχψω"
+}
+_MATH = {c: f"\\{word}" for c, word in _GREEK.items()}
+_MATH |= {c.upper(): f"\\{_GREEK[c].title()}" for c in "γδθλξπσφψω"}
+_MATH |= {
+    "±": r"\pm",
+    "−": "-",
+    "²": "^2",
+    "³": "^3",
+    "×": r"\times",
+    "∞": r"\infty",
+    "<": "<",
+    ">": ">",
+    "|": "|",
+}
+_ESCAPES = str.maketrans(
+    {c: f"\\{c}" for c in "&%$#_{}"}
+    | {c: f"{{{c}}}" for c in "[]*"}  # after \\ or a rule, these would begin its argument
+    | {c: f"\\ensuremath{{{math}}}" for c, math in _MATH.items()}
+    | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
+    | {"–": "--"}
+)
+
+
+def escaped(text: str) -> str:
+    return re.sub(r"(?<![^\s(])-(?=\d)", "−", plain(text)).translate(_ESCAPES)
+
+
+def to_latex(table: Table) -> bytes:
+    """A float, or a longtable if it is too long for a page; a wide table is cut into blocks."""
+    caption = f"\\caption{{{escaped(table.title)}}}\\label{{tab:{table.slug}}}"
+    note = f"\\par\\smallskip{{\\footnotesize {escaped(table.note)}\\par}}" if table.note else ""
+    pieces = table.pieces(ROOM)
+    if len(pieces) * (len(table.rows) + 2) <= LONG_TABLE:
+        body = "\n\\par\\medskip\n".join(_grid(piece, "tabular") for piece in pieces)
+        lines = [r"\begin{table}[htbp]", r"\centering\small", caption, body, note, r"\end{table}"]
+    else:
+        grids = [_grid(p, "longtable", "" if p is not pieces[0] else caption) for p in pieces]
+        lines = [r"\begingroup\small", *grids, note, r"\endgroup"]
+    return ("\n".join(filter(None, lines)) + "\n").encode()
+
+
+def _grid(table: Table, environment: str, caption: str = "") -> str:
+    columns = "".join(
+        "c" if centred else "l" if size <= LONG_CELL else r"p{0.45\linewidth}"
+        for centred, size in zip(table.centred, table.widths, strict=True)
+    )
+    head = [r"\toprule", " & ".join(map(escaped, table.header)) + r" \\", r"\midrule"]
+    if environment == "longtable":
+        head = [
+            *([caption + r" \\", *head, r"\endfirsthead"] if caption else []),
+            *head,
+            r"\endhead",
+        ]
+    rows = [
+        " & ".join(f"\\textbf{{{escaped(t)}}}" if bold else escaped(t) for t, bold in row) + r" \\"
+        for row in table.shown
+    ]
+    begin, end = f"\\begin{{{environment}}}{{{columns}}}", f"\\end{{{environment}}}"
+    return "\n".join([begin, *head, *rows, r"\bottomrule", end])
+
+
+def to_document(tables: Sequence[Table], lang: str) -> bytes:
+    bodies = [to_latex(table).decode() for table in tables]
+    unicode = not all(body.isascii() for body in bodies)
+    lines = [
+        f"% Compile with {'xelatex' if unicode else 'pdflatex'}.",
+        r"\documentclass{article}",
+        r"\usepackage[a4paper,margin=2cm]{geometry}",
+        r"\usepackage{booktabs,longtable}",
+        f"\\usepackage[scheme={'chinese' if lang == 'zh' else 'plain'}]{{ctex}}"
+        if unicode
+        else r"\usepackage[T1]{fontenc}",
+        r"\begin{document}",
+        # LaTeX can hold back only so many floats, so the page is cleared now and then.
+        *(body + r"\clearpage" * (count % 12 == 0) for count, body in enumerate(bodies, 1)),
+        r"\end{document}",
+    ]
+    return ("\n".join(lines) + "\n").encode()

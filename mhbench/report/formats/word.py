@@ -1,0 +1,33 @@
+"""One Word file of three-line tables."""
+
+import io
+from collections.abc import Sequence
+
+from docx import Document
+from docx.oxml import parse_xml
+from docx.shared import Mm
+
+from mhbench.report.table import Table
+from mhbench.report.templates import render
+from mhbench.report.wording import Wording
+
+ROOM = 104
+"""The characters that fit across the page."""
+
+
+def to_docx(tables: Sequence[Table], lang: str) -> bytes:
+    document = Document()
+    section = document.sections[0]
+    section.page_width, section.page_height = Mm(210), Mm(297)
+    section.left_margin = section.right_margin = Mm(20)
+    properties = document.core_properties
+    properties.author, properties.comments = "", ""
+    # Written as XML: python-docx takes a millisecond to fill each cell.
+    styles, body = parse_xml(
+        render("tables.xml", tables=tables, words=Wording("tables", lang), room=ROOM)
+    )
+    document.styles.element.extend(styles)
+    document.element.body[:0] = list(body)
+    file = io.BytesIO()
+    document.save(file)
+    return file.getvalue()

@@ -1,0 +1,50 @@
+"""report.html: one file that needs neither a network nor the folder around it."""
+
+from base64 import b64encode
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from mhbench.report import exports
+from mhbench.report.account import Account
+from mhbench.report.analysis import Analysis
+from mhbench.report.diagnoses import Diagnosis
+from mhbench.report.figures import Drawn
+from mhbench.report.table import Table
+from mhbench.report.templates import render
+from mhbench.report.wording import Wording
+
+MOST_SEEDS = 100
+
+
+@dataclass(frozen=True)
+class Contents:
+    """What a report says, before it is laid out for the page or the terminal."""
+
+    overall: list[str]
+    findings: dict[str, list[str]]
+    """By the outcome's title."""
+    diagnoses: list[Diagnosis]
+    setup: list[Table]
+    tables: list[Table]
+
+
+def to_html(
+    analysis: Analysis, contents: Contents, figures: Sequence[Drawn], folder: Path
+) -> bytes:
+    results = analysis.results
+    seeds = results.runs.drop_duplicates("run").sort_values("run")[:MOST_SEEDS]
+    images = {figure.stem: folder / "figures" / f"{figure.stem}.png" for figure in figures}
+    return render(
+        "report.html",
+        words=Wording("page", analysis.options.lang),
+        analysis=analysis,
+        results=results,
+        contents=contents,
+        numbers={t.slug: n for n, t in enumerate([*contents.setup, *contents.tables], 1)},
+        figures=[figure for figure in figures if images[figure.stem] not in figure.unwritten],
+        image=lambda figure: b64encode(images[figure.stem].read_bytes()).decode(),
+        exports=exports.files,
+        account=Account(analysis),
+        seeds=[f"{row.run}: {row.seed}" for row in seeds.itertuples()],
+    ).encode()

@@ -1,0 +1,154 @@
+"""A table of numbers and text, before it takes the form of any file."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from math import isnan, nan
+from typing import Self
+from unicodedata import east_asian_width
+
+import numpy as np
+
+from mhbench.arrays import Floats
+from mhbench.report.contest import Best, as_loss
+from mhbench.report.wording import UNDEFINED, Wording, decimals, numeral
+
+LONG_CELL = 45
+
+
+@dataclass(frozen=True)
+class Number:
+    value: float
+    spread: float = nan
+    """A standard deviation, shown after ±."""
+    digits: int = 4
+    bold: bool = False
+    mark: str = ""
+    """A verdict, shown after the number."""
+
+    @classmethod
+    def mean(cls, sample: Floats) -> Self:
+        """Not defined unless every value is."""
+        size = np.abs(sample).max()
+        if len(sample) < 2 or not np.isfinite(size):
+            return cls(float(sample.mean()))
+        if not np.ptp(sample):
+            return cls(float(sample[0]), 0.0)
+        # Scaled, because the square of an error such as 1e-200 is zero.
+        return cls(float(sample.mean()), float(size * (sample / size).std(ddof=1)))
+
+    def __str__(self) -> str:
+        if isnan(self.spread):
+            return f"{numeral(self.value, self.digits)} {self.mark}".rstrip()
+        places = decimals(max(abs(self.value), self.spread), self.digits)
+        form = ".2e" if places is None else f"z.{places}f"
+        return f"{self.value:{form}} ± {self.spread:{form}} {self.mark}".rstrip()
+
+
+Cell = str | int | Number
+
+
+def embolden(numbers: Sequence[Number], best: Best) -> list[Number]:
+    """The same numbers, with the best in bold."""
+    losses = np.array([as_loss(number.value, best) for number in numbers])
+    tops = np.isclose(losses, np.fmin.reduce(losses), rtol=1e-12, atol=0) & (len(numbers) > 1)
+    return [replace(number, bold=bool(top)) for number, top in zip(numbers, tops, strict=True)]
+
+
+def plain(cell: Cell) -> str:
+    """A cell on one line, without the control characters that Excel, Word and terminals refuse."""
+    return re.sub(r"[\x00-\x1f\x7f-\x9f\ufffe\uffff]+", " ", str(cell))
+
+
+def width(text: str) -> int:
+    """In terminal columns, of which a Chinese character takes two."""
+    return len(text) if text.isascii() else sum(1 + (east_asian_width(c) in "WF") for c in text)
+
+
+@dataclass(frozen=True)
+class Table:
+    slug: str
+    """The name of its files."""
+    title: str
+    header: Sequence[str]
+    rows: Sequence[Sequence[Cell]]
+    note: str = ""
+    keys: int = 1
+    """How many columns, from the left, say what a row is."""
+    outcome: str | None = None
+    """The title of the outcome that it belongs to, if to one."""
+
+    @cached_property
+    def text(self) -> list[list[str]]:
+        """The header and then the rows, as shown."""
+        return [[plain(cell) for cell in row] for row in (self.header, *self.rows)]
+
+    @cached_property
+    def shown(self) -> list[list[tuple[str, bool]]]:
+        """Each cell's text and whether it is bold. A key that repeats the one above is blank."""
+        rows = [
+            [
+                (text, isinstance(cell, Number) and cell.bold)
+                for text, cell in zip(*pair, strict=True)
+            ]
+            for pair in zip(self.text[1:], self.rows, strict=True)
+        ]
+        for row, above in zip(rows, self.text, strict=False):
+            if self.keys > 1 and row is not rows[0] and row[0][0] == above[0]:
+                row[0] = ("", False)
+        return rows
+
+    @cached_property
+    def widths(self) -> list[int]:
+        return [max(map(width, column)) for column in zip(*self.text, strict=True)]
+
+    @cached_property
+    def centred(self) -> list[bool]:
+        """For each column, whether it is centred: all but the keys and long texts are."""
+        return [c >= self.keys and size <= LONG_CELL for c, size in enumerate(self.widths)]
+
+    def pieces(self, room: int, gap: int = 2) -> list["Table"]:
+        """Tables of at most this many characters across, where possible; each has the keys."""
+        keys = list(range(self.keys))
+        groups: list[list[int]] = []
+        for column in range(self.keys, len(self.header)):
+            if groups and sum(self.widths[c] + gap for c in (*groups[-1], column)) <= room:
+                groups[-1].append(column)
+            else:
+                groups.append([*keys, column])
+        return [self] if len(groups) == 1 else [self.take(group) for group in groups]
+
+    def take(self, columns: Sequence[int]) -> "Table":
+        rows = [[row[column] for column in columns] for row in self.rows]
+        return replace(self, header=[self.header[column] for column in columns], rows=rows)
+
+    def split(self, lang: str) -> "Table":
+        """For spreadsheets: one number a cell, with spreads and verdicts in their own columns."""
+        words = Wording("tables", lang)
+        columns: list[list[Cell]] = []
+        for name, *cells in zip(self.header, *self.rows, strict=True):
+            numbers = [cell if isinstance(cell, Number) else Number(nan) for cell in cells]
+            spreads: list[Cell] = ["" if isnan(n.spread) else Number(n.spread) for n in numbers]
+            marks: list[Cell] = [number.mark for number in numbers]
+            columns.append([name, *map(_alone, cells)])
+            for key, extra in (("sd_of", spreads), ("verdict_of", marks)):
+                if any(extra):
+                    columns.append([words(key, name=name), *extra])
+        header, *rows = zip(*columns, strict=True)
+        return replace(self, header=list(map(plain, header)), rows=rows)
+
+
+def _alone(cell: Cell) -> Cell:
+    if not isinstance(cell, Number):
+        return plain(cell) if isinstance(cell, str) else cell
+    if not np.isfinite(cell.value):
+        return UNDEFINED if isnan(cell.value) else str(cell.value)
+    return Number(cell.value, digits=cell.digits, bold=cell.bold)
+
+
+def stacked(slug: str, title: str, key: str, parts: Sequence[Table]) -> Table:
+    """Tables of one shape as one, with a first column that names each one's outcome."""
+    rows = [[part.outcome or "", *row] for part in parts for row in part.rows]
+    first = parts[0]
+    return Table(slug, title, [key, *first.header], rows, first.note, first.keys + 1)

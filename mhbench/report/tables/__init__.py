@@ -1,0 +1,69 @@
+"""Every table of a study. A table that has nothing to show for these results is left out."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from mhbench.report import names
+from mhbench.report.analysis import Analysis, Outcome
+from mhbench.report.contest import Contest, Ranking
+from mhbench.report.table import Table, stacked
+from mhbench.report.tables import notes, scores, setup, tests, variants
+from mhbench.report.wording import Wording
+
+
+def of_setup(analysis: Analysis, words: Wording) -> Iterator[Table]:
+    yield from setup.datasets(analysis.wholes, words)
+    yield from setup.functions(analysis.wholes, words)
+    yield setup.settings(analysis.results.methods, words)
+    yield setup.cost(analysis.wholes, words)
+
+
+def of_results(analysis: Analysis, words: Wording) -> Iterator[Table]:
+    """The tables across problems, then those of each one."""
+    methods = analysis.results.methods
+    for table in across(analysis.noun, analysis.ranked, analysis.ranking, words):
+        yield replace(table, note=words.join([table.note, notes.budgets(methods, words)]))
+    yield from variants.centre_bias(analysis, words)
+    ablated = [method for method in methods if method.ablations]
+    for method, slug in zip(ablated, names.slugs(m.name for m in ablated), strict=True):
+        yield from variants.ablation(method, slug, analysis.ranked, words)
+    if analysis.noun == "functions":
+        yield from of_one_value(analysis.noun, analysis.outcomes, words)
+    for outcome in analysis.outcomes:
+        if outcome.problem.data is not None:
+            yield from _of_dataset(outcome, words)
+        yield from variants.sweep(outcome, words)
+
+
+def across(
+    noun: str, contests: Sequence[Contest], ranking: Ranking | None, words: Wording
+) -> Iterator[Table]:
+    if len(contests) > 1:
+        yield tests.overview(noun, contests, words)
+    if ranking:
+        yield tests.friedman(ranking, words)
+        yield tests.pairs_across(ranking, words)
+
+
+def of_one_value(noun: str, contests: Sequence[Contest], words: Wording) -> Iterator[Table]:
+    """Where a run has one value and no other metrics, all problems share two long tables."""
+    finals = [scores.finals(contest, words) for contest in contests]
+    tested = [tests.wilcoxon(contest, words) for contest in contests if contest.pairs]
+    metrics = list(dict.fromkeys(contest.label for contest in contests))
+    for slug, parts in {"finals": finals, "wilcoxon": tested}.items():
+        title = words(f"all_{slug}", metrics=metrics, problems=words(noun))
+        key = words(f"one_of_{noun}")
+        yield from [stacked(slug, title, key, parts)] if len(parts) > 1 else parts
+
+
+def _of_dataset(outcome: Outcome, words: Wording) -> Iterator[Table]:
+    for side in names.SIDES:
+        yield scores.means(outcome, side, words)
+    if outcome.pairs:
+        yield tests.wilcoxon(outcome, words)
+    if outcome.pairs > 1:
+        yield tests.pairs(outcome, words)
+    yield from scores.improvement(outcome, words)
+    yield scores.extremes(outcome, words)
+    yield from scores.confusion(outcome, words)
+    yield from scores.importance(outcome, words)

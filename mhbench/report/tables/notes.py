@@ -1,0 +1,42 @@
+"""Sentences that stand under more than one table."""
+
+from collections.abc import Sequence
+
+from mhbench.report.contest import Contest
+from mhbench.report.wording import Wording
+from mhbench.study.results import Method
+
+
+def verdicts(contests: Sequence[Contest], words: Wording, against: str = "") -> str:
+    """The key to the signs, with the name of the test; `against` is the reference by default."""
+    options = contests[0].options
+    against = against or words.listed(list({c.labels[c.reference]: None for c in contests}))
+    two_levels = any(contest.test_ratio is not None for contest in contests)
+    return words.join(
+        [
+            words("key", against=against, test=words(options.wilcoxon), alpha=f"{options.alpha:g}"),
+            words("key_second_level") if two_levels else "",
+        ]
+    )
+
+
+def missing_runs(contest: Contest, words: Wording) -> str:
+    counts = contest.matrix.count()
+    short = [
+        f"{contest.labels[name]} ({n})" for name, n in counts.items() if n < len(contest.matrix)
+    ]
+    return words("missing_runs", methods=short) if short else ""
+
+
+def budgets(methods: Sequence[Method], words: Wording) -> str:
+    """Which methods the equal budget does not cover."""
+    spent: dict[int | None, list[str]] = {}
+    for method in methods:
+        if method.role in ("search", "random"):
+            spent.setdefault(method.budget, []).append(method.label)
+    said = [words("budget_of", methods=labels, budget=budget) for budget, labels in spent.items()]
+    said = said if len(said) > 1 else []
+    for role in ("gradient", "reference"):
+        if labels := [method.label for method in methods if method.role == role]:
+            said.append(words(f"outside_{role}", methods=labels))
+    return words.join(said)

@@ -1,0 +1,188 @@
+"""How well each method did on one problem."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from mhbench import metrics
+from mhbench.arrays import Floats
+from mhbench.report import names
+from mhbench.report.analysis import Outcome
+from mhbench.report.contest import Best, Contest, as_loss
+from mhbench.report.table import Cell, Number, Table, embolden
+from mhbench.report.tables import notes, tests
+from mhbench.report.wording import Wording
+from mhbench.stats.ranks import ranks
+from mhbench.study.record import TEST
+
+MOST_CLASSES = 50
+
+
+def shown_metrics(outcome: Outcome) -> list[str]:
+    if outcome.problem.kind == "classification":
+        return list(metrics.CLASSIFICATION)
+    if outcome.column is None:
+        return ["nrmse"]
+    wanted = (*outcome.results.study.extra_metrics, outcome.metric.partition("_")[2])
+    return [key for key, metric in metrics.REGRESSION.items() if not metric.extra or key in wanted]
+
+
+def means(outcome: Outcome, side: str, words: Wording) -> Table:
+    """Mean ± standard deviation of each metric on the training or the test rows."""
+    keys = shown_metrics(outcome)
+    columns = [
+        embolden(
+            [Number.mean(sample) for sample in outcome.samples(f"{side}_{key}").values()],
+            names.metric_best(key),
+        )
+        for key in keys
+    ]
+    undefined = [
+        words(f"undefined_{key}")
+        for key, column in zip(keys, columns, strict=True)
+        if key in ("mape", "r2", "kge", "rpd") and any(np.isnan(n.value) for n in column)
+    ]
+    return Table(
+        f"{side}-{outcome.slug}",
+        words(side, problem=outcome.title, runs=len(outcome.matrix)),
+        [words("method"), *map(words.metric, keys)],
+        list(zip(outcome.labels.values(), *columns, strict=True)),
+        words.join(
+            [
+                *undefined,
+                words("nrmse_note") if keys == ["nrmse"] else "",
+                notes.missing_runs(outcome, words),
+                notes.budgets(outcome.methods, words),
+            ]
+        ),
+        outcome=outcome.title,
+    )
+
+
+def extremes(outcome: Outcome, words: Wording) -> Table:
+    """The median, best and worst run for each metric."""
+    rows: list[list[Cell]] = []
+    for key in shown_metrics(outcome):
+        best = names.metric_best(key)
+        train, test = (_extremes(outcome.samples(f"{side}_{key}"), best) for side in names.SIDES)
+        cells = zip(outcome.labels.values(), *train, *test, strict=True)
+        rows += [[words.metric(key), *row] for row in cells]
+    heads = [words(f"{side}_{k}") for side in names.SIDES for k in ("median", "best", "worst")]
+    return Table(
+        f"extremes-{outcome.slug}",
+        words("extremes", problem=outcome.title),
+        [*words.each("metric", "method"), *heads],
+        rows,
+        keys=2,
+        outcome=outcome.title,
+    )
+
+
+def _extremes(samples: dict[str, Floats], best: Best) -> list[list[Number]]:
+    found = [
+        (np.median(s), s[as_loss(s, best).argmin()], s[as_loss(s, best).argmax()])
+        for s in samples.values()
+    ]
+    return [embolden([Number(float(v)) for v in column], best) for column in np.transpose(found)]
+
+
+def finals(contest: Contest, words: Wording) -> Table:
+    """The tested value alone, as papers on test functions print it."""
+    samples = {name: contest.matrix[name].dropna().to_numpy() for name in contest.labels}
+    median, best, worst = _extremes(samples, contest.best)
+    moments = [Number.mean(sample) for sample in samples.values()]
+    mean = embolden([Number(moment.value) for moment in moments], contest.best)
+    spread = [Number(moment.spread) for moment in moments]
+    places = [tests.rank(place) for place in ranks(contest.mean_losses.to_numpy())]
+    verdicts = [tests.verdict(contest, name) for name in contest.labels]
+    runs = map(len, samples.values())
+    columns = [contest.labels.values(), runs, best, mean, spread, median, worst, places, verdicts]
+    return Table(
+        f"finals-{contest.slug}",
+        words("finals", problem=contest.title, metric=contest.label),
+        words.each("method", "runs", "best", "mean", "sd", "median", "worst", "rank", "verdict"),
+        list(zip(*columns, strict=True)),
+        notes.verdicts([contest], words),
+        outcome=contest.title,
+    )
+
+
+def improvement(outcome: Outcome, words: Wording) -> Iterator[Table]:
+    """How much better each method's mean test metrics are than those of the untuned model."""
+    keys = [key for key in shown_metrics(outcome) if names.metric_best(key) != "zero"]
+    samples = {key: outcome.samples(f"test_{key}") for key in keys}
+    untuned = outcome.having("untuned")
+    rows: list[list[Cell]] = []
+    for method in outcome.methods if untuned else ():
+        plain = outcome.baseline(method, "untuned") or untuned[0]
+        if method.role != "untuned":
+            gains = [
+                gain(s[method.name].mean(), s[plain.name].mean(), names.metric_best(key))
+                for key, s in samples.items()
+            ]
+            verdict = outcome.compare(method.name, plain.name).verdict
+            rows.append([method.label, plain.label, *gains, verdict])
+    if rows:
+        heads = [gain_head(words.metric(key), names.metric_best(key), words) for key in keys]
+        yield Table(
+            f"improvement-{outcome.slug}",
+            words("improvement", problem=outcome.title),
+            [*words.each("method", "against"), *heads, words("verdict")],
+            rows,
+            words.join([words("gain_note"), notes.verdicts([outcome], words, words("that_model"))]),
+            outcome=outcome.title,
+        )
+
+
+def gain(value: float, base: float, best: Best) -> Number:
+    """Positive if better: the rise of a score, or the fall of an error in per cent."""
+    if best == "highest":
+        return Number(value - base, digits=3)
+    fall = as_loss(base, best) - as_loss(value, best)
+    return Number(100 * fall / abs(base) if base else np.nan, digits=3)
+
+
+def gain_head(label: str, best: Best, words: Wording) -> str:
+    return words("rise" if best == "highest" else "fall", metric=label.removesuffix(" (%)"))
+
+
+def confusion(outcome: Outcome, words: Wording) -> Iterator[Table]:
+    """Each method's confusion matrix, on the test rows of its median run."""
+    data = outcome.problem.data
+    if data is None or not 0 < len(data.schema.classes) <= MOST_CLASSES:
+        return
+    classes = data.schema.classes
+    rows: list[list[Cell]] = []
+    for name, label in outcome.labels.items():
+        record = outcome.median_record(name)
+        test = record.sides == TEST
+        counts = metrics.confusion(data.y[test, 0], record.predicted[test, 0], len(classes))
+        rows += [[label, c, *map(int, row)] for c, row in zip(classes, counts, strict=True)]
+    yield Table(
+        f"confusion-{outcome.slug}",
+        words("confusion", problem=outcome.title),
+        [*words.each("method", "actual_class"), *classes],
+        rows,
+        words("confusion_note"),
+        keys=2,
+        outcome=outcome.title,
+    )
+
+
+def importance(outcome: Outcome, words: Wording) -> Iterator[Table]:
+    found = outcome.importance
+    if found.empty:
+        return
+    rows: list[list[Cell]] = [
+        [name, Number.mean(found[name].to_numpy()), int((found[name] > 0).sum())]
+        for name in found.mean().sort_values(ascending=False, kind="stable").index
+    ]
+    score = words.metric(outcome.problem.metric)
+    yield Table(
+        f"importance-{outcome.slug}",
+        words("importance", problem=outcome.title, method=outcome.labels[outcome.order[0]]),
+        words.each("input", "worsening", "runs_worse"),
+        rows,
+        words("importance_note", metric=score, runs=len(found)),
+        outcome=outcome.title,
+    )

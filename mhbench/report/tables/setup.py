@@ -1,0 +1,86 @@
+"""What was compared on what, and what it cost."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from mhbench.report.analysis import Outcome
+from mhbench.report.table import Cell, Number, Table
+from mhbench.report.tables import notes
+from mhbench.report.wording import Wording
+from mhbench.study.results import Method
+
+
+def datasets(outcomes: Sequence[Outcome], words: Wording) -> Iterator[Table]:
+    """The size and split of each dataset, and the range of each target."""
+    sizes: list[list[Cell]] = []
+    targets: list[list[Cell]] = []
+    for outcome in outcomes:
+        problem, data = outcome.problem, outcome.problem.data
+        if data is None:
+            continue
+        schema = data.schema
+        kind = words("forecast" if schema.lags else problem.kind, classes=len(schema.classes))
+        sides = [round(outcome.scores[f"{side}_rows"].mean()) for side in ("train", "test")]
+        split = words(f"split_{problem.split}")
+        sizes.append([problem.name, kind, len(data), len(schema.columns), split, *sides])
+        for name, y in zip(schema.targets, data.y.T, strict=True) if not schema.classes else ():
+            figures = (y.min(), y.max(), y.mean(), y.std(ddof=1))
+            targets.append([problem.name, name, *(Number(float(each)) for each in figures)])
+    if sizes:
+        heads = ("one_of_datasets", "task", "rows", "inputs", "split", "train_rows", "test_rows")
+        yield Table("datasets", words("datasets_title"), words.each(*heads), sizes, words("sizes"))
+    if targets:
+        header = words.each("one_of_datasets", "target", "minimum", "maximum", "mean", "sd")
+        yield Table("targets", words("targets_title"), header, targets, keys=2)
+
+
+def functions(outcomes: Sequence[Outcome], words: Wording) -> Iterator[Table]:
+    rows: list[list[Cell]] = [
+        [p.name, p.dim or "", "" if p.optimum is None else Number(p.optimum), p.shifted_as or ""]
+        for p in (outcome.problem for outcome in outcomes)
+        if p.kind == "function"
+    ]
+    if rows:
+        header = words.each("one_of_functions", "dimension", "optimum", "ranked_as")
+        yield Table("functions", words("functions_title"), header, rows)
+
+
+def settings(methods: Sequence[Method], words: Wording) -> Table:
+    rows: list[list[Cell]] = [
+        [
+            method.label,
+            method.budget or "" if method.role in ("search", "random") else words(method.role),
+            assignments(method.parameters),
+        ]
+        for method in methods
+    ]
+    header = words.each("method", "budget", "parameters")
+    return Table("settings", words("settings"), header, rows, notes.budgets(methods, words))
+
+
+def assignments(values: dict[str, object]) -> str:
+    return ", ".join(
+        f"{key} = {value:g}" if isinstance(value, float) else f"{key} = {value}"
+        for key, value in values.items()
+        if value is not None
+    )
+
+
+def cost(outcomes: Sequence[Outcome], words: Wording) -> Table:
+    """Runs, evaluations and seconds, and the network's size where there is one."""
+    columns = [c for c in ("evaluations", "seconds", "hidden") if c in outcomes[0].scores]
+    rows: list[list[Cell]] = []
+    for outcome in outcomes:
+        samples = [outcome.samples(column) for column in columns]
+        for name, label in outcome.labels.items():
+            cells = (_typical(sample[name]) for sample in samples)
+            rows.append([outcome.title, label, len(samples[0][name]), *cells])
+    header = words.each("problem", "method", "runs", *columns)
+    return Table("cost", words("cost"), header, rows, words("cost_note"), keys=2)
+
+
+def _typical(sample: np.ndarray) -> Cell:
+    if np.isnan(sample).all():
+        return ""
+    return int(sample[0]) if (sample == int(np.nanmax(sample))).all() else Number.mean(sample)

@@ -1,0 +1,168 @@
+"""The statistical tests, within a problem and across problems."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from mhbench.report.contest import Contest, Ranking
+from mhbench.report.table import Cell, Number, Table, embolden
+from mhbench.report.tables import notes
+from mhbench.report.wording import Wording, numeral
+from mhbench.stats.verdicts import TIE, TOO_FEW
+
+TOTALS = {"better": ("+", "++"), "same": (TIE,), "worse": ("−", "−−"), "too_few": (TOO_FEW,)}
+
+
+def p_value(p: float, mark: str = "") -> Number:
+    return Number(p, digits=3, mark=mark)
+
+
+def rank(place: float) -> Cell:
+    return int(place) if place == int(place) else Number(place, digits=len(f"{place:g}") - 1)
+
+
+def verdict(contest: Contest, name: str) -> str:
+    """A method against the reference; nothing for the reference itself."""
+    return "" if name == contest.reference else contest.compare(name, contest.reference).verdict
+
+
+def wilcoxon(contest: Contest, words: Wording) -> Table:
+    """Each method against the reference, in full."""
+    found = {
+        label: contest.compare(name, contest.reference)
+        for name, label in contest.labels.items()
+        if name != contest.reference
+    }
+    each = found.values()
+    columns: dict[str, list[Cell]] = {
+        "method": list(found),
+        "verdict": [c.verdict for c in each],
+        "p": [p_value(c.p) for c in each],
+        "p_holm": [p_value(c.p_holm) for c in each],
+        "p_corrected": [p_value(c.p_corrected) for c in each],
+        "wins": [c.wins for c in each],
+        "ties": [c.ties for c in each],
+        "losses": [c.losses for c in each],
+        "effect": [Number(c.effect, digits=2) for c in each],
+        "median_gain": [Number(c.gain, digits=3) for c in each],
+        "low": [Number(c.interval[0], digits=3) for c in each],
+        "high": [Number(c.interval[1], digits=3) for c in each],
+    }
+    if contest.test_ratio is None:
+        del columns["p_corrected"]
+    against = contest.labels[contest.reference]
+    confidence = f"{100 * (1 - contest.options.alpha):g}"
+    return Table(
+        f"wilcoxon-{contest.slug}",
+        words("wilcoxon", problem=contest.title, metric=contest.label, against=against),
+        words.each(*columns),
+        list(zip(*columns.values(), strict=True)),
+        words.join([notes.verdicts([contest], words), words("wilcoxon_note", level=confidence)]),
+        outcome=contest.title,
+    )
+
+
+def pairs(contest: Contest, words: Wording) -> Table:
+    """Every verdict that a sentence of the report may rest on."""
+
+    def cell(first: str, second: str) -> Number:
+        found = contest.compare(first, second)
+        return p_value(found.p_holm, found.verdict)
+
+    return Table(
+        f"pairs-{contest.slug}",
+        words("pairs", problem=contest.title, metric=contest.label),
+        *_square(contest.labels, cell, words),
+        notes.verdicts([contest], words, words("column_method")),
+        outcome=contest.title,
+    )
+
+
+def pairs_across(ranking: Ranking, words: Wording) -> Table:
+    labels, p = {name: ranking.labels[name] for name in ranking.ranks}, ranking.p
+    return Table(
+        "pairs",
+        words("pairs_across", problems=words(ranking.slug)),
+        *_square(labels, lambda a, b: p_value(p[a][b], ranking.verdict(a, b)), words),
+        _posthoc_note(ranking, words("column_method"), words),
+    )
+
+
+def _square(
+    labels: dict[str, str], cell: Callable[[str, str], Cell], words: Wording
+) -> tuple[list[str], list[list[Cell]]]:
+    rows = [[labels[a], *("" if a == b else cell(a, b) for b in labels)] for a in labels]
+    return [words("method"), *labels.values()], rows
+
+
+def _posthoc_note(ranking: Ranking, against: str, words: Wording) -> str:
+    options = ranking.options
+    test = words(f"posthoc_{options.posthoc}", against=against, alpha=f"{options.alpha:g}")
+    return words.join([test, words("too_few_problems", needed=ranking.needed) * ranking.too_few])
+
+
+def overview(noun: str, contests: Sequence[Contest], words: Wording) -> Table:
+    """A row per problem and a column per method, then the totals of the verdicts."""
+    labels = {name: label for contest in contests for name, label in contest.labels.items()}
+    references = [contest.reference for contest in contests]
+    reference = max(references, key=references.count)
+    tested = [
+        contest
+        for contest in contests
+        if contest.reference == reference and len(contest.matrix) > 1
+    ]
+    metrics = list(dict.fromkeys(contest.label for contest in contests))
+    rows: list[list[Cell]] = []
+    for contest in contests:
+        means = [Number.mean(contest.matrix[name].dropna().to_numpy()) for name in contest.labels]
+        cells = {
+            name: replace(mean, mark=verdict(contest, name) if contest in tested else "")
+            for name, mean in zip(contest.labels, embolden(means, contest.best), strict=True)
+        }
+        title = contest.title if len(metrics) == 1 else f"{contest.title} ({contest.label})"
+        rows.append([title, *(cells.get(name, "") for name in labels)])
+    for key, signs in TOTALS.items() if tested else ():
+        counts = [sum(verdict(c, n) in signs for c in tested if n in c.labels) for n in labels]
+        if key != "too_few" or any(counts):
+            totals = ["" if n == reference else k for n, k in zip(labels, counts, strict=True)]
+            rows.append([words(key), *totals])
+    return Table(
+        "overview",
+        words("overview", metrics=metrics, problems=words(noun)),
+        [words(f"one_of_{noun}"), *labels.values()],
+        rows,
+        notes.verdicts(tested, words) if tested else "",
+    )
+
+
+def friedman(ranking: Ranking, words: Wording) -> Table:
+    """Each problem's ranks, the mean ranks, and each method against the reference."""
+    methods, reference, p = list(ranking.ranks), ranking.reference, ranking.p
+    means = embolden([Number(ranking.mean_ranks[name]) for name in methods], "lowest")
+    rows: list[list[Cell]] = [
+        *([title, *map(rank, row)] for title, *row in ranking.ranks.itertuples()),
+        [words("mean_rank"), *means],
+        [
+            words("p_adjusted"),
+            *(p_value(p[reference][n]) if n != reference else "" for n in methods),
+        ],
+        [
+            words("verdict"),
+            *(ranking.verdict(n, reference) if n != reference else "" for n in methods),
+        ],
+    ]
+    chi2, f, chance = ranking.friedman
+    note = [
+        words("friedman_note", chi2=chi2, f=f if np.isfinite(f) else "∞", p=numeral(chance, 3)),
+        words("critical", difference=numeral(ranking.critical_difference, 3)),
+        _posthoc_note(ranking, ranking.labels[reference], words),
+        words("left_out", methods=list(ranking.left_out)) if ranking.left_out else "",
+    ]
+    return Table(
+        "ranks",
+        words("friedman", problems=words(ranking.slug)),
+        [words(f"one_of_{ranking.slug}"), *(ranking.labels[name] for name in methods)],
+        rows,
+        words.join(note),
+    )

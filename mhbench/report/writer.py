@@ -1,0 +1,72 @@
+"""A study's report, from its results to its files."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+from mhbench.report import exports, figures, findings, tables
+from mhbench.report.analysis import Analysis
+from mhbench.report.diagnoses import diagnose
+from mhbench.report.folder import Folder
+from mhbench.report.formats.text import frame_to_csv
+from mhbench.report.page import Contents, to_html
+from mhbench.report.summary import Summary, fitted
+from mhbench.report.table import Table, plain
+from mhbench.report.tables import notes
+from mhbench.report.wording import Wording
+from mhbench.study.results import Results
+
+VERDICT_COLUMNS = 8
+"""How much of a Wilcoxon table the terminal shows."""
+
+
+def write_report(results: Results, path: Path) -> Summary:
+    analysis = Analysis(results)
+    contents = compose(analysis)
+    with Folder(path) as folder:
+        folder.write_tables([*contents.setup, *contents.tables], results.study.lang)
+        for outcome in analysis.outcomes:
+            for name, frame in exports.frames(outcome):
+                folder.write(name, frame_to_csv(frame))
+        drawn = figures.draw(analysis, path)
+        folder.adopt(drawn)
+        folder.write("report.html", to_html(analysis, contents, drawn, path))
+    return Summary(
+        fitted(_headline_tables(analysis, contents)),
+        list(map(plain, _headlines(analysis, contents))),
+        [plain(str(diagnosis)) for diagnosis in contents.diagnoses if diagnosis.name != "failed"],
+        folder.skipped,
+    )
+
+
+def compose(analysis: Analysis) -> Contents:
+    lang = analysis.options.lang
+    said, headed = Wording("findings", lang), Wording("tables", lang)
+    return Contents(
+        overall=findings.of_study(analysis, said),
+        findings={o.title: findings.of_outcome(o, said) for o in analysis.outcomes},
+        diagnoses=diagnose(analysis, Wording("diagnoses", lang)),
+        setup=list(tables.of_setup(analysis, headed)),
+        tables=list(tables.of_results(analysis, headed)),
+    )
+
+
+def _headline_tables(analysis: Analysis, contents: Contents) -> Iterator[Table]:
+    wanted = ["train", "test", "wilcoxon", "ablation", "overview", "ranks", "centre"]
+    if analysis.noun == "functions":
+        wanted[:3] = ["finals"] if len(analysis.ranked) < 2 else []
+    for table in sorted(contents.tables, key=lambda table: table.outcome is None):
+        kind = table.slug.partition("-")[0]
+        if kind in wanted:
+            yield table.take(range(VERDICT_COLUMNS)) if kind == "wilcoxon" else table
+
+
+def _headlines(analysis: Analysis, contents: Contents) -> Iterator[str]:
+    words = Wording("findings", analysis.options.lang)
+    if compared := [outcome for outcome in analysis.ranked if outcome.pairs]:
+        yield notes.verdicts(compared, replace(words, topic="tables"))
+    for outcome in analysis.highlighted:
+        first, *rest = contents.findings[outcome.title]
+        yield words("on", problem=outcome.title, finding=first)
+        yield from rest
+    yield from contents.overall
