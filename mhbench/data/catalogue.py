@@ -24,10 +24,12 @@ class Entry:
     credit: str
     licence: str
 
-    def source(self) -> "Path | DataFrame":
-        """Its file, or its table if scikit-learn keeps it."""
+    def frame(self) -> "DataFrame":
+        """Its table, with the target last."""
         if (path := _bundled(f"{self.name}.csv")).exists():
-            return path
+            from pandas import read_csv
+
+            return read_csv(path, encoding="utf-8")
         from sklearn import datasets
 
         bunch = getattr(datasets, f"load_{self.name}")(as_frame=True)

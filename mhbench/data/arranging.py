@@ -1,0 +1,111 @@
+"""Putting rows in the order that their split needs, with any test rows last."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from mhbench.arrays import Bools, Floats, Ints
+from mhbench.data.cells import as_dates
+from mhbench.data.dataset import Dataset, Schema
+from mhbench.data.notes import Notes
+from mhbench.data.records import Records
+from mhbench.data.roles import FEWEST_ROWS
+from mhbench.data.series import Series, moment
+from mhbench.errors import UserError
+from mhbench.options import DataOptions
+
+
+def arrange(
+    name: str,
+    schema: Schema,
+    train: Records,
+    test: Records | None,
+    options: DataOptions,
+    notes: Notes,
+) -> Dataset:
+    """The dataset of these rows."""
+    ordered = bool(schema.lags) or options.split == "ordered" or (train.dated and not options.split)
+    if ordered:
+        train = _in_order(train, schema, notes)
+    if schema.lags:
+        records, steps, is_test = _windows(schema, train, test, notes)
+    else:
+        records, steps, is_test = _rows(train, test, ordered, notes)
+    dated = records.dated and not np.isnan(records.clock).any()
+    return Dataset(
+        name,
+        schema,
+        np.ascontiguousarray(records.values),
+        records.y,
+        records.rows,
+        times=as_dates(records.clock) if dated else None,
+        steps=steps if ordered else None,
+        fixed_test=None if test is None else is_test,
+        repeats_together=options.repeats == "together",
+        notes=tuple(notes),
+    )
+
+
+def _in_order(records: Records, schema: Schema, notes: Notes) -> Records:
+    if not schema.time:
+        notes.add("file_order")
+        return records
+    notes.about_rows("no_date", records.rows[np.isnan(records.clock)], name=schema.time)
+    if (np.diff(records.clock) < 0).any():
+        notes.add("reordered", name=schema.time)
+    records = records.in_order()
+    span = {"first": moment(records, 0), "last": moment(records, -1)}
+    notes.add("series_order" if schema.lags else "time_order", name=schema.time, **span)
+    return records
+
+
+def _rows(
+    train: Records, test: Records | None, ordered: bool, notes: Notes
+) -> tuple[Records, Ints, Bools]:
+    steps = np.cumsum(np.append(0, np.diff(train.clock) > 0))
+    if test is None:
+        return train, steps, np.zeros(len(train), bool)
+    seen = np.isin(_fingerprints(test.values), _fingerprints(train.values))
+    notes.about_rows("test_repeats", test.rows[seen], warning=True)
+    if ordered and not np.isnan(test.clock).any():
+        test = test.in_order()
+    steps = np.append(steps, steps[-1] + 1 + np.arange(len(test)))
+    return train.then(test), steps, np.arange(len(steps)) >= len(train)
+
+
+def _windows(
+    schema: Schema, train: Records, test: Records | None, notes: Notes
+) -> tuple[Records, Ints, Bools]:
+    whole = train if test is None else train.then(_continuation(schema, train, test))
+    series = Series.of(whole, schema, notes)
+    x, usable = series.windows(series.steps)
+    records = replace(series.records, values=x).take(usable)
+    is_test = records.clock > train.clock[-1]
+    if (~is_test).sum() < FEWEST_ROWS or (test is not None and not is_test.any()):
+        by_position = f", or add --drop '{schema.time}' to treat the rows as evenly spaced"
+        raise UserError(
+            f"its {len(whole)} rows, with {np.count_nonzero(np.diff(series.steps) > 1)} gaps, give "
+            f"too few unbroken windows ({len(records)}). Lower --lags or --horizon"
+            f"{by_position if schema.time else ''}."
+        )
+    notes.add(
+        "windows", count=len(records), rows=len(whole), lags=schema.lags, ahead=schema.horizon
+    )
+    return records, series.steps[usable], is_test
+
+
+def _continuation(schema: Schema, train: Records, test: Records) -> Records:
+    if not schema.time:
+        return replace(test, clock=test.clock + train.clock[-1])
+    test = test.in_order()
+    if len(test) and test.clock[0] <= train.clock[-1]:
+        raise UserError(
+            f"it ends at {moment(train, -1)}, but the test file starts at {moment(test, 0)}. "
+            "The test rows of a series must come after all its training rows."
+        )
+    return test
+
+
+def _fingerprints(x: Floats) -> Ints:
+    return pd.util.hash_pandas_object(pd.DataFrame(x + 0.0), index=False).to_numpy()

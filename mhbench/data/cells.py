@@ -1,0 +1,185 @@
+"""Cells as every format holds them, before anything is known about the table.
+
+Numbers stay in arrays and each distinct word is looked at once, so a long file costs little.
+"""
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
+from itertools import islice
+from numbers import Real
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from mhbench.arrays import Bools, Floats, Ints
+from mhbench.data import limits, spelling
+from mhbench.data.spelling import BLANK, DATE, MISSING, NUMBER
+from mhbench.errors import UserError
+
+BLOCK_CELLS = 1_000_000
+"""Files are read in blocks of about this size."""
+
+_ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d( \d\d:\d\d:\d\d)?")
+_PLAIN_NUMBER = re.compile(r"-?(0|[1-9]\d{0,14})(\.\d+)?([eE][-+]?\d+)?")
+
+
+@dataclass(frozen=True)
+class Cells:
+    """One column of cells."""
+
+    kinds: Ints
+    values: Floats
+    """The numbers, and dates in seconds, that the file stores as such; NaN elsewhere."""
+    codes: Ints
+    """The other cells, as indices into `words`. Index 0 is the empty word."""
+    words: list[str]
+
+    @classmethod
+    def of(cls, parts: Iterable[pd.Series]) -> Self:
+        """Join the consecutive parts of one column."""
+        known = {"": 0}
+        kinds, values, codes = map(
+            np.concatenate, zip(*(_split(part, known) for part in parts), strict=True)
+        )
+        spelt = np.flatnonzero(codes)
+        kinds[spelt] = np.array([spelling.kind(word) for word in known])[codes[spelt]]
+        return cls(kinds, values, codes, list(known))
+
+    def __getitem__(self, rows: Ints | Bools | slice) -> Self:
+        return replace(
+            self, kinds=self.kinds[rows], values=self.values[rows], codes=self.codes[rows]
+        )
+
+    def word(self, row: int) -> str:
+        """One cell as text."""
+        value = self.values[row]
+        return self.words[self.codes[row]] if np.isnan(value) else f"{value:.15g}"
+
+    def distinct(self, kind: int) -> list[str]:
+        """The words of one kind that occur here."""
+        return [self.words[code] for code in np.unique(self.codes[self._spelt(kind)])]
+
+    def read(self, kind: int, parse: Callable[[str], float]) -> Floats:
+        """The value of each cell of one kind, and NaN for the others."""
+        values = np.where(self.kinds == kind, self.values, np.nan)
+        spelt = self._spelt(kind)
+        codes, inverse = np.unique(self.codes[spelt], return_inverse=True)
+        values[spelt] = np.array([parse(self.words[code]) for code in codes])[inverse]
+        return values
+
+    def rough_numbers(self) -> Floats:
+        """The numbers, for judging a column before its decimal mark is settled."""
+        return self.read(NUMBER, lambda word: spelling.number(word.replace(",", "."), "point"))
+
+    def as_written(self) -> pd.Series:
+        """The cells for writing out again: a code such as 007 or a per cent stays text."""
+        words = [float(w) if _PLAIN_NUMBER.fullmatch(w) else w or None for w in self.words]
+        cells = np.where(np.isnan(self.values), np.array(words, object)[self.codes], self.values)
+        dated = (self.kinds == DATE) & (self.codes == 0)
+        cells[dated] = pd.Index(as_dates(self.values[dated])).astype(str)
+        plain = [int(c) if isinstance(c, float) and c.is_integer() else c for c in cells]
+        return pd.Series(plain, dtype=object)
+
+    def _spelt(self, kind: int) -> Ints:
+        rows = np.flatnonzero(self.codes)
+        return rows[self.kinds[rows] == kind]
+
+
+@dataclass(frozen=True)
+class Grid:
+    """A rectangle of cells, and where it lies in its sheet."""
+
+    columns: list[Cells]
+    top: int = 1
+    left: int = 1
+    decimal: str | None = None
+    """The decimal mark, if the file shows it."""
+
+    @classmethod
+    def of(cls, blocks: Iterable[pd.DataFrame], decimal: str | None = None) -> Self:
+        """Stack blocks of rows, whose columns are numbered from 0."""
+        kept, height, width = [], 0, 0
+        for block in blocks:
+            kept.append(block)
+            height, width = height + len(block), max(width, block.shape[1])
+            limits.check_cells(height, width)
+        kept = [block.reindex(columns=range(width)) for block in kept]
+        return cls([Cells.of(block[j] for block in kept) for j in range(width)], decimal=decimal)
+
+    def kinds(self) -> Ints:
+        """(rows, columns)."""
+        return np.array([cells.kinds for cells in self.columns], np.int8, ndmin=2).T
+
+    def within(self, cell_range: str) -> Self:
+        """The part in a range such as B3:H120, B:H or 3:120."""
+        corner = r"\$?([A-Z]{0,3})\$?([1-9]\d*)?"
+        found = re.fullmatch(f"{corner}[:：]{corner}", cell_range.strip().upper())
+        if not found:
+            raise UserError(f"'{cell_range}' is not a range of cells. Write it as B3:H120.")
+        left, top = column_number(found[1]) or 1, int(found[2] or 1)
+        rows = slice(top - 1, int(found[4]) if found[4] else None)
+        columns = self.columns[left - 1 : column_number(found[3]) or None]
+        if not any(cells.kinds[rows].any() for cells in columns):
+            raise UserError(f"the range {cell_range} is empty. Correct --range or --sheet.")
+        return replace(self, columns=[cells[rows] for cells in columns], top=top, left=left)
+
+    def address(self, row: int, column: int) -> str:
+        """A cell's name, such as B3."""
+        letters, number = "", self.left + column
+        while number:
+            number, letter = divmod(number - 1, 26)
+            letters = chr(ord("A") + letter) + letters
+        return f"{letters}{self.top + row}"
+
+
+def in_blocks(rows: Iterator[list[Any]], width: int) -> Iterator[pd.DataFrame]:
+    while block := list(islice(rows, BLOCK_CELLS // width)):
+        longest = max(map(len, block))
+        limits.check_cells(len(block), longest)
+        yield pd.DataFrame([row + [""] * (longest - len(row)) for row in block], dtype=object)
+
+
+def as_dates(seconds: Floats) -> NDArray[np.datetime64]:
+    return np.round(seconds * 1000).astype("datetime64[ms]")
+
+
+def _split(part: pd.Series, known: dict[str, int]) -> tuple[Ints, Floats, Ints]:
+    """The kinds and values of a part's stored numbers and dates, and the codes of its words."""
+    kind, codes = NUMBER, np.zeros(len(part), np.int32)
+    if part.dtype.kind in "fiu":
+        values = part.to_numpy(float, na_value=np.nan)
+    elif (dates := _dates(part)) is not None:
+        kind, values = DATE, (dates - pd.Timestamp(0, tz="UTC")).dt.total_seconds().to_numpy()
+    else:
+        index, found = pd.factorize(part.to_numpy(object))
+        cells = [*map(_stored_or_word, found), ""]  # index is -1 where a cell is empty
+        values = np.array([np.nan if isinstance(c, str) else c for c in cells])[index]
+        codes[:] = np.array(
+            [known.setdefault(c, len(known)) if isinstance(c, str) else 0 for c in cells]
+        )[index]
+    kinds = np.where(np.isfinite(values), np.int8(kind), np.int8(BLANK))
+    kinds[np.isinf(values)] = MISSING
+    return kinds, values, codes
+
+
+def _stored_or_word(cell: Any) -> float | str:
+    if isinstance(cell, float) or (isinstance(cell, Real) and not isinstance(cell, bool)):
+        return float(cell) if abs(cell) < 2**53 or isinstance(cell, float) else str(cell)
+    word = spelling.tidy(str(cell))
+    return word.lower() if word.lower() in ("true", "false") else word
+
+
+def _dates(part: pd.Series) -> pd.Series | None:
+    """The dates of a part that holds nothing else, and in the form that is quick to read."""
+    if part.dtype.kind == "M" or (len(part) and _ISO_DATE.fullmatch(str(part.iloc[0]))):
+        dates = pd.to_datetime(part.astype(str), format="ISO8601", errors="coerce", utc=True)
+        if dates.count() == part.count():
+            return dates
+    return None
+
+
+def column_number(letters: str) -> int:
+    return sum(26**k * (ord(letter) - ord("A") + 1) for k, letter in enumerate(reversed(letters)))

@@ -1,0 +1,24 @@
+"""The largest input that is read."""
+
+from mhbench.errors import UserError
+
+FILE_BYTES = 1_000_000_000
+UNPACKED_BYTES = 2_000_000_000
+CELLS = 50_000_000
+COLUMNS = 20_000
+
+
+def check_bytes(size: int, limit: int, what: str) -> None:
+    if size > limit:
+        raise UserError(
+            f"{what} {size / 1e6:,.0f} MB, over the limit of {limit / 1e6:,.0f} MB. "
+            "Keep fewer rows or columns."
+        )
+
+
+def check_cells(rows: int, columns: int) -> None:
+    if rows * columns > CELLS or columns > COLUMNS:
+        raise UserError(
+            f"it spans {rows:,} rows × {columns:,} columns, over the limit of {CELLS:,} cells or "
+            f"{COLUMNS:,} columns. Keep fewer, and delete any cells far from the table."
+        )

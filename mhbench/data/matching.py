@@ -1,0 +1,142 @@
+"""Reading another file the way the training file was read: for `predict`, and for a test file."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from mhbench.arrays import Bools, Floats
+from mhbench.data.dataset import Note, Schema
+from mhbench.data.notes import Notes, quoted
+from mhbench.data.records import Records
+from mhbench.data.series import Series
+from mhbench.data.sources import about, read_table
+from mhbench.data.spelling import NUMBER, fold
+from mhbench.data.table import Table, is_unnamed
+from mhbench.data.variables import Reader
+from mhbench.errors import UserError
+from mhbench.options import FileOptions
+
+
+@dataclass(frozen=True, eq=False)
+class Matched:
+    """Every row of a file, in order, ready for a model."""
+
+    table: pd.DataFrame
+    """The rows as the user wrote them."""
+    x: Floats
+    """Like `Dataset.x`. A level that training never saw has the index after the last."""
+    usable: Bools
+    """False where a row of a series has too little history before it."""
+    notes: tuple[Note, ...]
+    series: Series | None = None
+
+    @property
+    def ahead(self) -> Floats:
+        """The windows for 1 to `horizon` steps after the last known target, the latest last."""
+        assert self.series
+        schema = self.series.schema
+        x, whole = self.series.windows(self.series.steps[-1] + 1 + np.arange(schema.horizon))
+        if not whole.all():
+            needed = (schema.lags or 1) + schema.horizon - 1
+            raise UserError(
+                f"To forecast past its end, the file must end with {needed} "
+                f"values of {quoted(schema.targets)} in a row, with no gap."
+            )
+        return x
+
+    def future(self, count: int) -> NDArray[Any]:
+        """The dates, or else the times or positions, that follow the last known target."""
+        assert self.series
+        return self.series.future(count)
+
+
+def match(source: Any, schema: Schema, options: FileOptions) -> Matched:
+    """A file's rows as inputs for a model. It needs no target, except for a series' own past."""
+    notes = Notes()
+    with about(source):
+        table = read_table(source, options, notes)
+        records = read_records(table, schema, options, notes, targets=bool(schema.lags))
+        if not schema.lags:
+            x, usable, series = records.values, np.ones(len(table), bool), None
+        else:
+            series = Series.of(records, schema, notes)
+            x, usable = series.windows(series.steps_at(records.clock))
+    written = pd.DataFrame({name: cells.as_written() for name, cells in table.columns.items()})
+    return Matched(written, x, usable, tuple(notes), series)
+
+
+def read_records(
+    table: Table, schema: Schema, options: FileOptions, notes: Notes, *, targets: bool
+) -> Records:
+    """The schema's inputs, with its targets if they are wanted, from any table that has them."""
+    needed = [*schema.inputs, *(schema.targets if targets else ())]
+    if schema.lags and schema.time:
+        needed.append(schema.time)
+    table = _renamed(table, schema, needed, notes)
+    options = options.model_copy(update={"missing": (*schema.missing, *options.missing)})
+    reader = Reader(table, options, notes)
+    levels = {column.name: column.levels for column in schema.columns}
+    read = {name: _column(reader, name, levels[name]) for name in schema.inputs}
+    for name in schema.targets if targets else ():
+        read[name] = read[name] if name in read else _column(reader, name, schema.classes)
+    x = np.column_stack([read[name] for name in schema.inputs])
+    y = np.column_stack([read[name] for name in schema.targets]) if targets else x[:, :0]
+    time = schema.time if targets and schema.time in table.columns else None
+    return Records(x, y, table.rows, *reader.clock(time))
+
+
+def _column(reader: Reader, name: str, levels: tuple[str, ...]) -> Floats:
+    if not levels:
+        if reader.kind(name) == "text" and not (reader.table.columns[name].kinds == NUMBER).any():
+            raise UserError(f"'{name}' held numbers in training, but holds text here.")
+        return reader.numbers(name)
+    codes, found = reader.labels(name)
+    index = {fold(level): i for i, level in enumerate(levels)} | {
+        v: i for i, v in enumerate(levels)
+    }
+    known = [index.get(label, index.get(fold(label), len(levels))) for label in found]
+    if unseen := [label for label, i in zip(found, known, strict=True) if i == len(levels)]:
+        reader.notes.add("unseen_levels", warning=True, name=name, levels=quoted(unseen))
+    return np.array([*known, np.nan])[np.nan_to_num(codes, nan=-1).astype(int)]
+
+
+def _renamed(table: Table, schema: Schema, needed: list[str], notes: Notes) -> Table:
+    """The table, with the training file's name on each column that answers to one."""
+    unnamed = [
+        all(map(is_unnamed, set(names) - {*targets}))
+        for names, targets in ((table.columns, table.targets), (schema.header, schema.targets))
+    ]
+    lookup = table.lookup()
+    if unnamed[0] or (unnamed[1] and any(map(is_unnamed, needed))):
+        names = dict(zip(table.columns, _by_position(table, schema), strict=True))
+        notes.add("by_position")
+    else:
+        answers = {name: lookup.get(fold(name), []) for name in schema.header}
+        names = {found[0]: name for name, found in answers.items() if len(found) == 1}
+    if missing := [name for name in dict.fromkeys(needed) if name not in names.values()]:
+        raise UserError(
+            f"it has no column {quoted(missing)}. Its columns are {quoted(table.columns)}; add or "
+            "rename what is missing."
+        )
+    return replace(table, columns={names.get(k, k): cells for k, cells in table.columns.items()})
+
+
+def _by_position(table: Table, schema: Schema) -> list[str]:
+    """The training file's columns: all, all but the targets, or only those that were used."""
+    header, width = schema.header, len(table.columns)
+    layouts = [
+        list(header),
+        [name for name in header if name not in schema.targets],
+        [name for name in header if name in schema.inputs],
+    ]
+    for layout in layouts:
+        if len(layout) == width:
+            return layout
+    raise UserError(
+        f"without names its columns are matched by position, but it has {width} where the training "
+        f"file had {len(header)} ({quoted(header)}). Give it the same columns; only the target may "
+        "be left out."
+    )

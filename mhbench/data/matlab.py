@@ -1,0 +1,137 @@
+"""MATLAB files: one matrix, or input and target variables under any names."""
+
+import re
+import warnings
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from math import prod
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+from pymatreader import read_mat, whosmat
+from scipy.sparse import issparse
+
+from mhbench.data import limits
+from mhbench.data.notes import Notes, quoted, some
+from mhbench.data.table import Table
+from mhbench.errors import UserError, unknown
+
+_TARGET = re.compile(
+    r"(.*[_.]|train|test)?(y|t|targets?|outputs?|labels?)(_.*|train|test)?", re.IGNORECASE
+)
+
+Variables = dict[str, NDArray[Any]]
+
+
+def read_matlab(path: Path, wanted: str | None, mentioned: Sequence[str], notes: Notes) -> Table:
+    """The wanted variables side by side; else all, or those that other options mention."""
+    variables = _variables(path)
+    if wanted:
+        variables = dict(_chosen(part.strip(), variables) for part in wanted.split(","))
+    elif not _common_lengths(variables) and len(set(mentioned) & set(variables)) > 1:
+        variables = {name: array for name, array in variables.items() if name in mentioned}
+    rows = _count_samples(variables, as_stored=bool(wanted))
+    notes.add("matlab", variables=_described(variables), rows=rows)
+    variables = {name: a if len(a) == rows else a.T for name, a in variables.items()}
+    target = _target(variables)
+    if not target and len(variables) > 1 and not wanted and not mentioned:
+        raise UserError(
+            f"any of {quoted(variables)} could be the target. Name it with --target, or list the "
+            "variables with the target last, as in --sheet X,y."
+        )
+    variables = dict(sorted(variables.items(), key=lambda item: item[0] == target and not wanted))
+    owners = [name for name, array in variables.items() for _ in array.T]
+    frame = pd.concat(map(pd.DataFrame, variables.values()), axis=1).infer_objects()
+    frame.columns = [name if variables[name].shape[1] == 1 else "" for name in owners]
+    table = Table.of_frame(frame, notes)
+    aliases: dict[str, list[str]] = {}
+    for owner, column in zip(owners, table.columns, strict=True):
+        aliases.setdefault(owner, []).append(column)
+    targets = tuple(aliases[owners[-1]]) if len(variables) > 1 else ()
+    return replace(table, rows=np.arange(rows) + 1, aliases=aliases, targets=targets)
+
+
+def _variables(path: Path) -> Variables:
+    try:
+        shapes = [shape for _, shape, _ in whosmat(path)]
+        limits.check_cells(sum(map(prod, shapes)), 1)
+        with warnings.catch_warnings(action="ignore"):  # about objects, which are skipped
+            variables = dict(_arrays(read_mat(path), ""))
+    except (UserError, MemoryError):
+        raise
+    except Exception as error:  # its readers raise nearly anything at a damaged file
+        raise UserError(f"it is damaged or cut short ({error}). Save it again.") from None
+    if not any(array.dtype.kind != "U" for array in variables.values()):
+        raise UserError(
+            "it holds no numeric matrix. For a MATLAB table, save table2array(T), or write it "
+            "with writetable."
+        )
+    # A list of text as long as no matrix's longer side holds names, not a class for each sample.
+    lengths = {max(array.shape) for array in variables.values() if array.dtype.kind != "U"}
+    return {name: array for name, array in variables.items() if max(array.shape) in lengths}
+
+
+def _arrays(struct: dict[str, Any], prefix: str) -> Iterator[tuple[str, NDArray[Any]]]:
+    for name, value in struct.items():
+        if isinstance(value, dict):
+            yield from _arrays(value, f"{prefix}{name}.")
+            continue
+        if issparse(value):
+            limits.check_cells(prod(value.shape), 1)
+            value = value.toarray()
+        elif isinstance(value, list) and all(isinstance(item, str) for item in value):
+            value = np.array(value)
+        usable = isinstance(value, np.ndarray) and value.dtype.kind in "fiubU"
+        if usable and value.size > 1 and value.ndim <= 2 and not name.startswith("_"):
+            yield prefix + name, value.reshape(len(value), -1)
+
+
+def _chosen(part: str, variables: Variables) -> tuple[str, NDArray[Any]]:
+    name = part.rstrip("'")
+    if name not in variables:
+        raise unknown("variable", name, variables)
+    return name, variables[name].T if part.endswith("'") else variables[name]
+
+
+def _common_lengths(variables: Variables) -> set[int]:
+    return set.intersection(*(set(array.shape) for array in variables.values())) - {1}
+
+
+def _count_samples(variables: Variables, as_stored: bool) -> int:
+    if not (lengths := _common_lengths(variables)):
+        raise UserError(
+            f"its variables are not one table: {_described(variables)}. Choose the inputs and the "
+            "target, as in --sheet X,y."
+        )
+    name, array = next(iter(variables.items()))
+    height, width = array.shape
+    if len(lengths) == 1 or height > width:
+        return max(lengths)
+    if as_stored:
+        return height
+    # Variables differ in scale more than samples do.
+    between_rows, between_columns = (np.nanmean(array, axis=axis).var() for axis in (1, 0))
+    if height < 10 or (between_rows > 10 * between_columns and width > 5 * height):
+        return width
+    if between_columns > 10 * between_rows:
+        return height
+    raise UserError(
+        f"{_described(variables)} could hold its samples in rows or in columns. Add --sheet {name} "
+        f'for rows, or --sheet "{name}\'" for columns.'
+    )
+
+
+def _target(variables: Variables) -> str | None:
+    """The variable that is named like a target, or else narrower than all the others."""
+    narrowest = min(array.shape[1] for array in variables.values())
+    narrow = [name for name, array in variables.items() if array.shape[1] == narrowest]
+    # Among several vectors, t is as likely to be the time.
+    named = [n for n in variables if _TARGET.fullmatch(n) and (n != "t" or len(variables) == 2)]
+    return next((names[0] for names in (named, narrow) if len(names) == 1), None)
+
+
+def _described(variables: Variables) -> str:
+    return some(f"{name} ({a.shape[0]}×{a.shape[1]})" for name, a in variables.items())

@@ -1,0 +1,184 @@
+"""Which columns are targets, which are inputs, and which tells the time."""
+
+import re
+
+import numpy as np
+import pandas as pd
+
+from mhbench.arrays import Floats
+from mhbench.data.dataset import Column
+from mhbench.data.notes import Notes, quoted
+from mhbench.data.spelling import MISSING, NUMBER, TEXT, fold
+from mhbench.data.variables import Reader
+from mhbench.errors import UserError
+from mhbench.options import DataOptions
+
+LEVELS = 50
+"""Text with more distinct values is taken for names or remarks, unless the user asks for it."""
+MOST_LEVELS = 1000
+FEWEST_ROWS = 8
+
+_ID_NAMES = [  # and the share of different values that confirms each; NO alone is a gas
+    (re.compile(r"(?i:(.*[ _.])?(id|idx)|.*(序号|编号)|unnamed: 0)|.*[a-z]I[Dd]"), 0.5),
+    (re.compile(r"(.*[ _.])?[Nn]o\.?|NO\.|(?i:#|index|row|(sample|serial)[ _]?\w*)"), 0.9),
+]
+_REMARKS = re.compile(r"(remarks?|notes?|comments?|备注|说明|注)(:.*)?")
+_CLOCK = re.compile(r"(t|time|days?|week|month|year|step|period|时间|天数|期数|年份?)(\W.*)?")
+
+
+def choose_targets(reader: Reader, options: DataOptions) -> list[str]:
+    """The named targets, or else the last real column."""
+    table = reader.table
+    if named := table.select(options.target) or list(table.targets):
+        return named
+    taken = {*table.select(options.drop), *table.select(options.inputs)}
+    passed = []
+    for name in reversed([name for name in table.columns if name not in taken]):
+        kind, share = reader.kind(name), np.mean(table.columns[name].kinds > MISSING)
+        is_remark = _REMARKS.fullmatch(fold(name)) is not None
+        if not share and not is_remark:
+            raise UserError(f"its last column, '{name}', is empty. Name the target with --target.")
+        if kind != "date" and not is_remark and share >= (0.5 if kind == "text" else 0.1):
+            if passed:
+                reader.notes.add("target_not_last", warning=True, name=name, passed=quoted(passed))
+            return [name]
+        passed.append(name)
+    raise UserError("no column is left to predict. Name one with --target.")
+
+
+def read_targets(
+    reader: Reader, names: list[str], options: DataOptions
+) -> tuple[Floats, tuple[str, ...]]:
+    """The targets, NaN where missing, and the classes if it is a classification."""
+    for name in names:
+        if reader.kind(name) == "date" and not reader.table.columns[name].kinds.max() == NUMBER:
+            raise UserError(f"the target '{name}' holds dates. Name another with --target.")
+    labelled = [name for name in names if _holds_labels(reader, name, options)]
+    if not labelled:
+        return np.column_stack([reader.numbers(name) for name in names]), ()
+    if len(names) > 1 or options.lags:
+        raise UserError(
+            f"'{labelled[0]}' holds classes, which can be neither forecast with --lags nor "
+            "predicted together with other targets."
+        )
+    codes, classes = reader.labels(names[0])
+    known = np.count_nonzero(~np.isnan(codes))
+    if len(classes) > min(MOST_LEVELS if options.kind else LEVELS, max(known / 2, 2)):
+        raise UserError(
+            f"the target '{names[0]}' has {len(classes)} different values in {known} rows "
+            f"({quoted(classes[:3])}), too many for classes. Name another with --target."
+        )
+    return codes[:, None], classes
+
+
+def _holds_labels(reader: Reader, name: str, options: DataOptions) -> bool:
+    if options.kind:
+        return options.kind == "classification"
+    cells = reader.table.columns[name]
+    # Grades such as 1级 and 2级 look like numbers with a unit.
+    graded = (cells.kinds != NUMBER).all() and 0 < len(cells.distinct(TEXT)) <= 10
+    return reader.kind(name) == "text" or (graded and not options.lags)
+
+
+def check_targets(y: Floats, names: list[str], classes: tuple[str, ...]) -> None:
+    """Refuse targets from which nothing can be learnt."""
+    if len(y) < FEWEST_ROWS:
+        raise UserError(
+            f"only {len(y)} rows have a value of {quoted(names)}, and at least {FEWEST_ROWS} are "
+            "needed. Check --target and --kind, and that each sample is a row, not a column."
+        )
+    for name, values in zip(names, y.T, strict=True):
+        if np.ptp(values) == 0:
+            value = classes[int(values[0])] if classes else f"{values[0]:g}"
+            raise UserError(
+                f"the target '{name}' is {value} in every row, so there is nothing to predict. "
+                "Name another with --target."
+            )
+
+
+def choose_time(reader: Reader, names: list[str], series: bool) -> str | None:
+    """The first column of dates that places the rows; for a series, else a numeric clock."""
+    for name in names:
+        cells = reader.table.columns[name]
+        if reader.kind(name) == "date" and np.mean(cells.kinds > MISSING) >= 0.8:
+            distinct = len(np.unique(cells.codes)) + len(pd.unique(cells.values)) - 1
+            if series or distinct >= min(len(reader.table), 10):
+                return name
+    for name in names if series else ():
+        if _CLOCK.fullmatch(fold(name)) and reader.kind(name) == "number":
+            steps = np.diff(reader.table.columns[name].rough_numbers())
+            if (steps > 0).all() or (steps < 0).all():
+                return name
+    return None
+
+
+def read_inputs(reader: Reader, names: list[str], chosen: bool) -> dict[Column, Floats]:
+    """The usable columns among these. Those that the user chose need only be readable."""
+    inputs = {}
+    left_out: dict[str, list[str]] = {}
+    for name in names:
+        kind = reader.kind(name)
+        if kind == "date":
+            left_out.setdefault("dates", []).append(name)
+            continue
+        values, levels = reader.labels(name) if kind == "text" else (reader.numbers(name), ())
+        reason = _fault(name, values, levels)
+        if chosen and reason not in ("empty", "constant") and len(levels) <= MOST_LEVELS:
+            reason = None
+        if reason:
+            left_out.setdefault(reason, []).append(name)
+            continue
+        inputs[Column(name, levels)] = values
+        reader.notes.about_rows("filled", reader.table.rows[np.isnan(values)], name=name)
+        if levels:
+            reader.notes.add("levels", name=name, count=len(levels), levels=quoted(levels))
+    for reason, columns in left_out.items():
+        reader.notes.add(f"left_out_{reason}", names=quoted(columns))
+    return inputs
+
+
+def _fault(name: str, values: Floats, levels: tuple[str, ...]) -> str | None:
+    """Why a column makes no input."""
+    missing = np.isnan(values)
+    known = values[~missing] if missing.any() else values
+    if not len(known):
+        return "empty"
+    if 2 * len(known) < len(values):
+        return "sparse"
+    if (known == known[0]).all():
+        return "constant"
+    if levels:
+        return "text" if len(levels) > min(LEVELS, len(known) / 2) else None
+    return "counter" if _is_counter(name, known) else None
+
+
+def _is_counter(name: str, values: Floats) -> bool:
+    if (values[:100] % 1).any() or len(values) < FEWEST_ROWS:
+        return False
+    steps, distinct = np.diff(values), len(pd.unique(values))
+    if any(names.fullmatch(name) and distinct > share * len(values) for names, share in _ID_NAMES):
+        return True
+    # Numbering may start again for a second batch; hours and months do so far more often.
+    restarts = np.count_nonzero(steps <= 0)
+    batches = restarts <= 2 and values[0] in (0, 1) and distinct > 31
+    counting = np.mean(steps == 1) > 0.5 and (batches or not restarts)
+    return bool(counting or distinct == len(values) == np.ptp(values) + 1)
+
+
+def note_copies(
+    inputs: dict[Column, Floats], y: Floats, targets: list[str], classes: bool, notes: Notes
+) -> None:
+    """Name each input from which a target follows exactly."""
+    sample = slice(None, None, 1 + len(y) // 5000)
+    for column, values in inputs.items():
+        for target, wanted in zip(targets, y[sample].T, strict=True):
+            known = ~np.isnan(values[sample])
+            a, b = values[sample][known], wanted[known]
+            if len(a) < 3 or not np.ptp(a) or not np.ptp(b):
+                continue
+            if classes:
+                copy = len(np.unique(a + 1j * b)) == len(np.unique(a)) == len(np.unique(b))
+            else:
+                copy = not column.levels and abs(np.corrcoef(a, b)[0, 1]) > 1 - 1e-7
+            if copy:
+                notes.add("copy", warning=True, name=column.name, target=target)

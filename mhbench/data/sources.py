@@ -1,0 +1,150 @@
+"""From a file, a bundled name or a Python object to a `Table`."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from difflib import get_close_matches
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from mhbench.data import limits
+from mhbench.data.catalogue import catalogue
+from mhbench.data.layout import find_table
+from mhbench.data.notes import Notes
+from mhbench.data.table import Table
+from mhbench.errors import UserError, unknown
+from mhbench.options import FileOptions
+
+_ZIP, _OLE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+_SIGNATURES = {
+    **dict.fromkeys([".xlsx", ".xlsm", ".xlsb"], (_ZIP, _OLE)),  # a password wraps the zip in OLE
+    ".ods": (_ZIP,),
+    ".xls": (_OLE,),
+}
+_CONTENTS = {
+    _ZIP: "a workbook or a zip archive. Rename it to end in .xlsx or .ods, or unpack it",
+    _OLE: "an old Excel workbook. Rename it to end in .xls",
+    b"MATLAB ": "a MATLAB file. Rename it to end in .mat",
+}
+
+
+def read_table(
+    source: Any, options: FileOptions, notes: Notes, mentioned: Sequence[str] = ()
+) -> Table:
+    """The table in a source. `mentioned` are the columns that other options name."""
+    if not isinstance(source, str | Path):
+        return _from_python(source, notes)
+    path = Path(source).expanduser()
+    if not path.is_file() and str(source) in catalogue():
+        return Table.of_frame(catalogue()[str(source)].frame(), notes)
+    if not path.is_file() and "#" in path.name:
+        file, _, sheet = str(path).rpartition("#")
+        if Path(file).is_file():
+            path, options = Path(file), options.model_copy(update={"sheet": sheet})
+    if not path.is_file():
+        raise _not_found(path)
+    return _from_file(path, options, notes, mentioned)
+
+
+def name_of(source: Any) -> str:
+    """A dataset's default name."""
+    return Path(source).stem if isinstance(source, str | Path) else "data"
+
+
+@contextmanager
+def about(source: Any) -> Iterator[None]:
+    """Begin each message about a file with the file's name."""
+    prefix = f"{Path(source).name}: " if isinstance(source, str | Path) else ""
+    try:
+        yield
+    except UserError as error:
+        message = str(error)
+        if message.startswith(("Unknown dataset", "There is no file", prefix or "\0")):
+            raise
+        raise UserError((prefix or "The data: ") + message[0].lower() + message[1:]) from None
+    except OSError as error:
+        raise UserError(
+            f"{prefix}it cannot be opened ({error.strerror}). If it is open elsewhere, close it."
+        ) from None
+    except MemoryError:
+        raise UserError(f"{prefix}it does not fit in memory. Keep fewer rows.") from None
+
+
+def _from_file(path: Path, options: FileOptions, notes: Notes, mentioned: Sequence[str]) -> Table:
+    _check_file(path)
+    if path.suffix.lower() == ".mat":
+        from mhbench.data.matlab import read_matlab
+
+        return read_matlab(path, options.sheet, mentioned, notes)
+    if path.suffix.lower() in _SIGNATURES:
+        from mhbench.data.workbook import read_workbook
+
+        grid, details = read_workbook(path, options.sheet, notes)
+    else:
+        from mhbench.data.delimited import read_delimited
+
+        grid, details = read_delimited(path.read_bytes(), options)
+    table = find_table(grid.within(options.range) if options.range else grid, notes)
+    if table.decimal == "comma":
+        notes.add("decimal_comma")
+    return replace(table, details=details)
+
+
+def _check_file(path: Path) -> None:
+    limits.check_bytes(path.stat().st_size, limits.FILE_BYTES, "it takes")
+    with path.open("rb") as file:
+        start = file.read(8)
+    if not start:
+        raise UserError("the file is empty. Save or copy it again.")
+    suffix = path.suffix.lower()
+    if start.startswith((b"MATLAB ", b"\0") if suffix == ".mat" else _SIGNATURES.get(suffix, ())):
+        return
+    for signature, contents in _CONTENTS.items():
+        if start.startswith(signature) and (signature != b"MATLAB " or start[7:].isdigit()):
+            raise UserError(f"despite its name, it is {contents}.")
+    if suffix in (*_SIGNATURES, ".mat"):
+        raise UserError(
+            f"despite its name, it is not a {suffix} file. If it is plain text, rename it to end "
+            "in .csv; otherwise open it and save it as xlsx."
+        )
+
+
+def _not_found(path: Path) -> UserError:
+    if path.is_dir():
+        return UserError("it is a folder. Name a file in it.")
+    if not path.suffix and len(path.parts) == 1:
+        return unknown("dataset", path.name, [*catalogue(), *(p.name for p in Path().glob("*.*"))])
+    nearest = get_close_matches(path.name, [other.name for other in path.parent.glob("*")], n=1)
+    hint = f"Did you mean '{path.with_name(nearest[0])}'?" if nearest else "Check its path."
+    return UserError(f"There is no file '{path}'. {hint}")
+
+
+def _from_python(source: Any, notes: Notes) -> Table:
+    if not (isinstance(source, tuple) and len(source) == 2):
+        return Table.of_frame(_frame(source), notes)
+    x, y = _frame(source[0]), _frame(source[1], with_dates=False)
+    if len(x) != len(y):
+        raise UserError(f"its X has {len(x)} rows and its y has {len(y)}. Give one y for each row.")
+    if list(y.columns) == list(range(y.shape[1])):
+        y.columns = ["y"] if y.shape[1] == 1 else [f"y{j + 1}" for j in y.columns]
+    table = Table.of_frame(pd.concat([x, y], axis=1), notes)
+    return replace(table, targets=tuple(table.columns)[x.shape[1] :])
+
+
+def _frame(source: Any, with_dates: bool = True) -> pd.DataFrame:
+    """A DataFrame whose rows are matched by position, with an index of dates as a column."""
+    try:
+        frame = pd.DataFrame(source if hasattr(source, "keys") else np.asarray(source))
+    except (TypeError, ValueError):
+        raise UserError(
+            "give a path, a bundled name, a DataFrame, a 2-D array or an (X, y) pair."
+        ) from None
+    if isinstance(frame.index, pd.PeriodIndex):
+        frame = frame.to_timestamp()
+    name = frame.index.name or "date"
+    if with_dates and isinstance(frame.index, pd.DatetimeIndex) and name not in frame:
+        return frame.reset_index(names=name)
+    return frame.reset_index(drop=True)

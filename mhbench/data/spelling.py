@@ -1,0 +1,140 @@
+"""How people write numbers, dates and missing values."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from datetime import UTC, datetime
+from math import isnan, nan
+
+BLANK, MISSING, NUMBER, DATE, TEXT = range(5)
+"""The kinds of cell."""
+
+DAY = 86_400
+DATE_ORDERS = ("dmy", "mdy", "ymd")
+
+_MISSING = re.compile(
+    r"[-–—?/\\.*]+|n[./]?a\.?|n\.?d\.?|[-+]?(nan|inf|infinity)|nat|null|none|missing|<na>"
+    r"|#(n/a|div/0!|value!|ref!|name\?|num!|null!|spill!|calc!)|无|缺失|缺测",
+    re.IGNORECASE,
+)
+_INVISIBLE = re.compile(r"[\x00-\x08\x0e-\x1f\x7f\u200b\u200e\u200f\ufeff]")
+_NUMBERS = {
+    name: re.compile(
+        rf"(?P<sign>[-+(]?) ?[$¥€£]? ?(?=[{mark}]?\d)"
+        rf"(?P<whole>[1-9]\d{{0,2}}(?:[{group} ']\d{{3}})+|\d*)(?:[{mark}](?P<fraction>\d*))?"
+        r"(?:(?:[eE]|[dD](?=[-+]))(?P<power>[-+]?\d{1,3}))? ?(?P<percent>%?)(?P<end>[-)]?)",
+        re.ASCII,
+    )
+    for name, mark, group in [("point", ".", ","), ("comma", ",", ".")]
+}
+_MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec".split()  # noqa: SIM905
+_MONTH = r"(?:jan|febr?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug|sept?|oct|nov|dec)"
+_MONTH += r"(?:uary|ust|ember|ober)?"
+_CLOCK = r"(?P<hour>\d\d?):(?P<minute>\d\d)(?::(?P<second>\d\d(?:\.\d+)?))? ?(?P<half>[ap]m)?"
+_DATES = [
+    re.compile(rf"{day}(?:[ t,]+{_CLOCK} ?(?:z|utc|(?P<zone>[-+]\d\d:?\d\d))?)?", re.ASCII)
+    for day in (
+        r"(?P<y>\d{4})[-/.](?P<m>\d\d?)(?:[-/.](?P<d>\d\d?))?",
+        r"(?P<y>\d{4}) ?年(?: ?(?P<m>\d\d?) ?月(?: ?(?P<d>\d\d?)[日号]?)?)?",
+        r"(?P<a>\d\d?)[-/.](?P<b>\d\d?)[-/.](?P<c>\d{4}|\d\d?)",
+        r"(?P<m>\d\d?)[-/](?P<y>\d{4})",
+        rf"(?:(?P<d>\d\d?)[-/. ]*)?(?P<m>{_MONTH})[-/., ]*(?P<y>\d{{4}}|\d\d)",
+        rf"(?P<m>{_MONTH})[-/. ]*(?P<d>\d\d?)[-/, ]+(?P<y>\d{{4}})",
+        r"(?P<y>\d{4})[- ]?q(?P<quarter>[1-4])",
+    )
+]
+
+
+def tidy(text: str) -> str:
+    """Text without padding, line breaks or invisible characters."""
+    return " ".join(unicodedata.normalize("NFC", _INVISIBLE.sub("", text)).split())
+
+
+def fold(text: str) -> str:
+    """The form in which two spellings of a name are equal."""
+    return re.sub(r"[\s_]+", "", _narrow(text))
+
+
+def kind(word: str) -> int:
+    """What a tidy word spells."""
+    if not word:
+        return BLANK
+    word = _narrow(word)
+    if any(pattern.fullmatch(word) for pattern in _NUMBERS.values()):
+        return NUMBER
+    if _MISSING.fullmatch(word):
+        return MISSING
+    return DATE if _date_parts(word) else TEXT
+
+
+def number(word: str, decimal: str) -> float:
+    """A word's value with this decimal mark, or NaN."""
+    found = _NUMBERS[decimal].fullmatch(_narrow(word))
+    if not found or (found["sign"] == "(") != (found["end"] == ")"):
+        return nan
+    whole = re.sub(r"\D", "", found["whole"])
+    # Moving the exponent, not dividing, makes 12.3% the very same float as 0.123.
+    power = int(found["power"] or 0) - 2 * len(found["percent"])
+    value = float(f"0{whole}.{found['fraction'] or 0}e{power}")
+    return -value if found["sign"] == "-" or found["end"] else value
+
+
+def decimal_mark(words: Iterable[str]) -> str | None:
+    """The decimal mark of the words that can be read in only one way, if there are any."""
+    marked = (word for word in words if "." in word or "," in word)
+    votes = sum(isnan(number(word, "point")) - isnan(number(word, "comma")) for word in marked)
+    return None if not votes else "comma" if votes > 0 else "point"
+
+
+def date(word: str, order: str) -> float:
+    """A word's seconds since 1970, or NaN. The order matters only where the word leaves it open."""
+    if not (parts := _date_parts(_narrow(word))):
+        return nan
+    if "a" in parts:
+        parts |= dict(zip(order, (parts["a"], parts["b"], parts["c"]), strict=True))
+    month = parts.get("m") or str(3 * int(parts.get("quarter", 1)) - 2)
+    year = int(parts["y"]) + (0 if len(parts["y"]) > 2 else 2000 if parts["y"] < "69" else 1900)
+    try:
+        day = datetime(
+            year,
+            int(month) if month.isdigit() else _MONTHS.index(month[:3]) + 1,
+            int(parts.get("d", 1)),
+            tzinfo=datetime.strptime(parts["zone"], "%z").tzinfo if "zone" in parts else UTC,
+        )
+    except ValueError:
+        return nan
+    return day.timestamp() + _seconds(parts)
+
+
+def time_of_day(word: str) -> float:
+    """The seconds since midnight of a word such as 14:30, or NaN."""
+    found = re.fullmatch(_CLOCK, _narrow(word))
+    return _seconds(_given(found)) if found else nan
+
+
+def _narrow(text: str) -> str:
+    """Lower case, with full-width digits, brackets and signs in their ASCII forms."""
+    if not text.isascii():
+        text = re.sub(r"[−–](?=[\d.,])", "-", unicodedata.normalize("NFKC", text))
+    return text.casefold()
+
+
+def _date_parts(word: str) -> dict[str, str]:
+    if word[0:1].isdigit() or word[:3] in _MONTHS:
+        word = re.sub(r"[时点](?:(\d\d)分)?$", lambda hour: f":{hour[1] or '00'}", word)
+        word = re.sub(r"(?<=日)(?=\d)", " ", word)
+        for pattern in _DATES:
+            if found := pattern.fullmatch(word):
+                return _given(found)
+    return {}
+
+
+def _given(found: re.Match[str]) -> dict[str, str]:
+    return {name: text for name, text in found.groupdict().items() if text}
+
+
+def _seconds(parts: dict[str, str]) -> float:
+    hour = int(parts.get("hour", 0))
+    if "half" in parts:
+        hour = hour % 12 + 12 * (parts["half"] == "pm")
+    return 3600 * hour + 60 * int(parts.get("minute", 0)) + float(parts.get("second", 0))

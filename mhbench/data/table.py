@@ -1,0 +1,97 @@
+"""A table: named columns of cells."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Self
+
+import numpy as np
+import pandas as pd
+
+from mhbench.arrays import Bools, Ints
+from mhbench.data import limits
+from mhbench.data.cells import Cells
+from mhbench.data.notes import Notes, quoted
+from mhbench.data.spelling import fold, tidy
+from mhbench.errors import unknown
+
+
+@dataclass(frozen=True)
+class Table:
+    columns: dict[str, Cells]
+    rows: Ints
+    """Each row's number, as a spreadsheet shows it."""
+    aliases: dict[str, list[str]] = field(default_factory=dict)
+    """Other words for columns: a second header row, a repeated name, a MATLAB variable."""
+    targets: tuple[str, ...] = ()
+    """The targets, where the source itself sets them apart."""
+    decimal: str | None = None
+    details: dict[str, str] = field(default_factory=dict)
+    """How it was stored: encoding, separator, sheet."""
+
+    @classmethod
+    def of(cls, header: Sequence[str], columns: Sequence[Cells], rows: Ints, notes: Notes) -> Self:
+        """Give every column a name of its own."""
+        names: dict[str, str] = {}
+        repeats: dict[str, list[str]] = {}
+        seen: Counter[str] = Counter()
+        for number, given in enumerate(header, 1):
+            name = given = given or f"column {number}"
+            while fold(name) in names:
+                seen[given] += 1
+                name = f"{given} ({seen[given] + 1})"
+            names[fold(name)] = name
+            if name != given:
+                repeats.setdefault(given, []).append(name)
+        for given, renamed in repeats.items():
+            notes.add("duplicate_names", name=given, renamed=quoted(renamed))
+        return cls(dict(zip(names.values(), columns, strict=True)), rows)
+
+    @classmethod
+    def of_frame(cls, frame: pd.DataFrame, notes: Notes) -> Self:
+        """A DataFrame's columns. Labels that only number them from 0 are no names."""
+        limits.check_cells(*frame.shape)
+        header = [
+            "" if label == j else tidy(" ".join(map(str, np.atleast_1d(label))))
+            for j, label in enumerate(frame.columns)
+        ]
+        columns = [Cells.of([column]) for _, column in frame.items()]
+        return cls.of(header, columns, np.arange(len(frame)) + 1 + any(header), notes)
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def take(self, rows: Ints | Bools) -> Self:
+        columns = {name: cells[rows] for name, cells in self.columns.items()}
+        return replace(self, columns=columns, rows=self.rows[rows])
+
+    def lookup(self) -> dict[str, list[str]]:
+        """The columns that each folded name or alias stands for."""
+        found: dict[str, list[str]] = {}
+        for alias, names in self.aliases.items():
+            found.setdefault(fold(alias), []).extend(names)
+        return found | {fold(name): [name] for name in self.columns}
+
+    def select(self, parts: Sequence[str]) -> list[str]:
+        """The columns that an option names, by header, by number, or as a span such as 2-8."""
+        return list(dict.fromkeys(self._selected(list(parts)))) if parts else []
+
+    def _selected(self, parts: list[str]) -> Iterator[str]:
+        names, lookup = list(self.columns), self.lookup()
+        while parts:
+            # The option was split at commas, but a name may hold some.
+            joins = (n for n in (4, 3, 2) if fold(",".join(parts[:n])) in lookup)
+            count = next(joins, 1)
+            text, parts = ",".join(parts[:count]), parts[count:]
+            span = re.fullmatch(r"(\d+)(?:[-:](\d+))?", fold(text))
+            if fold(text) in lookup:
+                yield from lookup[fold(text)]
+            elif span and 1 <= int(span[1]) <= int(span[2] or span[1]) <= len(names):
+                yield from names[int(span[1]) - 1 : int(span[2] or span[1])]
+            else:
+                raise unknown("column", text, names)
+
+
+def is_unnamed(name: str) -> bool:
+    return re.fullmatch(r"column \d+", name) is not None

@@ -1,0 +1,105 @@
+"""Spreadsheets: xlsx, xls and ods."""
+
+import re
+import zipfile
+import zlib
+from collections.abc import Iterator
+from functools import partial
+from itertools import chain
+from pathlib import Path
+
+import numpy as np
+from python_calamine import (
+    CalamineError,
+    CalamineWorkbook,
+    PasswordError,
+    SheetTypeEnum,
+    SheetVisibleEnum,
+)
+
+from mhbench.data import limits
+from mhbench.data.cells import Grid, column_number, in_blocks
+from mhbench.data.notes import Notes, quoted
+from mhbench.data.spelling import DATE, NUMBER, fold
+from mhbench.errors import UserError, unknown
+
+_DECLARED_CORNER = re.compile(rb'<dimension ref="\w+:([A-Z]+)(\d+)"')
+_FILLED_CELL = re.compile(rb'<c r="([A-Z]+)(\d+)"[^>/]*><[fvi]')
+
+
+def read_workbook(path: Path, wanted: str | None, notes: Notes) -> tuple[Grid, dict[str, str]]:
+    """The cells of the wanted sheet, or of the first that holds data; and that sheet's name."""
+    try:
+        if zipfile.is_zipfile(path):
+            _check_size(path)
+        with CalamineWorkbook.from_path(path) as book:
+            sheets = [each for each in book.sheets_metadata if each.typ == SheetTypeEnum.WorkSheet]
+            names = [sheet.name for sheet in sheets]
+            shown = [sheet.name for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible]
+            name, grid = _first_with_data(book, [_named(wanted, names)] if wanted else shown)
+    except PasswordError:
+        raise UserError("it is protected by a password. Save a copy without one.") from None
+    except (CalamineError, zipfile.BadZipFile, zlib.error) as error:
+        if "cell limit" in str(error).lower():
+            raise UserError(f"{error}. Delete any cells far from the table.") from None
+        raise UserError(
+            f"it is damaged or cut short ({error}). Copy it again, or open it and save it anew."
+        ) from None
+    if not wanted and len(names) > 1:
+        notes.add("sheet", name=name, others=quoted(other for other in names if other != name))
+    return grid, {"sheet": name}
+
+
+def _named(wanted: str, names: list[str]) -> str:
+    by_key = {str(number): name for number, name in enumerate(names, 1)}
+    by_key |= {fold(name): name for name in names}
+    if wanted not in names and fold(wanted) not in by_key:
+        raise unknown("sheet", wanted, names)
+    return wanted if wanted in names else by_key[fold(wanted)]
+
+
+def _first_with_data(book: CalamineWorkbook, names: list[str]) -> tuple[str, Grid]:
+    """A cover sheet has a few numbers at most. If every sheet is so small, the fullest wins."""
+    small = []
+    for name in names:
+        sheet = book.get_sheet_by_name(name, load_merged_cells=False)
+        if sheet.end is None:
+            continue
+        height, width = sheet.end[0] + 1, sheet.end[1] + 1
+        limits.check_cells(height, width)
+        rows = sheet.to_python(skip_empty_area=False)
+        grid = Grid.of(in_blocks(iter(rows), width))
+        kinds = grid.kinds()
+        values = np.isin(kinds, (NUMBER, DATE)).sum(axis=1)
+        if (values >= min(2, width)).sum() >= 10:
+            return name, grid
+        small.append(((values.sum(), np.count_nonzero(kinds)), name, grid))
+    if not small:
+        raise UserError(f"there is nothing in its sheets ({quoted(names)}).")
+    return max(small, key=lambda each: each[0])[1:]
+
+
+def _check_size(path: Path) -> None:
+    with zipfile.ZipFile(path) as archive:
+        unpacked = sum(member.file_size for member in archive.infolist())
+        limits.check_bytes(unpacked, limits.UNPACKED_BYTES, "it unpacks to")
+        for name in archive.namelist():
+            if name.startswith("xl/worksheets/"):
+                with archive.open(name) as sheet:
+                    _check_extent(iter(partial(sheet.read, 2**20), b""))
+
+
+def _check_extent(pieces: Iterator[bytes]) -> None:
+    """The reader would set memory aside for the whole rectangle up to the farthest filled cell."""
+    first = next(pieces, b"")
+    # The declared corner is quick to find, but counts formatted blank cells too.
+    if np.prod(_extent(_DECLARED_CORNER.findall(first))) > limits.CELLS:
+        extent = np.zeros(2, int)
+        for piece in chain([first], pieces):
+            extent = np.maximum(extent, _extent(_FILLED_CELL.findall(piece)))
+            limits.check_cells(*extent)
+
+
+def _extent(cells: list[tuple[bytes, bytes]]) -> tuple[int, int]:
+    columns = {column_number(letters.decode()) for letters in {cell[0] for cell in cells}}
+    return max((int(row) for _, row in cells), default=0), max(columns, default=0)
