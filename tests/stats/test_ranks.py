@@ -1,0 +1,72 @@
+"""The figures are those of Demšar (2006), JMLR 7:1–30, tables 2 and 6."""
+
+import numpy as np
+import pytest
+from scipy import stats
+
+from mhbench.stats import ranks, significance
+
+AUC = np.array(
+    [
+        [0.763, 0.599, 0.954, 0.628, 0.882, 0.936, 0.661, 0.583, 0.775, 1, 0.940, 0.619, 0.972, 0.957],
+        [0.768, 0.591, 0.971, 0.661, 0.888, 0.931, 0.668, 0.583, 0.838, 1, 0.962, 0.666, 0.981, 0.978],
+    ]
+).T  # fmt: skip
+RANKS = np.array(
+    [
+        [4, 1, 4, 4, 4, 1, 3, 2.5, 4, 2.5, 4, 3, 4, 3],
+        [3, 2, 1, 1, 2, 2.5, 2, 2.5, 3, 2.5, 2.5, 2, 1, 1],
+        [2, 3, 2, 3, 3, 4, 4, 4, 2, 2.5, 1, 4, 2, 4],
+        [1, 4, 3, 2, 1, 2.5, 1, 1, 1, 2.5, 2.5, 1, 3, 2],
+    ]
+).T
+
+
+def test_demsars_signed_ranks():
+    effect = significance.signed_rank(significance.gains(-AUC[:, 1], -AUC[:, 0])).effect
+    assert 105 * (1 + np.array([effect, -effect])) / 2 == pytest.approx([93, 12])
+
+
+def test_demsars_friedman():
+    assert ranks.ranks(RANKS).mean(axis=0) == pytest.approx([3.143, 2, 2.893, 1.964], abs=5e-4)
+    chi2, f, p = ranks.friedman(RANKS)
+    assert (round(chi2, 2), round(f, 2), round(p, 4)) == (9.28, 3.69, 0.0198)
+
+
+def test_demsars_critical_differences():
+    assert round(ranks.critical_difference(RANKS, 0.05), 2) == 1.25
+    assert round(ranks.critical_difference(RANKS, 0.10), 2) == 1.12
+
+
+def test_demsars_nemenyi_conclusions():
+    p = ranks.nemenyi(RANKS)
+    assert p.min() > 0.05
+    assert np.argwhere(np.triu(p < 0.10)).tolist() == [[0, 1], [0, 3]]
+
+
+def test_friedman_agrees_with_scipy_without_ties():
+    losses = np.random.default_rng(0).random((9, 5))
+    expected = stats.friedmanchisquare(*losses.T).statistic
+    assert ranks.friedman(ranks.ranks(losses)).chi2 == pytest.approx(expected)
+
+
+def test_two_datasets_in_perfect_agreement_prove_little():
+    assert ranks.friedman(np.array([[1.0, 2, 3]] * 2)).p == pytest.approx(1 / 6)
+    assert ranks.friedman(np.full((5, 3), 2.0)).p == 1
+
+
+def test_units_do_not_change_the_tests_across_datasets():
+    rng = np.random.default_rng(0)
+    losses = rng.lognormal([0, 0.5, 1], 0.5, (12, 3))
+    relative = np.ones(12, bool)
+    p, effect = ranks.pairwise_wilcoxon(losses * 10.0 ** rng.integers(-6, 6, (12, 1)), relative)
+    raw = [stats.wilcoxon(*np.log(losses[:, pair]).T).pvalue for pair in ([0, 1], [0, 2], [1, 2])]
+    assert p[np.triu_indices(3, 1)] == pytest.approx(significance.holm(raw))
+    assert effect[0, 2] > 0 > effect[2, 0]
+
+
+def test_a_clique_never_joins_two_methods_that_differ():
+    differs = np.zeros((5, 5), bool)
+    for i, j in [(0, 2), (1, 4), (3, 4)]:
+        differs[i, j] = differs[j, i] = True
+    assert ranks.cliques(differs) == [(0, 1), (1, 3)]
