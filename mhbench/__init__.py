@@ -13,9 +13,11 @@ _HOMES = {
     "Optimizer": "task",
     "Task": "task",
     "UserError": "errors",
-    "compare": "api",
+    "compare": "api.studies",
+    "fit": "api.models",
     "minimize": "task",
-    "run": "api",
+    "predict": "api.models",
+    "run": "api.studies",
 }
 __all__ = list(_HOMES)
 

@@ -1,5 +1,6 @@
 """Every setting, once: each field is a flag, a study-file key and a Python keyword."""
 
+import re
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self, TypeVar
 
@@ -10,10 +11,14 @@ from mhbench.errors import UserError, unknown
 T = TypeVar("T")
 
 
+def _wrapped(value: Any) -> Any:
+    return value if isinstance(value, list | tuple | range) else [value]
+
+
 def _listed(value: Any) -> Any:
     if isinstance(value, str):
         return [part.strip() for part in value.replace("，", ",").split(",") if part.strip()]
-    return value if isinstance(value, list | tuple | range) else [value]
+    return _wrapped(value)
 
 
 Several = Annotated[tuple[T, ...], BeforeValidator(_listed)]
@@ -41,15 +46,19 @@ class Options(BaseModel):
     @classmethod
     def parse(cls, values: dict[str, Any]) -> Self:
         """Settings from what a user typed, or a `UserError` that says what is wrong."""
-        for key in values:
+        for key, value in values.items():
             if key not in cls.model_fields:
                 raise unknown("setting", key, cls.model_fields)
+            if isinstance(value, bool) and cls.model_fields[key].annotation is not bool:
+                raise UserError(f"'{key}' cannot be {value}: it is not a switch.")
         try:
             return cls(**{key: value for key, value in values.items() if value is not None})
         except ValidationError as error:
-            faults = error.errors()
-            key, given = faults[0]["loc"][0], faults[0]["input"]
-            why = faults[0]["msg"].replace("Input", "it", 1)
+            fault = error.errors()[0]
+            key, given = str(fault["loc"][0]), fault["input"]
+            if fault["type"] == "literal_error":
+                raise unknown(key, str(given), re.findall("'(.*?)'", fault["msg"])) from None
+            why = fault["msg"].replace("Input", "it", 1).partition(", unable")[0]
             raise UserError(f"'{key}' cannot be {given!r}: {why}.") from None
 
     def part(self, kind: type["Options"]) -> dict[str, Any]:
@@ -133,6 +142,17 @@ class ModelOptions(SearchOptions):
     """Every optimizer's population size. Default: its own, 30 for the built-in ones."""
 
 
+class FitOptions(ModelOptions, DataOptions):
+    """Training one model."""
+
+    runs: Annotated[int, Field(ge=1, le=1000)] = 5
+    """The splits, each with a search of its own, that the error is estimated from."""
+    seed: Annotated[int, Field(ge=0)] = 0
+    """Every random number derives from this."""
+    jobs: Count | None = None
+    """Threads; they change no number. Default: one per core."""
+
+
 class ReportOptions(Options):
     """How results are tested and drawn. None of these calls for a new search."""
 
@@ -204,5 +224,5 @@ class DesignOptions(Options):
 class Study(RunOptions, ReportOptions, FunctionOptions, DataOptions, SearchOptions, DesignOptions):
     """A whole study."""
 
-    datasets: tuple[Any, ...] = ()
+    datasets: Annotated[tuple[Any, ...], BeforeValidator(_wrapped)] = ()
     """Files, bundled names or test functions; or tables of one of those and its own settings."""

@@ -1,4 +1,12 @@
+import shlex
+
+import numpy as np
+import pandas as pd
+import pytest
 from hypothesis import HealthCheck, settings
+
+from mhbench.cli import main
+from mhbench.data.dataset import Column, Dataset, Schema
 
 settings.register_profile(
     "seeded",
@@ -9,3 +17,45 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.too_slow, HealthCheck.function_scoped_fixture],
 )
 settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def dataset():
+    """Build a Dataset from arrays, with no file in between."""
+
+    def build(x, y, classes=(), columns=None, schema=None, **fields):
+        x = np.asarray(x, float).reshape(len(x), -1)
+        y = np.asarray(y, float).reshape(len(x), -1)
+        columns = columns or [Column(f"x{i}") for i in range(x.shape[1])]
+        targets = ("y",) if y.shape[1] == 1 else tuple(f"y{i}" for i in range(y.shape[1]))
+        meaning = Schema(tuple(columns), targets, tuple(classes), **schema or {})
+        return Dataset("toy", meaning, x, y, np.arange(len(y)) + 2, **fields)
+
+    return build
+
+
+@pytest.fixture
+def table():
+    """A small regression with a curved target, in units far from 1."""
+    rng = np.random.default_rng(0)
+    frame = pd.DataFrame(rng.uniform(1, 5, (80, 3)), columns=["a", "b", "noise"])
+    return frame.assign(y=100 * (frame.a**2 + np.sin(frame.b)) + rng.normal(0, 5, 80))
+
+
+@pytest.fixture
+def here(tmp_path, monkeypatch, table):
+    """An empty working folder but for data.csv."""
+    monkeypatch.chdir(tmp_path)
+    table.to_csv("data.csv", index=False)
+    return tmp_path
+
+
+@pytest.fixture
+def cli(capsys):
+    """Run a command line in this process; returns its status, output and errors."""
+
+    def run(line):
+        status = main(shlex.split(line))
+        return status, *capsys.readouterr()
+
+    return run

@@ -10,6 +10,7 @@ from pydantic.fields import FieldInfo
 from mhbench.options import Options
 
 Command = TypeVar("Command", bound=Callable[..., Any])
+NEGATIVE_VALUES = ("bounds", "missing", "target_fitness")
 
 
 def with_flags(*kinds: type[Options]) -> Callable[[Command], Command]:
@@ -40,19 +41,23 @@ def _flags(kinds: tuple[type[Options], ...]) -> Iterator[inspect.Parameter]:
 
 
 def _flag(name: str, field: FieldInfo, group: Group) -> inspect.Parameter:
-    default = (
-        field.default[0] if field.default and isinstance(field.default, tuple) else field.default
-    )
-    text = field.description or ""
+    text, is_switch = field.description or "", field.annotation is bool
     if get_origin(field.annotation) is Literal:
         text += f" One of: {', '.join(get_args(field.annotation))}."
-    if default is not None and default != () and default is not False:
-        text += f" Default: {default}."
-    is_switch = field.annotation is bool
+    default = field.default if isinstance(field.default, tuple) else (field.default,)
+    if default not in ((), (None,)) and not is_switch:
+        text += f" Default: {default[0]}."
     flag = Parameter(
-        help=text, group=group, negative=(), show_default=False, allow_leading_hyphen=True
+        help=text,
+        group=group,
+        metavar="",
+        negative=(),
+        show_default=False,
+        allow_leading_hyphen=name in NEGATIVE_VALUES,
     )
-    annotation = Annotated[bool, flag] if is_switch else Annotated[str | None, flag]
     return inspect.Parameter(
-        name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=annotation
+        name,
+        inspect.Parameter.KEYWORD_ONLY,
+        default=False if is_switch else None,
+        annotation=Annotated[bool, flag] if is_switch else Annotated[str | None, flag],
     )

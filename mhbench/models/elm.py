@@ -24,7 +24,9 @@ class ElmSpace:
         from mhbench.models.objective import CompiledObjective
 
         self._training, self._nodes = training, hidden_size(training)
-        self.upper: Floats = np.full(self._nodes * (training.x.shape[1] + 1), training.options.bound)
+        self.upper: Floats = np.full(
+            self._nodes * (training.x.shape[1] + 1), training.options.bound
+        )
         self.lower: Floats = -self.upper
         self._objective = CompiledObjective(training, self._nodes, training.options.fitness)
 

@@ -35,7 +35,7 @@ compiled = njit(error_model="numpy", _nrt=False)
 
 
 class Rows(NamedTuple):
-    """Training rows as columns, sorted by block, each block padded with zeros to whole registers."""
+    """Training rows as columns, sorted by block, each padded with zeros to whole registers."""
 
     x: Floats
     y: Floats
@@ -163,7 +163,7 @@ def _factorise(rows: Rows, work: Work) -> bool:
             for k in range(0, column, WIDTH):
                 cells -= load_rows(a, i, k) * load(a, j, k)
             store(a, i, column, cells)
-        store(work.sums, 0, 0, load(a, j, column) - diagonal * rows.smallest_pivot)
+        store(work.sums, 0, 0, load(a, j, column) - (diagonal + 1.0) * rows.smallest_pivot)
         for lane in range(WIDTH):
             if not work.sums[0, lane] > 0:
                 return False

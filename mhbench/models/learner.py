@@ -1,16 +1,20 @@
 """What every kind of model is given, and what it gives back."""
 
 from dataclasses import dataclass, field
-from typing import Any, ClassVar, Protocol
+from typing import Any, ClassVar, Literal, Protocol
 
 import numpy as np
 
 from mhbench.arrays import Floats, Ints
 from mhbench.data import splits
 from mhbench.data.dataset import Dataset
+from mhbench.data.preparation import Preparation
 from mhbench.options import ModelOptions
 from mhbench.seeds import stream
 from mhbench.task import Result
+
+Role = Literal["search", "random", "untuned", "gradient", "reference"]
+"""A method's part in a comparison. Only `search` and `random` are within the equal budget."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,8 +26,7 @@ class Training:
     """Filled, one-hot encoded and scaled."""
     y: Floats
     """Scaled targets, or a column of ±1 per class."""
-    unit: float
-    """Turns a scaled error into the target's units; 1 for classes and for several targets."""
+    preparation: Preparation
     options: ModelOptions
     seed: int
     threads: int = 1
@@ -32,6 +35,11 @@ class Training:
     @property
     def classifies(self) -> bool:
         return bool(self.data.schema.classes)
+
+    @property
+    def unit(self) -> float:
+        """Turns a scaled error into the target's units; 1 for classes and for several targets."""
+        return float(self.preparation.y_span[0]) if self.y.shape[1] == 1 else 1.0
 
     def rng(self, purpose: str) -> np.random.Generator:
         return stream(self.seed, purpose)

@@ -10,7 +10,7 @@ from mhbench.arrays import Floats, Ints
 from mhbench.models.learner import Training
 
 ACTIVATIONS: dict[str, Callable[[Floats], Floats]] = {
-    "sigmoid": lambda z: 1 / (1 + np.exp(np.minimum(-z, 700))),
+    "sigmoid": lambda z: 1 / (1 + np.exp(np.minimum(-z, 200))),
     "relu": lambda z: np.maximum(z, 0),
     "tanh": np.tanh,
     "sine": np.sin,
@@ -107,7 +107,7 @@ def _layer(vector: Floats, training: Training) -> Floats:
 
 
 def _decompose(h: Floats, rows: int) -> tuple[Floats, Floats, Floats]:
-    """The SVD, without the singular values that MATLAB's pinv would take for zero."""
+    """The SVD, without the singular values that rounding cannot tell from zero."""
     u, s, vt = np.linalg.svd(h, full_matrices=False)
-    kept = s > s[0] * max(rows, h.shape[1]) * np.finfo(float).eps
+    kept = s > max(s[0], 1) * max(rows, h.shape[1]) * np.finfo(float).eps
     return u[:, kept], s[kept], vt[kept]

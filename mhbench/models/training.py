@@ -2,8 +2,10 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
 from mhbench.arrays import Floats
-from mhbench.data.dataset import Dataset, Schema
+from mhbench.data.dataset import Column, Dataset, Schema
 from mhbench.data.preparation import NONE, Preparation
 from mhbench.models.learner import Fit, Learner, Training
 from mhbench.options import ModelOptions
@@ -34,8 +36,7 @@ def prepare(
 ) -> tuple[Preparation, Training]:
     preparation = Preparation.fit(data, options.scaling, options.changes)
     x, y = preparation.inputs(data.x), preparation.outputs(data.x, data.y)
-    unit = float(preparation.y_span[0]) if y.shape[1] == 1 else 1.0
-    return preparation, Training(data, x, y, unit, options, seed, threads)
+    return preparation, Training(data, x, y, preparation, options, seed, threads)
 
 
 def train(
@@ -44,3 +45,10 @@ def train(
     """Fit a model on all of `data`, which must hold training rows only."""
     preparation, training = prepare(data, options, seed, threads)
     return Model(data.schema, preparation, learner.fit(training))
+
+
+def warm_up(learner: Learner, options: ModelOptions) -> None:
+    """Import and compile what a learner needs, on a toy table, so that no run's time has it."""
+    x = np.linspace(0, 1, 20)[:, np.newaxis]
+    toy = Dataset("toy", Schema((Column("x"),), ("y",)), x, x, np.arange(20))
+    train(learner, toy, options.model_copy(update={"budget": 1, "hidden": 2}), seed=0)

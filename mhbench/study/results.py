@@ -10,11 +10,11 @@ import pandas as pd
 
 from mhbench.arrays import Floats, Ints
 from mhbench.data.dataset import Dataset
+from mhbench.models.learner import Role
 from mhbench.options import Study
 from mhbench.study.record import Record
 
 Kind = Literal["regression", "classification", "function"]
-Role = Literal["search", "random", "untuned", "gradient", "reference"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,7 +47,6 @@ class Method:
     label: str
     """As shown, such as WOA-ELM."""
     role: Role
-    """Only `search` and `random` methods are within the equal budget."""
     model: str
     """`elm`, `kelm`, or another model's own name; empty on test functions."""
     budget: int | None = None

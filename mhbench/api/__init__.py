@@ -1,0 +1,1 @@
+"""Whole jobs from start to finish, for the command line and for Python alike."""

@@ -1,0 +1,95 @@
+"""Run a study, and report on it."""
+
+import warnings
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from mhbench import report
+from mhbench.files import write_atomically
+from mhbench.options import Study
+from mhbench.report.formats.text import frame_to_csv
+from mhbench.report.summary import Summary
+from mhbench.study import file, folder, store
+from mhbench.study.conduct import Watcher, conduct
+from mhbench.study.plan import Plan
+from mhbench.study.results import Results
+
+
+@dataclass(frozen=True)
+class Finished:
+    folder: Path
+    results: Results
+    summary: Summary
+
+    def troubles(self) -> Iterator[str]:
+        """A line for each file that could not be written, and each cause of a failed run."""
+        for path in self.summary.skipped:
+            yield f"Could not write {path}. Close it, then: mhbench report {self.folder}"
+        failures = self.results.failures.groupby(["dataset", "method", "error"], sort=False)
+        for (dataset, method, error), runs in failures:
+            yield f"{method} failed in {len(runs)} run(s) on {dataset}. {error}"
+
+
+def compare(*datasets: Any, **settings: Any) -> pd.DataFrame:
+    """Compare methods on data, write the results folder, and return its runs.csv.
+
+    A dataset is a path, a bundled name, a DataFrame, an array or an `(X, y)` pair. The settings are
+    the command's flags. The frame's `attrs` hold the `folder` and the `findings`.
+    """
+    if len(datasets) == 1 and isinstance(datasets[0], list):
+        datasets = tuple(datasets[0])
+    return _as_frame(perform({"datasets": datasets} | settings, Watcher()))
+
+
+def run(study: str | Path, **settings: Any) -> pd.DataFrame:
+    """The same as `compare`, from a study file. Settings given here override the file's."""
+    return _as_frame(perform(from_file(Path(study), settings), Watcher()))
+
+
+def from_file(path: Path, overrides: dict[str, Any]) -> dict[str, Any]:
+    beside_store = path.name == "study.toml" and (path.parent / store.FILE).exists()
+    out = path.parent if beside_store else Path("results", path.stem)
+    return {"out": out} | file.read(path) | {k: v for k, v in overrides.items() if v is not None}
+
+
+def perform(settings: dict[str, Any], watcher: Watcher) -> Finished:
+    """Do the runs that the folder lacks, and report on all of the study's."""
+    plan = Plan.of(Study.parse(settings))
+    report.check(plan.study, plan.problems, tuple(each.method for each in plan.contestants))
+    out = plan.study.out or plan.default_folder
+    watcher.planned(plan)
+    with folder.held(out):
+        conduct(plan, out, watcher)
+        return _reported(out, {"jobs": plan.study.jobs})
+
+
+def redraw(out: Path, style: dict[str, Any]) -> Finished:
+    """Write every table and figure again from the store, in this style."""
+    store.require(out)
+    with folder.held(out):
+        return _reported(out, style)
+
+
+def _reported(out: Path, style: dict[str, Any]) -> Finished:
+    results = store.read(out)
+    results = replace(results, study=Study.parse(dict(results.study) | style))
+    report.check(results.study, results.problems, results.methods)
+    summary = report.write(results, out) if len(results.runs) else Summary([], [], [], [])
+    try:
+        write_atomically(out / "runs.csv", frame_to_csv(results.runs.convert_dtypes()))
+    except OSError:
+        summary = replace(summary, skipped=[*summary.skipped, out / "runs.csv"])
+    return Finished(out, results, summary)
+
+
+def _as_frame(finished: Finished) -> pd.DataFrame:
+    for cause in finished.troubles():
+        warnings.warn(cause, RuntimeWarning, stacklevel=3)
+    runs = finished.results.runs
+    findings = [*finished.summary.findings, *finished.summary.warnings]
+    runs.attrs = {"folder": str(finished.folder), "findings": findings}
+    return runs

@@ -1,0 +1,89 @@
+"""compare, run and report."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from mhbench.cli.console import err, out, show
+from mhbench.cli.flags import with_flags
+from mhbench.options import (
+    DataOptions,
+    DesignOptions,
+    FunctionOptions,
+    ReportOptions,
+    RunOptions,
+    SearchOptions,
+)
+
+if TYPE_CHECKING:
+    from mhbench.api.studies import Finished
+
+EVERY = DesignOptions, SearchOptions, DataOptions, FunctionOptions, RunOptions, ReportOptions
+
+
+@with_flags(*EVERY)
+def compare(*data: str, **given: Any) -> int:
+    """Compare methods on your data, and write the report.
+
+    Parameters
+    ----------
+    data
+        Files, bundled datasets or test functions; see mhbench list.
+    """
+    return _perform({"datasets": data} | given)
+
+
+@with_flags(*EVERY)
+def run(study: Path, /, **given: Any) -> int:
+    """Run a study file. A flag overrides the key of the same name.
+
+    Parameters
+    ----------
+    study
+        A TOML file, such as the study.toml of a results folder.
+    """
+    from mhbench.api.studies import from_file
+
+    return _perform(from_file(study, given))
+
+
+@with_flags(ReportOptions)
+def report(folder: Path, /, *, jobs: int | None = None, **given: Any) -> int:
+    """Redraw a study's tables and figures, with no new search.
+
+    Parameters
+    ----------
+    folder
+        A results folder.
+    jobs
+        Processes that draw. Default: one per core.
+    """
+    from mhbench.api.studies import redraw
+
+    return _conclude(redraw(folder, given | {"jobs": jobs}))
+
+
+def _perform(settings: dict[str, Any]) -> int:
+    from mhbench.api.studies import perform
+    from mhbench.cli.progress import TerminalWatcher
+
+    return _conclude(perform(settings, TerminalWatcher()))
+
+
+def _conclude(finished: "Finished") -> int:
+    summary, failed = finished.summary, len(finished.results.failures)
+    for title, table in summary.tables:
+        show(table, title)
+    if summary.tables:
+        out.print("", *summary.findings, sep="\n")
+        for warning in summary.warnings:
+            out.print(f"! {warning}", style="yellow")
+        out.print(f"\nTables and figures are in {finished.folder}; start with report.html.")
+    elif not failed:
+        out.print(
+            f"No run has finished yet. Continue with: mhbench run {finished.folder}/study.toml"
+        )
+    for trouble in finished.troubles():
+        err.print(trouble, style="red")
+    if failed:
+        err.print("The same command tries the failed runs again.")
+    return 1 if failed else 0

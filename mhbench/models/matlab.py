@@ -1,0 +1,58 @@
+"""A model as MATLAB variables, with the lines that reproduce its predictions there."""
+
+import io
+from pathlib import Path
+
+import numpy as np
+from scipy.io import savemat
+
+from mhbench.data.preparation import NONE
+from mhbench.errors import UserError
+from mhbench.files import write_atomically
+from mhbench.models.training import Model
+
+_PREPARE = """\
+padded = [raw, zeros(size(raw, 1), 1)];
+X = padded(:, column) - padded(:, subtracted);
+gaps = isnan(X);
+X(:, level > 0) = X(:, level > 0) == level(:, level > 0);
+usual = repmat(typical, size(X, 1), 1);
+X(gaps) = usual(gaps);
+X = (X - x_offset) .* x_factor;"""
+_VALUES = "prediction = out .* y_span + y_offset + padded(:, anchors);"
+_CLASSES = "[~, prediction] = max(out, [], 2);  % an index into classes"
+
+
+def export(model: Model, path: Path) -> str:
+    """Write the .mat file and return its `script`, which turns `raw` into `prediction`."""
+    predictor, preparation, schema = model.fit.predictor, model.preparation, model.schema
+    if not hasattr(predictor, "matlab"):
+        raise UserError("Trees have no weights to export. Use mhbench predict with this model.")
+    script = "\n".join([_PREPARE, predictor.matlab, _CLASSES if schema.classes else _VALUES])
+    column, subtracted, level = preparation.features.T
+
+    def from_one(index: np.ndarray) -> np.ndarray:
+        """MATLAB's column numbers, where none is the padding's column of zeros."""
+        return np.where(index == NONE, len(schema.columns), index) + 1.0
+
+    variables = {
+        "script": script,
+        "input_names": _cells([each.label for each in schema.columns]),
+        "input_levels": _cells([_cells(each.levels) for each in schema.columns]),
+        "target_names": _cells(schema.targets),
+        "classes": _cells(schema.classes),
+        "column": from_one(column),
+        "subtracted": from_one(subtracted),
+        "anchors": from_one(preparation.anchors),
+        "level": level + 1.0,
+        "typical": preparation.fill,
+    }
+    scales = {k: getattr(preparation, k) for k in ("x_offset", "x_factor", "y_offset", "y_span")}
+    buffer = io.BytesIO()
+    savemat(buffer, variables | scales | vars(predictor))
+    write_atomically(path, buffer.getvalue())
+    return script
+
+
+def _cells(items: tuple[str, ...] | list[str] | list[np.ndarray]) -> np.ndarray:
+    return np.fromiter(items, dtype=object, count=len(items))

@@ -1,0 +1,106 @@
+"""An existing Dask cluster as a pool of workers."""
+
+import warnings
+from collections.abc import Iterator
+from concurrent.futures import CancelledError
+from contextlib import AbstractContextManager, contextmanager
+from typing import Any
+
+from joblib import parallel_config
+
+from mhbench.errors import UserError
+from mhbench.study.keys import own_code, versions
+from mhbench.study.worker import Job
+
+try:
+    from distributed import Client, KilledWorker
+    from distributed.versions import VersionMismatchWarning
+except ImportError:
+    raise UserError("--scheduler needs Dask. Install it with: pip install distributed") from None
+from joblib._dask import DaskDistributedBackend
+
+CONNECT_SECONDS = 5
+WORKER_SECONDS = 60
+
+
+class _Backend(DaskDistributedBackend):
+    def effective_n_jobs(self, n_jobs: int) -> int:
+        return max(2, sum(self.client.nthreads().values()))  # with 1, jobs would stay at home
+
+    def submit(self, func: Any, callback: Any = None) -> Any:
+        # joblib's own back end never hears of a killed worker, and would wait for ever.
+        future = super().submit(func, callback)
+        future.add_done_callback(lambda done: done.exception() and callback(done.exception()))
+        return future
+
+
+class ClusterPool:
+    deaths: tuple[type[BaseException], ...] = (KilledWorker, CancelledError)
+
+    def __init__(self, client: Client, jobs: list[Job]) -> None:
+        self._client = client
+        # As tasks, not scattered data: the scheduler can then supply them again to a new worker.
+        problems = {id(job.problem): job.problem for job in jobs}
+        with warnings.catch_warnings(action="ignore", category=UserWarning):  # of their size
+            self._sent = {k: client.submit(_same, p, pure=False) for k, p in problems.items()}
+
+    @property
+    def workers(self) -> int:
+        return max(2, sum(self._client.nthreads().values()))
+
+    def backend(self) -> AbstractContextManager[Any]:
+        if self._client.status != "running":
+            raise UserError(
+                "The connection to the scheduler was lost. Finished runs are kept, and the same "
+                "command does the rest."
+            )
+        backend = _Backend(client=self._client)
+        backend.data_futures = self._sent
+        return parallel_config(backend)
+
+
+@contextmanager
+def connect(address: str, jobs: list[Job]) -> Iterator[ClusterPool]:
+    try:
+        with warnings.catch_warnings(action="ignore", category=VersionMismatchWarning):
+            client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError):
+        raise UserError(
+            f"No Dask scheduler answers at {address}. Check that it runs, and that the address "
+            "is the tcp://HOST:PORT that it printed."
+        ) from None
+    with client:
+        _check_workers(client, address)
+        yield ClusterPool(client, jobs)
+
+
+def _check_workers(client: Client, address: str) -> None:
+    try:
+        client.wait_for_workers(1, timeout=WORKER_SECONDS)
+    except TimeoutError:
+        raise UserError(f"No worker joined {address} within {WORKER_SECONDS} s.") from None
+    try:
+        theirs = client.run(_installed) | {address: client.run_on_scheduler(_installed)}
+    except Exception as error:
+        raise UserError(
+            f"The cluster cannot run mhbench ({error}). Install the same Python and packages on "
+            "the scheduler and on every worker."
+        ) from None
+    ours = _installed()
+    for machine, installed in theirs.items():
+        if differing := [
+            f"{k} {installed.get(k)}, not {v}" for k, v in ours.items() if installed.get(k) != v
+        ]:
+            raise UserError(
+                f"Version mismatch: {machine} has {'; '.join(differing)}. The numbers could "
+                "differ, so install the same versions there."
+            )
+
+
+def _installed() -> dict[str, str]:
+    python = versions()["python"].rpartition(".")[0]
+    return versions() | {"python": python, "mhbench's code": own_code()[:8]}
+
+
+def _same(problem: Any) -> Any:
+    return problem

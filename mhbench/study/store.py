@@ -1,0 +1,237 @@
+"""study.sqlite: every run ever finished in a folder, and the study that is shown now."""
+
+import hashlib
+import json
+import sqlite3
+import weakref
+import zlib
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from mhbench.errors import UserError
+from mhbench.options import Study
+from mhbench.study import encoding
+from mhbench.study.record import Record
+from mhbench.study.results import Method, Problem, Results
+
+FILE = "study.sqlite"
+FORMAT = 1
+
+_SCHEMA = f"""
+BEGIN;
+CREATE TABLE runs (cell TEXT, run INTEGER, checksum INTEGER, versions TEXT, scores BLOB, curve BLOB,
+    best_x BLOB, predicted BLOB, importance BLOB, sides BLOB, PRIMARY KEY (cell, run));
+CREATE TABLE failures (cell TEXT, run INTEGER, error TEXT, PRIMARY KEY (cell, run));
+CREATE TABLE problems (key TEXT PRIMARY KEY, problem BLOB);
+CREATE TABLE study (outline TEXT);
+PRAGMA user_version = {FORMAT};
+COMMIT;
+"""
+_ADD_RUN = "INSERT OR REPLACE INTO runs VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
+
+
+class Damaged(UserError):
+    def __init__(self, path: Path) -> None:
+        super().__init__(
+            f"{path} is damaged. Run the study again into the same folder: the runs that can "
+            "still be read are kept, and the others are computed anew."
+        )
+
+
+class Store:
+    """The writer. Only the process that holds the folder's lock has one."""
+
+    def __init__(self, connection: sqlite3.Connection) -> None:
+        self._connection = connection
+
+    def finished(self) -> set[tuple[str, int]]:
+        return set(self._connection.execute("SELECT cell, run FROM runs"))
+
+    def show(
+        self,
+        settings: dict[str, Any],
+        problems: tuple[Problem, ...],
+        methods: list[Method],
+        cells: list[tuple[str, str, str]],
+    ) -> None:
+        """Make this the study that reports show. `cells` are (problem, method, key)."""
+        blobs = [encoding.pack_problem(problem) for problem in problems]
+        keys = [hashlib.sha256(blob).hexdigest() for blob in blobs]
+        outline = {"settings": settings, "problems": keys, "cells": cells}
+        outline["methods"] = [asdict(method) for method in methods]
+        with self._connection as db:
+            db.executemany(
+                "INSERT OR IGNORE INTO problems VALUES (?, ?)", zip(keys, blobs, strict=True)
+            )
+            db.execute("DELETE FROM study")
+            db.execute("INSERT INTO study VALUES (?)", [encoding.to_json(outline)])
+
+    def add(self, cell: str, run: int, outcome: Record | str, versions: dict[str, str]) -> None:
+        """Keep a run for good, or note why it failed."""
+        with self._connection as db:
+            db.execute("DELETE FROM failures WHERE cell = ? AND run = ?", (cell, run))
+            if isinstance(outcome, str):
+                db.execute("INSERT INTO failures VALUES (?, ?, ?)", (cell, run, outcome))
+            else:
+                row = json.dumps(versions), *encoding.pack_record(outcome)
+                db.execute(_ADD_RUN, (cell, run, _checksum(cell, run, *row), *row))
+
+
+@contextmanager
+def writing(folder: Path) -> Iterator[Store]:
+    path = folder / FILE
+    with _explained(path), closing(_connect(path)) as db:
+        # An exclusive log needs no shared memory, so it is safe on a network drive too.
+        db.executescript("PRAGMA locking_mode = EXCLUSIVE; PRAGMA journal_mode = WAL;")
+        db.execute("PRAGMA synchronous = NORMAL")
+        if _format(db) == 0:
+            db.executescript(_SCHEMA)
+        try:
+            yield Store(db)
+        finally:
+            with suppress(sqlite3.Error):  # on a full disk the log stays, and is read next time
+                db.execute("PRAGMA journal_mode = DELETE")
+
+
+def mend(folder: Path) -> Path | None:
+    """If the store is damaged, set it aside, start a new one with its sound runs, and say where."""
+    path = folder / FILE
+    try:
+        with _explained(path), closing(_connect(path)) as db:
+            if _format(db) and not _is_sound(db):
+                raise Damaged(path)
+        return None
+    except Damaged:
+        aside = folder / f"study.damaged-{len(list(folder.glob('study.damaged-*'))) + 1}.sqlite"
+    for suffix in ("-wal", ""):
+        with suppress(FileNotFoundError):
+            Path(f"{path}{suffix}").rename(f"{aside}{suffix}")
+    with writing(folder) as store, store._connection as db:
+        db.executemany(_ADD_RUN, _readable_runs(aside))
+    return aside
+
+
+def require(folder: Path) -> Path:
+    if not (folder / FILE).is_file():
+        raise UserError(f"{folder} is not a results folder: it has no {FILE}.")
+    return folder / FILE
+
+
+def read(folder: Path) -> Results:
+    """The folder's current study."""
+    path = require(folder)
+    with _explained(path):
+        db = _connect(path)
+        try:
+            results = _results(db, path)
+        except BaseException:
+            db.close()
+            raise
+    weakref.finalize(results.record, db.close)
+    return results
+
+
+def _results(db: sqlite3.Connection, path: Path) -> Results:
+    shown = _format(db) and _is_sound(db) and db.execute("SELECT outline FROM study").fetchone()
+    if not shown:
+        raise Damaged(path)
+    outline = json.loads(shown[0])
+    study = Study.parse(outline["settings"])
+    cells = {(problem, method): key for problem, method, key in outline["cells"]}
+    runs, failures, versions = [], [], {}
+    for (problem, method), key in cells.items():
+        names, wanted = {"dataset": problem, "method": method}, (key, study.runs)
+        where = "WHERE cell = ? AND run <= ? ORDER BY run"
+        for run, scores, used in db.execute(
+            f"SELECT run, scores, versions FROM runs {where}", wanted
+        ):
+            runs.append(names | {"run": run} | json.loads(scores))
+            versions[used] = None
+        failed = db.execute(f"SELECT run, error FROM failures {where}", wanted)
+        failures += [(problem, method, run, error) for run, error in failed]
+
+    def problem_of(key: str) -> Problem:
+        (blob,) = db.execute("SELECT problem FROM problems WHERE key = ?", [key]).fetchone()
+        return encoding.unpack_problem(blob)
+
+    def record(problem: str, method: str, run: int) -> Record:
+        query = "SELECT * FROM runs WHERE cell = ? AND run = ?"
+        with _explained(path):
+            (row,) = db.execute(query, (cells[problem, method], int(run))).fetchall()
+        return encoding.unpack_record(*row[4:])
+
+    return Results(
+        study,
+        tuple(map(problem_of, outline["problems"])),
+        tuple(map(encoding.unpack_method, outline["methods"])),
+        pd.DataFrame(runs, columns=None if runs else ["dataset", "method", "run"]),
+        pd.DataFrame(failures, columns=["dataset", "method", "run", "error"]),
+        _merged([json.loads(used) for used in versions]),
+        record,
+    )
+
+
+def _merged(versions: list[dict[str, str]]) -> dict[str, str]:
+    """Every version of each library that some run was made with."""
+    names = dict.fromkeys(name for each in versions for name in each)
+    return {n: ", ".join(dict.fromkeys(v[n] for v in versions if n in v)) for n in names}
+
+
+def _connect(path: Path) -> sqlite3.Connection:
+    return sqlite3.connect(path, timeout=1, check_same_thread=False)
+
+
+def _format(db: sqlite3.Connection) -> int:
+    (found,) = db.execute("PRAGMA user_version").fetchone()
+    if found > FORMAT:
+        raise UserError(f"This study has format {found}, from a newer mhbench: upgrade to open it.")
+    return found
+
+
+def _checksum(*values: Any) -> int:
+    return zlib.crc32(b"".join(v if isinstance(v, bytes) else str(v).encode() for v in values))
+
+
+def _is_whole(row: tuple[Any, ...]) -> bool:
+    return row[2] == _checksum(*row[:2], *row[3:])
+
+
+def _is_sound(db: sqlite3.Connection) -> bool:
+    """SQLite checks its structure, but not the numbers inside."""
+    problems = db.execute("SELECT key, CAST(problem AS BLOB) FROM problems").fetchall()
+    return (
+        db.execute("PRAGMA integrity_check(1)").fetchall() == [("ok",)]
+        and all(key == hashlib.sha256(blob or b"").hexdigest() for key, blob in problems)
+        and all(map(_is_whole, db.execute("SELECT * FROM runs")))
+    )
+
+
+def _readable_runs(path: Path) -> Iterator[tuple[Any, ...]]:
+    """Row by row, since a scan would end at the first bad page."""
+    with closing(_connect(path)) as db:
+        db.execute("PRAGMA writable_schema = ON")  # lets a truncated file be read
+        for rowid in range(1, path.stat().st_size // 200):
+            with suppress(sqlite3.Error, UnicodeError):
+                rows = db.execute("SELECT * FROM runs WHERE rowid = ?", [rowid]).fetchall()
+                yield from filter(_is_whole, rows)
+
+
+@contextmanager
+def _explained(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except (sqlite3.Error, json.JSONDecodeError) as error:
+        name = getattr(error, "sqlite_errorname", "")
+        if name.startswith(("SQLITE_BUSY", "SQLITE_LOCKED")):
+            raise UserError(f"{path} is in use by another program. Try again later.") from None
+        if name.startswith(("SQLITE_FULL", "SQLITE_IOERR", "SQLITE_CANTOPEN", "SQLITE_READONLY")):
+            raise UserError(
+                f"Cannot write {path} ({error}): the disk is full or read-only. Finished runs are "
+                "kept, and once there is room the same command does the rest."
+            ) from None
+        raise Damaged(path) from error

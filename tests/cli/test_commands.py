@@ -1,0 +1,89 @@
+import subprocess
+import sys
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+
+def test_compare_leaves_a_results_folder_that_report_redraws(here, cli, table):
+    table.to_excel("我的数据.xlsx", index=False)
+    status, output, progress = cli(
+        "compare 我的数据.xlsx --runs 3 --budget 60 --figures convergence"
+    )
+    assert status == 0
+    assert "21/21 runs" in progress
+    assert "\x1b" not in progress + output
+    assert all(word in output for word in ("WOA-ELM", "±", "Wilcoxon", "results"))
+    folder = Path("results/我的数据")
+    runs = pd.read_csv(folder / "runs.csv")
+    assert list(runs)[:7] == [
+        "dataset",
+        "method",
+        "run",
+        "evaluations",
+        "fitness",
+        "seconds",
+        "train_mae",
+    ]
+    assert list(runs.method.unique()) == ["woa", "ssa", "pso", "ga", "random", "elm", "linear"]
+    made = [
+        "study.sqlite",
+        "study.toml",
+        "tables.xlsx",
+        "tables.docx",
+        "report.html",
+        "figures/*.png",
+    ]
+    assert all(any(folder.glob(name)) for name in made)
+
+    Path("我的数据.xlsx").unlink()
+    (folder / "runs.csv").unlink()
+    assert cli(f"report {folder.as_posix()} --lang zh")[0] == 0
+    assert 'lang="zh' in (folder / "report.html").read_text(encoding="utf-8")
+    assert pd.read_csv(folder / "runs.csv").equals(runs)
+
+
+def test_a_locked_table_loses_no_study(here, cli):
+    Path("out/tables.xlsx").mkdir(parents=True)  # as unwritable as a file that is open in Excel
+    Path("out/study.sqlite").touch()
+    status, _, errors = cli("compare data.csv --methods elm --runs 2 --figures none --out out")
+    assert (status, len(pd.read_csv("out/runs.csv"))) == (0, 2)
+    assert "tables.xlsx. Close it" in errors
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("compare concret", "'concrete'"),
+        ("compare sphre", "'sphere'"),
+        ("compare concrete --methods woa,sssa", "'ssa'"),
+        ("compare concrete --budjet 5", "--budget"),
+        ("compare concrete --runs many", "'runs' cannot be 'many'"),
+        ("compare concrete --reference gwo", "gwo"),
+        ("compare concrete sphere", "a study each"),
+        ("compare concrete --out data.csv", "is a file"),
+        ("compare", "Name a data file"),
+        ("compair concrete", "compare"),
+        ("run missing.toml", "no study file"),
+        ("report .", "not a results folder"),
+    ],
+)
+def test_a_mistake_exits_with_2_and_names_the_mend(here, cli, line, message):
+    status, _, errors = cli(line)
+    assert status == 2
+    assert message in errors
+    assert not Path("results").exists()
+
+
+def test_list_names_what_can_be_compared(cli):
+    status, output, _ = cli("list")
+    assert status == 0
+    assert all(name in output for name in ("concrete", "lshade", "gradient", "tent", "rastrigin"))
+
+
+def test_help_loads_no_heavy_library():
+    script = "import sys; from mhbench.cli import main; main(['--help']); print(*sys.modules)"
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, encoding="utf-8")
+    assert "cyclopts" in done.stdout.split()
+    assert not {"numpy", "pandas", "pydantic", "numba"} & set(done.stdout.split())

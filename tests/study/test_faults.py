@@ -1,0 +1,124 @@
+"""Whatever breaks, no finished run is lost and no worker is left behind."""
+
+import random
+import signal
+import sys
+import time
+from contextlib import suppress
+from pathlib import Path
+
+import psutil
+import pytest
+
+from mhbench.errors import UserError
+from mhbench.study import store
+
+LONG = "compare data.csv --methods my.py:Mine,woa --runs 60 --budget 60 --jobs 2 --figures none"
+
+
+def kept(folder):
+    with suppress(UserError):
+        return len(store.read(Path(folder)).runs)
+    return 0
+
+
+def wait_for(words, process):
+    assert any(words in line for line in process.stdout)
+
+
+def assert_all_end(processes):
+    _, alive = psutil.wait_procs(processes, timeout=15)
+    assert [each for each in alive if each.status() != psutil.STATUS_ZOMBIE] == []
+
+
+def test_a_run_that_raises_is_reported_and_tried_again(cli, optimizer):
+    optimizer("assert Path(__file__).with_name('mended').exists(), 'no luck'")
+    line = "compare data.csv --methods my.py:Mine,elm --runs 2 --budget 30 --figures none --jobs 2"
+    status, _, errors = cli(line)
+    assert status == 1
+    assert "failed in 2 run(s) on data. AssertionError: no luck" in errors
+    assert "my.py, line 10" in errors
+    assert kept("results/data") == 2
+    Path("mended").touch()
+    status, _, errors = cli(line)
+    assert (status, kept("results/data")) == (0, 4)
+    assert "2 are done already" in errors
+
+
+def test_workers_have_one_blas_thread(study, optimizer):
+    check = """
+        from threadpoolctl import threadpool_info
+        assert {pool["num_threads"] for pool in threadpool_info()} == {1}
+    """
+    assert len(study(methods=optimizer(check)).runs) == 3
+
+
+@pytest.mark.slow
+def test_a_killed_worker_costs_nothing(study, optimizer, numbers):
+    once = """
+        if not Path(__file__).with_name("killed").exists():
+            Path(__file__).with_name("killed").touch()
+            import psutil; psutil.Process().kill()
+    """
+    broken = study(methods=[optimizer(once), "woa"], jobs=1)
+    assert Path("killed").exists()
+    assert broken.failures.empty
+    assert numbers(broken) == numbers(study(methods=["my.py:Mine", "woa"]))
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("fault", "cause"),
+    [
+        ("import ctypes; ctypes.string_at(0) if os.name == 'posix' else os._exit(3)", "died"),
+        ("sum(range(10**15))", "--timeout of 2 s"),  # never lets go of the interpreter
+        ("raise SystemExit", "SystemExit"),
+    ],
+)
+def test_a_crash_or_a_hang_fails_only_its_own_runs(study, optimizer, numbers, fault, cause):
+    results = study(methods=[optimizer(fault), "woa"], runs=2, timeout=2)
+    assert list(results.failures.method) == ["my.py:Mine"] * 2
+    assert all(cause in error for error in results.failures.error)
+    assert numbers(results) == numbers(study(methods="woa", runs=2))
+
+
+@pytest.mark.slow
+def test_the_parent_killed_twenty_times(launch, optimizer, study, numbers):
+    optimizer("time.sleep(0.5)")
+    moments, counts = random.Random(0), [0]
+    for _ in range(20):
+        process = launch(f"{LONG} --out out")
+        parent = psutil.Process(process.pid)
+        wait_for("rows", process)
+        time.sleep(moments.uniform(0, 3.5))
+        family = parent.children(recursive=True)
+        process.kill()
+        process.wait()
+        assert_all_end(family)
+        counts.append(kept("out"))
+    assert counts == sorted(counts)
+    assert len(set(counts)) > 2
+    assert launch(f"{LONG} --out out").wait() == 0
+    assert not list(Path("out").glob("*damaged*"))
+    assert numbers(store.read(Path("out"))) == numbers(study(methods="my.py:Mine,woa", runs=60))
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(sys.platform == "win32", reason="sends a POSIX signal")
+def test_ctrl_c_and_a_second_command(launch, optimizer, cli):
+    optimizer("Path(__file__).with_name('started').touch(); time.sleep(600)")
+    process = launch(LONG)
+    while not Path("started").exists():
+        assert process.poll() is None
+        time.sleep(0.1)
+    for line in LONG, "report results/data":
+        status, _, errors = cli(line)
+        assert (status, "in use by another mhbench command" in errors) == (2, True)
+    family = psutil.Process(process.pid).children(recursive=True)
+    for each in [*family, process]:
+        each.send_signal(signal.SIGINT)
+    output = process.communicate()[0]
+    assert process.returncode == 130
+    assert "Finished runs are kept" in output
+    assert "Traceback" not in output
+    assert_all_end(family)

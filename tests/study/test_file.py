@@ -1,0 +1,82 @@
+from dataclasses import dataclass
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+import mhbench
+
+QUICK = {"runs": 2, "budget": 40, "figures": "none", "jobs": 2}
+
+
+def test_the_written_study_reproduces_the_numbers_from_anywhere(
+    table, optimizer, numbers, monkeypatch
+):
+    table[:60].to_csv("train.csv", index=False)
+    table[60:].to_csv("test.csv", index=False)
+    named = {"use": "woa", "name": "WOA-12", "population_size": 12}
+    methods = [optimizer(), named, "ssa+tent+levy", "pso-kelm", "linear"]
+    settings = {"methods": methods, "test": "test.csv", "hidden": [4, 6], "ablate": True}
+    first = mhbench.compare("train.csv", **settings, **QUICK)
+    written = Path("results/train/study.toml").resolve()
+    assert 'variant = "paper"' in written.read_text(encoding="utf-8")
+    monkeypatch.chdir("results")
+    assert numbers(mhbench.run(written, out="again", jobs=2)) == numbers(first)
+
+
+def test_data_and_a_class_from_python(here, table, numbers):
+    @dataclass(frozen=True)
+    class Local(mhbench.Optimizer):
+        def search(self, task):
+            task.evaluate(task.sample(task.budget))
+
+    pair = table[["a", "b"]].to_numpy(), table[["noise", "y"]]
+    runs = mhbench.compare(pair, methods=[Local, "random"], **QUICK).set_index("method")
+    assert list(runs.fitness["Local"]) == list(runs.fitness["random"])
+    again = mhbench.run("results/data/study.toml", methods="random", out="again", jobs=2)
+    assert list(again.fitness) == list(runs.fitness["random"])
+
+
+def test_a_study_files_paths_start_from_its_folder(here, table, optimizer):
+    optimizer()
+    Path("plans").mkdir()
+    Path("plans/mine.toml").write_text(
+        'datasets = ["yacht", { path = "../data.csv", target = "b", name = "边坡" }]\n'
+        'methods = ["../my.py:Mine"]',
+        encoding="utf-8-sig",
+    )
+    mhbench.run("plans/mine.toml", **QUICK)
+    runs = pd.read_csv("results/mine/runs.csv")
+    assert (set(runs.dataset), set(runs.method)) == ({"yacht", "边坡"}, {"../my.py:Mine"})
+
+
+@pytest.mark.parametrize(
+    ("lines", "message"),
+    [
+        ("budjet = 10", "Did you mean 'budget'"),
+        ("runs = 0", "'runs' cannot be 0"),
+        ("runs = true", "'runs' cannot be True"),
+        ("runs = ten", "not valid TOML"),
+        ('activation = "sigmod"', "Did you mean 'sigmoid'"),
+        ('methods = ["wao"]', "Did you mean 'woa'"),
+        ('methods = ["linaer"]', "Did you mean 'linear'"),
+        ('methods = ["woa", "woa"]', "there twice"),
+        ('methods = [{ name = "x" }]', 'needs a key "use"'),
+        ('methods = [{ use = "woa", populaton_size = 9 }]', "population_size"),
+        ('methods = ["woa-kelm+refine"]', "a kernel ELM has none"),
+        ("ablate = true", "needs a method with improvements"),
+    ],
+)
+def test_a_mistake_is_one_message_and_leaves_nothing(here, cli, lines, message):
+    Path("s.toml").write_text(f'datasets = ["data.csv"]\n{lines}', encoding="utf-8")
+    status, _, errors = cli("run s.toml")
+    assert status == 2
+    assert message in errors
+    assert len(errors.splitlines()) == 1
+    assert not Path("results").exists()
+
+
+def test_the_users_own_files_are_not_overwritten(here, cli):
+    Path("study.toml").write_text('datasets = ["data.csv"]  # mine', encoding="utf-8")
+    assert cli("run study.toml --out .")[0] == 2
+    assert Path("study.toml").read_text(encoding="utf-8").endswith("# mine")

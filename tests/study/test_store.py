@@ -1,0 +1,104 @@
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from mhbench.errors import UserError
+from mhbench.study import store
+
+FILE = Path("out", store.FILE)
+
+
+def test_only_what_is_new_is_computed_and_nothing_is_destroyed(study, numbers):
+    first = study(out="out").runs
+    study(out="out", methods="woa,pso,elm,ssa", runs=4)
+    assert len(study.seen.jobs) == 3 + 4
+    assert list(study(out="out", methods="pso", runs=1, budget=30).runs.evaluations) == [30]
+    assert numbers(study(out="out")) == numbers(first)
+    assert study.seen.jobs == []
+
+
+@pytest.mark.parametrize(
+    ("change", "recomputed"),
+    [
+        ({"seed": 1}, 9),
+        ({"test_size": 0.2}, 9),
+        ({"hidden": 4}, 9),
+        ({"budget": 61}, 6),
+        ({"population": 10}, 6),
+        ({"methods": [{"use": "woa", "variant": "authors"}, "pso", "elm"]}, 3),
+        ({"kernel": "linear", "lang": "zh", "jobs": 1}, 0),
+    ],
+)
+def test_a_change_recomputes_the_runs_that_depend_on_it(study, change, recomputed):
+    study(out="out")
+    study(out="out", **change)
+    assert len(study.seen.jobs) == recomputed
+
+
+def test_changed_data_is_never_served_old_runs(study, table):
+    study(out="out")
+    table.loc[5, "y"] += 1e-6
+    table.to_csv("data.csv", index=False)
+    study(out="out")
+    assert len(study.seen.jobs) == 9
+
+
+def test_editing_an_optimizer_recomputes_its_runs_alone(study, optimizer):
+    study(out="out", methods=[optimizer(), "woa"])
+    study(out="out", methods=[optimizer("task.sample(1)"), "woa"])
+    assert [job.work.label for job in study.seen.jobs] == ["Mine-ELM"] * 3
+
+
+def flip_a_number(content, record):
+    at = content.index(record.predicted.tobytes()[:8])
+    return content[:at] + bytes([content[at] ^ 1]) + content[at + 1 :]
+
+
+@pytest.mark.parametrize(
+    ("damage", "most_lost"),
+    [
+        (flip_a_number, 1),
+        (lambda content, record: content[:-4096], 4),
+        (lambda content, record: content[:-12288] + b"\xff" * 4096 + content[-8192:], 4),
+        (lambda content, record: b"not a database" * 99, 30),
+    ],
+)
+def test_a_damaged_store_gives_up_its_sound_runs(study, numbers, damage, most_lost):
+    whole = study(out="out", runs=10)
+    damaged = damage(FILE.read_bytes(), whole.record("data", "pso", 2))
+    whole = whole.runs
+    FILE.write_bytes(damaged)
+    with pytest.raises(UserError, match="damaged"):
+        store.read(Path("out"))
+    assert numbers(study(out="out", runs=10)) == numbers(whole)
+    assert 1 <= len(study.seen.jobs) <= most_lost
+    assert Path("out/study.damaged-1.sqlite").read_bytes() == damaged
+
+
+def test_a_full_disk_loses_no_finished_run(study, numbers, monkeypatch):
+    connect = store._connect
+
+    def nearly_full(path):
+        db = connect(path)
+        db.execute("PRAGMA max_page_count = 16")
+        return db
+
+    with monkeypatch.context() as patch:
+        patch.setattr(store, "_connect", nearly_full)
+        with pytest.raises(UserError, match="disk is full"):
+            study(out="out", runs=10)
+    resumed = study(out="out", runs=10)
+    assert 0 < len(study.seen.jobs) < 30
+    assert numbers(resumed) == numbers(study(runs=10))
+
+
+def test_a_newer_format_is_refused_and_left_alone(study):
+    study(out="out")
+    with closing(sqlite3.connect(FILE)) as db:
+        db.execute("PRAGMA user_version = 99")
+    before = FILE.read_bytes()
+    with pytest.raises(UserError, match="newer mhbench"):
+        study(out="out")
+    assert FILE.read_bytes() == before
