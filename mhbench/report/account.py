@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from mhbench.report.analysis import Analysis
+from mhbench.report.names import inline
 from mhbench.report.wording import Wording
 
 SOURCES = {
@@ -80,7 +81,7 @@ class Account:
         if compared:
             yield words(
                 "tested",
-                metrics=list(dict.fromkeys(outcome.label for outcome in compared)),
+                metrics=list(dict.fromkeys(inline(outcome.label) for outcome in compared)),
                 test=self._tables(self._study.wilcoxon),
                 wilcoxon=self._cite(SOURCES["wilcoxon"]),
                 holm=self._cite(SOURCES["holm"]),

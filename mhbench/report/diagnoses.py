@@ -5,10 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from mhbench.arrays import Floats
 from mhbench.report.analysis import SOLVED, Analysis, Outcome
 from mhbench.report.table import plain
 from mhbench.report.wording import Wording
 from mhbench.study.record import TEST
+from mhbench.words import say
 
 MOST_PLACES = 6
 
@@ -20,9 +22,12 @@ class Diagnosis:
     places: list[str]
     """Each problem that shows the symptom, with the methods that do."""
     mend: str
+    lang: str
 
-    def __str__(self) -> str:
-        return f"{self.symptom} ({'; '.join(self.places)}) {self.mend}"
+    @property
+    def line(self) -> str:
+        places = "; ".join(self.places)
+        return say("diagnoses.line", self.lang, symptom=self.symptom, places=places, mend=self.mend)
 
 
 def diagnose(analysis: Analysis, words: Wording) -> list[Diagnosis]:
@@ -36,7 +41,7 @@ def diagnose(analysis: Analysis, words: Wording) -> list[Diagnosis]:
                 place = words("place", problem=outcome.title, methods=methods)
                 places.setdefault(name, []).append(place)
     return [
-        Diagnosis(name, words(name), _shortened(where, words), words(f"{name}_mend"))
+        Diagnosis(name, words(name), _shortened(where, words), words(f"{name}_mend"), words.lang)
         for name, where in places.items()
         if where
     ]
@@ -73,22 +78,27 @@ def _fit(outcome: Outcome) -> Symptoms:
         yield from (("unlearned", label) for label in outcome.labels.values())
 
 
-def _curves(outcome: Outcome) -> Symptoms:
-    optimum = outcome.problem.optimum
+def _effort(outcome: Outcome) -> Symptoms:
+    spent = outcome.samples("evaluations")
     for method in outcome.having("search") if outcome.target is None else ():
-        # The median of the runs' curves, from the end of the first population.
-        curve = outcome.convergence[method.name]["median"].to_numpy()
-        stopped_early = outcome.samples("evaluations")[method.name].max() < (method.budget or 0)
-        left = abs(curve[-1] - (optimum or 0))
-        if stopped_early or left < SOLVED:
-            continue
-        if curve[-1] >= curve[0]:
-            yield "flat", method.label
-        elif (
-            curve[int(0.8 * (len(curve) - 1))] - curve[-1]
-            > (0.01 if optimum is None else 0.5) * left
-        ):
-            yield "falling", method.label
+        if spent[method.name].min() >= (method.budget or 0):
+            if name := _course(outcome.convergence[method.name]["median"].to_numpy(), outcome):
+                yield name, method.label
+        elif outcome.results.study.target_fitness is None:
+            yield "stopped", method.label
+
+
+def _course(curve: Floats, outcome: Outcome) -> str | None:
+    """What is wrong with a median curve, which begins at the end of the first population."""
+    optimum = outcome.problem.optimum
+    left = abs(curve[-1] - (optimum or 0))
+    if left < SOLVED:
+        return None
+    if curve[-1] >= curve[0]:
+        return "flat"
+    # A function's error falls by orders of magnitude, a model's by per cents.
+    notable = left * (0.01 if optimum is None else 0.5)
+    return "falling" if curve[int(0.8 * (len(curve) - 1))] - curve[-1] > notable else None
 
 
 def _constant(outcome: Outcome) -> Symptoms:
@@ -127,5 +137,5 @@ CHECKS: tuple[Callable[[Outcome], Symptoms], ...] = (
     _constant,
     _worse_than_plain,
     _identical,
-    _curves,
+    _effort,
 )

@@ -6,6 +6,7 @@ import numpy as np
 
 from mhbench.report.analysis import Analysis, Outcome
 from mhbench.report.contest import Contest, Ranking
+from mhbench.report.names import inline
 from mhbench.report.tables import notes
 from mhbench.report.wording import Wording, numeral
 from mhbench.stats.ranks import ranks
@@ -52,7 +53,7 @@ def _neighbours(contest: Contest) -> Iterator[tuple[str, str]]:
 def winner(contest: Contest, words: Wording) -> str:
     """Who has the best mean, and how surely that method beats each of the others."""
     first, *others = contest.order
-    values = {"metric": contest.label, "value": float(contest.matrix[first].mean())}
+    values = {"metric": inline(contest.label), "value": float(contest.matrix[first].mean())}
     if not others:
         return words("alone", method=contest.labels[first], **values)
     places = ranks(contest.mean_losses[contest.order].to_numpy())
@@ -153,11 +154,11 @@ def _transfer(outcome: Outcome, words: Wording) -> str:
         base=base.label,
         fitness=fitness[method.name],
         base_fitness=fitness[base.name],
-        metric=outcome.label,
+        metric=inline(outcome.label),
         value=float(means[method.name]),
         base_value=float(means[base.name]),
     )
-    answer = {1: "reached", 0: "not_shown", -1: "reversed"}[int(np.sign(found.level))]
+    answer = {2: "reached_surely", 1: "reached", 0: "not_shown"}.get(found.level, "reversed")
     return words.join([words("ask_transfer"), change, words(answer, verdict=found.verdict)])
 
 

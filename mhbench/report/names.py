@@ -38,15 +38,15 @@ def metric_label(column: str, lang: str) -> str:
     """`test_rmse` as Test RMSE, and `rmse` as RMSE."""
     side, _, name = column.partition("_")
     if side in SIDES:
-        label = metric_label(name, lang)
-        return say(f"metrics.{side}", lang, metric=re.sub(r"^[A-Z](?=[a-z])", _lower, label))
+        return say(f"metrics.{side}", lang, metric=inline(metric_label(name, lang)))
     if column in metrics.REGRESSION and column != "bias":
         return METRICS[column].label
     return say(f"metrics.{column}", lang)
 
 
-def _lower(match: re.Match[str]) -> str:
-    return match[0].lower()
+def inline(label: str) -> str:
+    """A label inside a sentence: test RMSE, but RMSE."""
+    return re.sub(r"^[A-Z](?=[a-z])", lambda first: first[0].lower(), label)
 
 
 def metric_best(column: str) -> Literal["lowest", "highest", "zero"]:

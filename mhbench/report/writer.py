@@ -34,7 +34,7 @@ def write_report(results: Results, path: Path) -> Summary:
     return Summary(
         fitted(_headline_tables(analysis, contents)),
         list(map(plain, _headlines(analysis, contents))),
-        [plain(str(diagnosis)) for diagnosis in contents.diagnoses if diagnosis.name != "failed"],
+        [plain(each.line) for each in contents.diagnoses if each.name != "failed"],
         folder.skipped,
     )
 

@@ -6,12 +6,8 @@ from scipy import stats
 
 from mhbench.stats import ranks, significance
 
-AUC = np.array(
-    [
-        [0.763, 0.599, 0.954, 0.628, 0.882, 0.936, 0.661, 0.583, 0.775, 1, 0.940, 0.619, 0.972, 0.957],
-        [0.768, 0.591, 0.971, 0.661, 0.888, 0.931, 0.668, 0.583, 0.838, 1, 0.962, 0.666, 0.981, 0.978],
-    ]
-).T  # fmt: skip
+C45 = np.array([763, 599, 954, 628, 882, 936, 661, 583, 775, 1000, 940, 619, 972, 957]) / 1000
+C45_M = np.array([768, 591, 971, 661, 888, 931, 668, 583, 838, 1000, 962, 666, 981, 978]) / 1000
 RANKS = np.array(
     [
         [4, 1, 4, 4, 4, 1, 3, 2.5, 4, 2.5, 4, 3, 4, 3],
@@ -23,7 +19,7 @@ RANKS = np.array(
 
 
 def test_demsars_signed_ranks():
-    effect = significance.signed_rank(significance.gains(-AUC[:, 1], -AUC[:, 0])).effect
+    effect = significance.signed_rank(significance.gains(-C45_M, -C45)).effect
     assert 105 * (1 + np.array([effect, -effect])) / 2 == pytest.approx([93, 12])
 
 

@@ -4,16 +4,19 @@ import io
 from collections.abc import Sequence
 from typing import Any
 
+import pandas as pd
 from openpyxl import Workbook
 from openpyxl.cell import WriteOnlyCell
 from openpyxl.styles import Font
 from openpyxl.utils import get_column_letter
 from openpyxl.worksheet.hyperlink import Hyperlink
 
+from mhbench.errors import UserError
 from mhbench.report import names
 from mhbench.report.table import Cell, Number, Table, plain
 from mhbench.report.wording import Wording, decimals
 
+MOST_ROWS, MOST_COLUMNS = 2**20, 2**14
 BOLD, LINK = Font(name="Calibri", size=11, bold=True), Font(name="Calibri", size=11, color="0563C1")
 
 
@@ -27,6 +30,21 @@ def to_xlsx(tables: Sequence[Table], lang: str) -> bytes:
         link = _cell(contents, table.title)
         link.hyperlink, link.font = Hyperlink("", location=f"'{name}'!A1"), LINK
         contents.append([link])
+    return _saved(book)
+
+
+def frame_to_xlsx(frame: pd.DataFrame) -> bytes:
+    if len(frame) >= MOST_ROWS or frame.shape[1] > MOST_COLUMNS:
+        raise UserError("The table is too large for a sheet of Excel. Write a .csv instead.")
+    book = Workbook(write_only=True)
+    sheet = book.create_sheet()
+    sheet.append([_cell(sheet, str(name), bold=True) for name in frame])
+    for row in frame.astype(object).where(frame.notna(), "").itertuples(index=False):
+        sheet.append([_cell(sheet, value) for value in row])
+    return _saved(book)
+
+
+def _saved(book: Workbook) -> bytes:
     file = io.BytesIO()
     book.save(file)
     return file.getvalue()

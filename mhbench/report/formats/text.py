@@ -24,7 +24,9 @@ def frame_to_csv(frame: pd.DataFrame) -> bytes:
 def _csv(rows: Iterable[Iterable[object]]) -> bytes:
     text = io.StringIO()
     csv.writer(text).writerows([inert(c) if isinstance(c, str) else c for c in row] for row in rows)
-    return text.getvalue().encode("utf-8-sig")  # Excel reads UTF-8 only after this mark
+    content = text.getvalue()
+    # Excel reads UTF-8 only after a byte-order mark, which other programs may trip on.
+    return content.encode("ascii" if content.isascii() else "utf-8-sig")
 
 
 def inert(text: str) -> str:

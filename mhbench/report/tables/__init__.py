@@ -49,7 +49,7 @@ def of_one_value(noun: str, contests: Sequence[Contest], words: Wording) -> Iter
     """Where a run has one value and no other metrics, all problems share two long tables."""
     finals = [scores.finals(contest, words) for contest in contests]
     tested = [tests.wilcoxon(contest, words) for contest in contests if contest.pairs]
-    metrics = list(dict.fromkeys(contest.label for contest in contests))
+    metrics = list(dict.fromkeys(names.inline(contest.label) for contest in contests))
     for slug, parts in {"finals": finals, "wilcoxon": tested}.items():
         title = words(f"all_{slug}", metrics=metrics, problems=words(noun))
         key = words(f"one_of_{noun}")

@@ -177,7 +177,7 @@ def importance(outcome: Outcome, words: Wording) -> Iterator[Table]:
         [name, Number.mean(found[name].to_numpy()), int((found[name] > 0).sum())]
         for name in found.mean().sort_values(ascending=False, kind="stable").index
     ]
-    score = words.metric(outcome.problem.metric)
+    score = names.inline(words.metric(outcome.problem.metric))
     yield Table(
         f"importance-{outcome.slug}",
         words("importance", problem=outcome.title, method=outcome.labels[outcome.order[0]]),

@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from mhbench.report.contest import Contest, Ranking
+from mhbench.report.names import inline
 from mhbench.report.table import Cell, Number, Table, embolden
 from mhbench.report.tables import notes
 from mhbench.report.wording import Wording, numeral
@@ -112,7 +113,7 @@ def overview(noun: str, contests: Sequence[Contest], words: Wording) -> Table:
         for contest in contests
         if contest.reference == reference and len(contest.matrix) > 1
     ]
-    metrics = list(dict.fromkeys(contest.label for contest in contests))
+    metrics = list(dict.fromkeys(inline(contest.label) for contest in contests))
     rows: list[list[Cell]] = []
     for contest in contests:
         means = [Number.mean(contest.matrix[name].dropna().to_numpy()) for name in contest.labels]

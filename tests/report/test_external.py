@@ -1,0 +1,85 @@
+import numpy as np
+import pandas as pd
+import pytest
+from scipy import stats
+
+from mhbench.cli import main
+
+RUNS = pd.DataFrame(np.random.default_rng(0).normal([1, 2, 2], 0.3, (12, 3)), columns=[*"ABC"])
+NAMES = [f"set {letter}" for letter in "abcdefghijkl"]
+
+
+@pytest.fixture
+def run_stats(tmp_path, capsys):
+    def run(table, *flags, status=0):
+        table.to_csv(tmp_path / "t.csv", index=False)
+        arguments = ["stats", str(tmp_path / "t.csv"), "--out", str(tmp_path / "out"), *flags]
+        assert main(arguments + ["--figures", "none"] * ("--figures" not in flags)) == status
+        return "".join(capsys.readouterr())
+
+    return run
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        RUNS,
+        RUNS.reset_index(names="run"),
+        RUNS.reset_index(names="k"),
+        RUNS.melt(var_name="Algorithm", value_name="RMSE"),
+        RUNS.reset_index(names="次数").melt("次数", var_name="算法").sample(frac=1, random_state=0),
+    ],
+)
+def test_runs_in_any_layout_are_paired(run_stats, tmp_path, table):
+    assert "A beats" in run_stats(table, "--reference", "B")
+    found = pd.read_csv(tmp_path / "out/tables/wilcoxon-t.csv", index_col="Method")
+    assert found.p["C"] == pytest.approx(stats.wilcoxon(RUNS.B, RUNS.C).pvalue)
+    assert found.Verdict.to_dict() == {"A": "+", "C": "="}
+
+
+@pytest.mark.parametrize(
+    ("table", "flags"),
+    [
+        (RUNS.set_axis(NAMES).reset_index(names="name"), []),
+        (RUNS.assign(dataset=NAMES).melt("dataset", var_name="method"), []),
+        (RUNS, ["--rows", "datasets"]),
+    ],
+)
+def test_datasets_get_friedmans_test(run_stats, table, flags):
+    printed = run_stats(table, *flags)
+    assert f"χ² = {stats.friedmanchisquare(*RUNS.T.to_numpy()).statistic:.2f}" in printed
+    assert "Across 12 datasets, A has the best mean rank, 1.00" in printed
+
+
+def test_direction_comes_from_the_flag_or_a_known_metric(run_stats):
+    assert "beats A" in run_stats(RUNS, "--higher-is-better")
+    long = RUNS.melt(var_name="method", value_name="test_r2").assign(seconds=1.5)
+    assert "beats A" in run_stats(long, "--metric", "r2")
+
+
+def test_runs_on_several_datasets_get_both_kinds_of_test(run_stats):
+    printed = run_stats(pd.concat([RUNS.assign(dataset=name) for name in ("p", "q")]))
+    assert "q: A has the best mean" in printed
+    assert "too few datasets" in printed
+
+
+@pytest.mark.slow
+def test_diagrams_are_drawn(run_stats, tmp_path):
+    run_stats(pd.concat([RUNS.assign(dataset=name) for name in ("p", "q")]), "--figures", "all")
+    drawn = " ".join(path.name for path in (tmp_path / "out/figures").glob("*.png"))
+    assert all(name in drawn for name in ("box", "significance", "critical"))
+
+
+@pytest.mark.parametrize(
+    ("table", "message"),
+    [
+        (RUNS[["A"]], "1 method(s)"),
+        (RUNS[:1], "one value"),
+        (RUNS.assign(C="1.2 ± 0.3"), "'C' holds text"),
+        (RUNS.assign(method=NAMES), "--metric"),
+        (RUNS.assign(run=[1, 1, *range(2, 12)]), "more than one value for run 1"),
+    ],
+)
+def test_unclear_tables_are_refused(run_stats, tmp_path, table, message):
+    assert message in run_stats(table, status=2)
+    assert not (tmp_path / "out").exists()

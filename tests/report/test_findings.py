@@ -1,0 +1,137 @@
+import re
+import tomllib
+from importlib.resources import files
+
+import numpy as np
+import pytest
+
+from mhbench.report.account import Account
+from mhbench.report.analysis import Analysis
+from mhbench.report.writer import compose
+from mhbench.study.record import TEST
+
+
+def said(results):
+    contents = compose(Analysis(results))
+    return " ".join(
+        [*(s for found in contents.findings.values() for s in found), *contents.overall]
+    )
+
+
+def diagnosed(results):
+    return {each.name: "; ".join(each.places) for each in compose(Analysis(results)).diagnoses}
+
+
+def off_by(train, test):
+    """Predictions whose errors have exactly these sizes."""
+    return lambda y, sides: y + np.where(sides == TEST, test, train)
+
+
+def test_a_clear_winner(on_data):
+    text = said(on_data({"woa": 3, "pso": 1, "random": 3, "elm": 6}))
+    assert text.startswith("PSO has the best mean test RMSE")
+    assert "PSO beats WOA, RANDOM and ELM, and is expected to on new data too (++)" in text
+    assert "PSO (++) beat RANDOM. No difference from RANDOM is shown for WOA." in text
+    assert "So it did, and the gain is expected to hold on new data (++)." in text
+
+
+def test_equal_methods_beat_nobody(on_data):
+    text = said(on_data({"woa": 2, "pso": 2, "random": 2}))
+    assert "beats" not in text
+    assert "None is shown to beat RANDOM" in text
+
+
+def test_one_split_claims_nothing_about_new_data(on_data):
+    text = said(on_data({"woa": 1, "random": 6}, split="fixed"))
+    assert "WOA beats RANDOM on these rows" in text
+    assert "++" not in text
+
+
+def test_too_few_runs_are_not_called_a_tie(on_data):
+    text = said(on_data({"woa": 1, "random": 3, "elm": 6}, runs=5))
+    assert "too few runs" in text
+    assert "at least 7" in text
+    assert "No difference" not in text
+
+
+def test_a_gain_in_fitness_that_misses_the_test_rows(on_data):
+    results = on_data({"woa": off_by(1, 4), "elm": off_by(2, 2)})
+    assert "the test rows got worse" in said(results)
+    assert "Add random to --methods" in said(results)
+    assert diagnosed(results) == {"worse": "d: WOA (−−)"}
+
+
+def test_a_winner_outside_the_budget_is_named_as_such(on_data):
+    text = said(on_data({"woa": 2, "random": 5, "gradient": 1}))
+    assert "Of the methods that search, WOA has the best mean" in text
+    assert "outside the equal budget: GRADIENT" in text
+
+
+def test_a_forecast_is_held_against_persistence(on_data):
+    text = said(on_data({"woa": 1, "elm": 6, "persistence": 3}, split="ordered"))
+    assert "WOA (+) beat PERSISTENCE. ELM (−) lost to PERSISTENCE." in text
+
+
+def test_five_datasets_are_too_few_and_eight_are_enough(on_data):
+    noises = {"woa": 1, "random": 3, "elm": 6}
+    few, enough = (said(on_data(noises, names, runs=7)) for names in ("abcde", "abcdefgh"))
+    assert "too few datasets" in few
+    assert "Across them" not in few
+    assert "Across them, WOA beats RANDOM and ELM" in enough
+    assert "WOA on 8 of 8" in enough
+
+
+def test_centre_bias_names_only_the_biased(on_functions):
+    text = said(on_functions({"f": {"woa": 0, "de": 1}, "f+": {"woa": 100, "de": 1}}))
+    assert re.search(r"Centre bias.* for WOA \([^)]*\)\.", text)
+
+
+def test_a_healthy_study_has_no_diagnosis(on_data):
+    assert diagnosed(on_data({"woa": 1, "random": 2, "elm": 3})) == {}
+
+
+@pytest.mark.parametrize(
+    ("name", "noises", "options", "place"),
+    [
+        ("overfit", {"woa": off_by(1, 15), "ga": 1}, {}, "d: WOA"),
+        ("drift", {"woa": off_by(1, 15), "ga": 1}, {"split": "ordered"}, "d: WOA"),
+        ("constant", {"woa": lambda y, _: 0 * y + 50, "ga": 1}, {}, "d: WOA"),
+        ("constant", {"woa": lambda y, _: 0 * y, "ga": 0}, {"classes": ("a", "b")}, "d: WOA"),
+        ("unlearned", {"woa": 12}, {}, "d: WOA"),
+        ("identical", {"woa": off_by(1, 1), "ga": off_by(1, 1), "de": 1}, {}, "d: WOA = GA"),
+        ("flat", {"woa": 1, "random": 1}, {"curve": np.array([[1, 20], [2, 1]])}, "d: WOA"),
+        ("falling", {"woa": 1}, {"curve": np.array([[1, 290], [2, 1]])}, "d: WOA"),
+        ("failed", {"woa": 1}, {"failures": [("d", "woa", 2, "Boom")]}, "d: WOA, 1 run(s): Boom"),
+    ],
+)
+def test_each_usual_failure_is_diagnosed(on_data, name, noises, options, place):
+    assert diagnosed(on_data(noises, **options)) == {name: place}
+
+
+def test_a_search_that_stops_early_is_named_unless_it_met_the_target(on_data):
+    for target, expected in [(None, {"stopped": "d: WOA"}), (1.0, {})]:
+        results = on_data({"woa": 1, "ga": 1}, target_fitness=target)
+        results.runs.loc[0, "evaluations"] = 150
+        assert diagnosed(results) == expected
+
+
+def test_methods_that_both_solve_a_function_are_not_twins(on_functions):
+    assert diagnosed(on_functions({"f": {"woa": 0, "de": 0}})) == {}
+
+
+def test_the_methods_paragraph_follows_the_settings(on_data):
+    fields = {"woa": {"citations": ("Whale", "Net")}, "elm": {"citations": ("Net",)}}
+    options = {"fitness": "loo", "wilcoxon": "rank-sum", "alpha": 0.01, "split": "fixed"}
+    account = Account(Analysis(on_data({"woa": 1, "elm": 2}, fields=fields, **options)))
+    for part in ("WOA [1, 2] and ELM [2]", "leave-one-out", "rank-sum test [3]", "α = 0.01", "30%"):
+        assert part in account.paragraph
+    assert "resampled" not in account.paragraph
+    assert [entry[:5] for entry in account.references] == ["Whale", "Net", "Wilco", "Holm,"]
+
+
+@pytest.mark.parametrize("topic", ["account", "diagnoses", "findings", "metrics", "page", "tables"])
+def test_both_languages_have_every_sentence_with_the_same_fields(topic):
+    text = files("mhbench.words").joinpath(f"{topic}.toml").read_text(encoding="utf-8")
+    for name, sentence in tomllib.loads(text).items():
+        en, zh = (set(re.findall(r"{\w+}", sentence[lang])) for lang in ("en", "zh"))
+        assert en == zh, name
