@@ -123,7 +123,7 @@ def analysis(problems, methods=METHODS, runs=5, finals=None, missing=(), **optio
 def texts(figure):
     """The pieces of text that the figure really draws."""
     hidden = set()
-    for ax in [*figure.axes, *(child for ax in figure.axes for child in ax.child_axes)]:
+    for ax in [*figure.axes, *(inset for main in figure.axes for inset in main.child_axes)]:
         for axis in (ax.xaxis, ax.yaxis):
             low, high = sorted(axis.get_view_interval())
             for tick in axis.majorTicks + axis.minorTicks:

@@ -1,5 +1,7 @@
 """How each method's median run agrees with the actual values, a panel per method."""
 
+from typing import Any
+
 import numpy as np
 import seaborn as sns
 from matplotlib.lines import Line2D
@@ -33,7 +35,7 @@ def scatter(outcome: Outcome, theme: Theme) -> Chart:
         axes = page.panels(titles, across, side - 0.1, sharex=True, sharey=True)
         for ax, (look, (train, test, score)) in zip(axes, panels.items(), strict=True):
             size = float(np.clip(30 / len(test) ** 0.5, 1.3, 3.2))
-            dots = {"ms": size, "mew": 0, "rasterized": len(train) > 200}
+            dots: dict[str, Any] = {"ms": size, "mew": 0, "rasterized": len(train) > 200}
             ax.plot(train.actual, train.predicted, "o", color=TRAINING, **dots)
             ax.plot(test.actual, test.predicted, **look.points, **dots, alpha=0.85)
             ax.set_box_aspect(1)
@@ -102,7 +104,7 @@ def confusion(outcome: Outcome, theme: Theme) -> Chart:
         for ax, counts in zip(axes, tables.values(), strict=True):
             shares = counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)
             mesh = grid(ax, shares, names, side, cmap="Blues", vmin=0, vmax=1)
-            annotate(mesh, counts.astype(int).astype(str).tolist(), side)
+            annotate(ax, mesh, counts.astype(int).astype(str).tolist(), side)
         page.label(theme.say("predicted_class"), theme.say("actual_class"))
 
     return Chart(theme.join(theme.say("confusion"), few), paint)

@@ -19,7 +19,7 @@ from numpy.typing import ArrayLike
 
 from mhbench.arrays import Floats, Ints
 from mhbench.report.figures.lettering import SIZE, inches, tall
-from mhbench.report.figures.theme import INK
+from mhbench.report.figures.theme import CENTRED, INK
 
 HUGE = 1e200
 """No axis can be laid out far beyond this or its inverse, so such values count as infinite or 0."""
@@ -75,7 +75,7 @@ def logarithmic(ax: Axes, name: Literal["x", "y"]) -> None:
         axis.set_minor_locator(NullLocator())
 
 
-def _power_of_ten(value: float, _position: int) -> str:
+def _power_of_ten(value: float, _position: float) -> str:
     """Without math text, which is off so that a name like $x$ stays as it is."""
     return "10" + str(round(math.log10(value))).translate(_SUPERSCRIPTS)
 
@@ -98,8 +98,8 @@ def grid(ax: Axes, values: Floats, names: Sequence[str], room: float, **colours:
     """A square table of colours about `room` inches wide, with as many names as can be read."""
     count = len(names)
     edges, large = np.arange(count + 1) - 0.5, count > 30
-    borders = {"edgecolors": "white", "linewidth": 0 if large else 0.5}
-    mesh = ax.pcolormesh(edges, edges, values, rasterized=large, **borders, **colours)
+    borders = {"rasterized": True} if large else {"edgecolors": "white", "linewidth": 0.5}
+    mesh = ax.pcolormesh(edges, edges, values, **colours | borders)
     shown = range(0, count, math.ceil(count * tall(names) / room))
     labels = [names[index] for index in shown]
     upright = max(map(inches, labels)) > room / len(labels) - 0.02
@@ -111,16 +111,14 @@ def grid(ax: Axes, values: Floats, names: Sequence[str], room: float, **colours:
     return mesh
 
 
-def annotate(mesh: QuadMesh, texts: Sequence[Sequence[str]], room: float) -> None:
+def annotate(ax: Axes, mesh: QuadMesh, texts: Sequence[Sequence[str]], room: float) -> None:
     """Write into the cells of a `grid`, if that leaves the letters large enough to read."""
     widest = max(inches(text) for row in texts for text in row)
     cell = room / len(texts)
     size = SIZE * min(1, 0.85 * cell / max(widest, 0.1))
     if size < 5:
         return
-    assert mesh.axes is not None
     brightness = mesh.to_rgba(np.ma.asarray(mesh.get_array()))[..., :3] @ [0.3, 0.59, 0.11]
     for (row, column), text in np.ndenumerate(np.array(texts)):
         colour = INK if brightness[row, column] > 0.5 else "white"
-        placed = {"ha": "center", "va": "center", "in_layout": False}
-        mesh.axes.text(column, row, text, size=size, color=colour, **placed)
+        ax.text(column, row, text, size=size, color=colour, in_layout=False, **CENTRED)

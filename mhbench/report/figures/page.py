@@ -48,7 +48,6 @@ STYLE = {
     "axes.axisbelow": True,
     "axes.formatter.useoffset": False,
     "axes.formatter.limits": (-4, 6),
-    "date.converter": "concise",
     "grid.color": PALE,
     "grid.linewidth": 0.5,
     "lines.linewidth": 1.0,

@@ -73,7 +73,7 @@ def correlations(outcome: Outcome, theme: Theme) -> Chart | None:
         lower = np.where(np.tri(len(names)), pearson, np.nan)
         mesh = grid(ax, lower, names, room, cmap="RdBu_r", vmin=-1, vmax=1)
         if len(names) <= 30:
-            annotate(mesh, [[_coefficient(r) for r in row] for row in lower], room)
+            annotate(ax, mesh, [[_coefficient(r) for r in row] for row in lower], room)
         scale = ax.inset_axes((0.96, 0.55, 0.04, 0.43))
         bar = page.figure.colorbar(mesh, scale, ticks=[-1, 0, 1], ticklocation="left")
         bar.set_label("r", rotation=0, va="center", labelpad=1)
@@ -94,18 +94,19 @@ def landscape(outcome: Outcome, theme: Theme) -> Chart | None:
     if outcome.problem.landscape is None:
         return None
     x, y, value = outcome.problem.landscape
-    # Bands of equal area show the basin of a function that spans many powers of ten.
     known = finite(value)
-    levels = np.unique(np.quantile(known, np.linspace(0, 1, 17) ** 1.5)) if len(known) else []
-    if len(levels) < 2:
+    if len(np.unique(known)) < 2:
         return None
+    # Levels by quantile show the basin of a function that spans many powers of ten.
+    levels = np.unique(np.quantile(known, np.linspace(0, 1, 17) ** 1.5))
 
     def paint(page: Page) -> None:
         ax = page.axes(1.6 + page.columns, box_aspect=1)
         page.label("x₁", "x₂")
         bands = ax.contourf(x, y, value, levels, norm=BoundaryNorm(levels, 256), cmap="viridis")
         bands.set_rasterized(True)
-        scale, ticks = ax.inset_axes((1.04, 0, 0.05, 1)), np.take(levels, thinned(len(levels), 5))
-        page.figure.colorbar(bands, scale, label="f(x)").set_ticks(ticks, labels=map(number, ticks))
+        scale, ticks = ax.inset_axes((1.04, 0, 0.05, 1)), levels[thinned(len(levels), 5)]
+        bar = page.figure.colorbar(bands, scale, label="f(x)")
+        bar.set_ticks(list(ticks), labels=[number(tick, digits=4) for tick in ticks])
 
     return Chart(theme.say("landscape"), paint)

@@ -1,7 +1,6 @@
 """The methods' scores over all runs."""
 
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -69,7 +68,9 @@ def radar(outcome: Outcome, theme: Theme) -> Chart | None:
     angles = np.linspace(0, 2 * np.pi, len(spokes) + 1)
 
     def paint(page: Page) -> None:
-        ax: Any = page.axes(1.5 + page.columns, projection="polar", theta_offset=np.pi / 2)
+        beside = max(inches(spokes[1]), inches(spokes[-1])) + 0.1
+        diameter = min(page.width - 2 * beside, 0.9 + page.columns)
+        ax = page.axes(diameter + 0.6, projection="polar", theta_offset=np.pi / 2)
         for look, shape in shapes.items():
             ax.plot(angles, [*shape, shape[0]], clip_on=False, **look.line)
         ax.set(
@@ -172,11 +173,7 @@ def _drawable(table: pd.DataFrame) -> pd.DataFrame:
 
 
 def _test_metrics(outcome: Outcome) -> dict[str, pd.DataFrame]:
-    """The test metrics that the tables show too, and that every run has."""
-    columns = [
-        f"test_{name}"
-        for name, metric in names.METRICS.items()
-        if not metric.extra or name in outcome.options.extra_metrics
-    ]
+    """The usual test metrics, as far as every run has them."""
+    columns = [f"test_{name}" for name, metric in names.METRICS.items() if not metric.extra]
     defined = [c for c in columns if c in outcome.scores and outcome.scores[c].notna().all()]
     return {column: _drawable(outcome.values(column)) for column in defined}

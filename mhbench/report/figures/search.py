@@ -112,6 +112,7 @@ def fitness(outcome: Outcome, theme: Theme) -> Chart | None:
         for look, (shown, median) in clouds.items():
             ax.plot(*shown, **look.points, ms=2.8, mfc="none", alpha=0.7)
             medians += ax.plot(*median, **look.points, ms=6, mec="black", zorder=3)
+        ax.locator_params(axis="x", nbins=5 * page.columns)
         if log_floor(x, span=20) and x.all():
             logarithmic(ax, "x")
         if log_floor(y, span=20) and y.all():

@@ -6,6 +6,7 @@ is their correlation with the actual values, and its distance from (1, 0) is the
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
 from scipy.spatial.distance import pdist
 
@@ -14,7 +15,7 @@ from mhbench.report.analysis import Outcome
 from mhbench.report.figures.marks import number
 from mhbench.report.figures.page import Chart, Page
 from mhbench.report.figures.samples import Samples, median_samples
-from mhbench.report.figures.theme import GREY, INK, PALE, Look, Theme
+from mhbench.report.figures.theme import CENTRED, GREY, INK, PALE, Look, Theme
 
 CORRELATIONS = (0.2, 0.4, 0.6, 0.7, 0.8, 0.9, 0.95, 0.99)
 FARTHEST = 4
@@ -35,9 +36,8 @@ def taylor(outcome: Outcome, theme: Theme) -> Chart | None:
     if not points:
         return None
     cloud = np.array(list(points.values()))
-    radii = MaxNLocator(6, steps=[1, 2, 2.5, 5, 10]).tick_values(
-        0, 1.1 * max(1, *np.hypot(*cloud.T))
-    )
+    reach = 1.1 * max(1, *np.hypot(*cloud.T))
+    radii = np.array(MaxNLocator(6, steps=[1, 2, 2.5, 5, 10]).tick_values(0, reach))
     both_sides = bool(cloud[:, 0].min() < -0.01)
 
     def paint(page: Page) -> None:
@@ -54,9 +54,11 @@ def taylor(outcome: Outcome, theme: Theme) -> Chart | None:
     return Chart(theme.join(theme.say("taylor"), note), paint)
 
 
-def _methods(ax: Axes, points: dict[Look, Floats]) -> list:
-    style = {"ms": 4.5, "alpha": 0.9, "clip_on": False, "zorder": 4}
-    return [ax.plot(*point, **look.points, **style)[0] for look, point in points.items()]
+def _methods(ax: Axes, points: dict[Look, Floats]) -> list[Line2D]:
+    return [
+        ax.plot(*point, **look.points, ms=4.5, alpha=0.9, clip_on=False, zorder=4)[0]
+        for look, point in points.items()
+    ]
 
 
 def _magnify(ax: Axes, points: dict[Look, Floats], radii: Floats, both_sides: bool) -> None:
@@ -69,8 +71,8 @@ def _magnify(ax: Axes, points: dict[Look, Floats], radii: Floats, both_sides: bo
         return
     low, high = cloud[near].min(axis=0), cloud[near].max(axis=0)
     (x, y), half = (low + high) / 2, 0.65 * max(*(high - low), 0.004)
-    view = {"xlim": (x - half, x + half), "ylim": (y - half, y + half), "xticks": [], "yticks": []}
-    inset = ax.inset_axes((0.05, 0.42, 0.36, 0.36), **view)
+    inset = ax.inset_axes((0.05, 0.42, 0.36, 0.36), xticks=[], yticks=[])
+    inset.set(xlim=(x - half, x + half), ylim=(y - half, y + half))
     inset.spines[:].set(visible=True, color=GREY)
     _guides(inset, radii, both_sides)
     _methods(inset, {k: point for k, point in points.items() if max(abs(point - (x, y))) < half})
@@ -100,18 +102,18 @@ def _guides(ax: Axes, radii: Floats, both_sides: bool) -> None:
 
 
 def _frame(ax: Axes, radii: Floats, both_sides: bool, theme: Theme) -> None:
-    rim, centred = radii[-1], {"ha": "center", "va": "center"}
+    rim = radii[-1]
     ax.plot(*_arc(rim, both_sides), color=INK, lw=0.6, clip_on=False)
     ax.set(xlim=(-rim * both_sides, rim), ylim=(0, rim), xlabel=theme.say("relative_spread"))
     ax.set(xticks=radii[:: 1 + both_sides], yticks=[] if both_sides else radii[1:])
     ax.spines["left"].set_visible(not both_sides)
     gap = rim * (0.1 if both_sides else 0.055)
     for cosine, sine in _rays(both_sides):
-        ax.text((rim + gap) * cosine, (rim + gap) * sine, number(cosine), **centred)
+        ax.text((rim + gap) * cosine, (rim + gap) * sine, number(cosine), **CENTRED)
     x, y = (rim + 2.3 * gap) * np.array([0, 1] if both_sides else [0.5**0.5] * 2)
-    ax.text(x, y, theme.say("correlation"), rotation=0 if both_sides else -45, **centred)
+    ax.text(x, y, theme.say("correlation"), rotation=0 if both_sides else -45, **CENTRED)
     for radius in radii[1:-1]:
         if both_sides or radius < 1:
             spot = 1 - 0.99 * radius, 0.12 * radius + 0.01
             backing = {"facecolor": "white", "linewidth": 0, "pad": 0.5}
-            ax.text(*spot, number(radius), color="#666666", size=6, bbox=backing, **centred)
+            ax.text(*spot, number(radius), color="#666666", size=6, bbox=backing, **CENTRED)

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from mhbench.arrays import Floats
+from mhbench.arrays import Floats, Ints
 from mhbench.report.names import metric_label
 from mhbench.words import say
 
@@ -20,6 +20,7 @@ DASHES = ((), (5, 1.5), (1, 1.2), (5, 1.2, 1, 1.2), (2.5, 1.5), (8, 2), (4, 1, 1
 
 INK, GREY, PALE = "#111111", "#8C8C8C", "#E3E3E3"
 WHISKERS = {"ecolor": INK, "elinewidth": 0.6, "capsize": 1.5, "capthick": 0.6}
+CENTRED: dict[str, Any] = {"ha": "center", "va": "center"}
 GOLDEN = 0.618
 """Its multiples spread points evenly, with no random numbers."""
 
@@ -50,7 +51,7 @@ class Look:
         dashes = DASHES[self.index % len(DASHES)]
         return self.points | {"linestyle": (0, dashes) if dashes else "-"}
 
-    def sparse(self, x: Floats) -> dict[str, Any]:
+    def sparse(self, x: Floats | Ints) -> dict[str, Any]:
         """The same line with five markers along a rising `x`, out of step with other methods'."""
         shares = (np.arange(5) + GOLDEN * (self.index + 1) % 1) / 5
         places = np.searchsorted(x, x[0] + shares * np.ptp(x)) if len(x) else None

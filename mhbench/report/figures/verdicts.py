@@ -38,7 +38,7 @@ def significance(contest: Contest, theme: Theme) -> Chart | None:
         mesh = grid(ax, levels, numbers, room, cmap=shades, vmin=-2.5, vmax=2.5)
         ax.set_yticks(range(len(names)), names)
         ax.tick_params(labeltop=True, labelbottom=False)
-        annotate(mesh, signs, room)
+        annotate(ax, mesh, signs, room)
         page.legend(
             [
                 Patch(color=shade, label=f"{sign} {theme.say(key)}")
