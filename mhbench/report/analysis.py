@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from math import floor, log10
 
 import numpy as np
 import pandas as pd
@@ -172,9 +173,9 @@ class Analysis:
         scores = self.results.scores(problem.name, target)
         metric = self._metric(problem.metric if target is None else "test_rmse", scores)
         matrix = scores.pivot(index="run", columns="method", values=metric).astype(float)
-        if metric == "error":
-            # Subtracting the optimum would turn the rounding noise of the values into differences.
-            matrix = matrix.mask(matrix.abs() < 10.0**-DIGITS * abs(problem.optimum or 0), 0.0)
+        if metric == "error" and problem.optimum:
+            # Subtracting the optimum leaves the values' rounding noise, which is no difference.
+            matrix = matrix.round(DIGITS - 1 - floor(log10(abs(problem.optimum))))
         methods = tuple(m for m in self.results.methods if m.name in matrix)
         labels = {method.name: method.label for method in methods}
         resampled = problem.split == "random" and metric.startswith("test_")
@@ -187,6 +188,7 @@ class Analysis:
             labels=labels,
             reference=self.reference if self.reference in labels else methods[0].name,
             options=self.options,
+            on_rows=problem.data is not None,
             test_ratio=scores.test_rows.sum() / scores.train_rows.sum() if resampled else None,
             results=self.results,
             problem=problem,

@@ -16,6 +16,7 @@ import pandas as pd
 from mhbench.arrays import Bools, Floats
 from mhbench.options import ReportOptions
 from mhbench.stats import ranks, significance
+from mhbench.stats.ranks import Friedman
 from mhbench.stats.verdicts import SYMBOLS, TOO_FEW, Comparison, compare_all
 
 Best = Literal["lowest", "highest", "zero"]
@@ -42,6 +43,8 @@ class Contest:
     """How each method's name is shown."""
     reference: str
     options: ReportOptions
+    on_rows: bool = False
+    """Whether the runs score rows of data, beyond which the first level says nothing."""
     test_ratio: float | None = None
     """Test rows over training rows, where the second level of a verdict exists."""
 
@@ -62,6 +65,12 @@ class Contest:
     def pairs(self) -> int:
         """The size of Holm's family."""
         return comb(self.matrix.shape[1], 2)
+
+    @cached_property
+    def repeats_itself(self) -> bool:
+        """Whether two methods differ, yet each gives one result in all of its runs."""
+        constant = self.matrix.loc[:, self.matrix.max() == self.matrix.min()]
+        return len(self.matrix) > 1 and constant.max().nunique() > 1
 
     def compare(self, first: str, second: str) -> Comparison:
         """Two different methods; `+` means that the first is better."""
@@ -110,7 +119,7 @@ class Ranking:
         return self.ranks.mean().sort_values(kind="stable")
 
     @cached_property
-    def friedman(self) -> "ranks.Friedman":
+    def friedman(self) -> Friedman:
         return ranks.friedman(self.ranks.to_numpy())
 
     @cached_property

@@ -32,6 +32,7 @@ def of_study(analysis: Analysis, words: Wording) -> list[str]:
     found = [
         of_ranking(analysis.ranking, words) if analysis.ranking else "",
         _random_across(analysis, words),
+        *_ablations_across(analysis, words),
         _centre_bias(analysis, words),
         notes.budgets(analysis.results.methods, Wording("tables", words.lang)),
     ]
@@ -70,12 +71,13 @@ def winner(contest: Contest, words: Wording) -> str:
 
 def _by_verdict(contest: Contest, one: str, verdicts: dict[str, str], words: Wording) -> list[str]:
     """A sentence for each verdict that one method has against others."""
-    on_rows = isinstance(contest, Outcome) and contest.problem.data is not None
     said = []
     for sign, name in SENTENCES.items():
         if others := [contest.labels[other] for other, v in verdicts.items() if v == sign]:
             said.append(
-                words(name if on_rows else name.removesuffix("_here"), one=one, others=others)
+                words(
+                    name if contest.on_rows else name.removesuffix("_here"), one=one, others=others
+                )
             )
     return said
 
@@ -201,6 +203,20 @@ def _random_across(analysis: Analysis, words: Wording) -> str:
     return words(
         "random_across", counts=counts, problems=Wording("tables", words.lang)(analysis.noun)
     )
+
+
+def _ablations_across(analysis: Analysis, words: Wording) -> Iterator[str]:
+    """On how many problems an improved method beats each of its variants, and loses to it."""
+    for full in analysis.results.methods if len(analysis.ranked) > 1 else ():
+        said = []
+        for name in full.ablations:
+            both = [o for o in analysis.ranked if {full.name, name} <= o.labels.keys()]
+            found = [outcome.compare(full.name, name) for outcome in both]
+            if levels := np.sign([each.level for each in found if not each.too_few]).tolist():
+                counts = {"wins": levels.count(1), "losses": levels.count(-1), "of": len(levels)}
+                said.append(words("tally", one=full.label, other=analysis.labels[name], **counts))
+        if said:
+            yield words.join([words("ask_ablation"), *said])
 
 
 def _centre_bias(analysis: Analysis, words: Wording) -> str:

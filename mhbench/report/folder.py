@@ -5,6 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Self
 
+from mhbench.files import write_atomically
 from mhbench.report.figures import Drawn
 from mhbench.report.formats import excel, latex, text, word
 from mhbench.report.table import Table
@@ -39,8 +40,7 @@ class Folder:
         file = self.path / name
         self._own.add(name)
         try:
-            file.parent.mkdir(parents=True, exist_ok=True)
-            file.write_bytes(content)
+            write_atomically(file, content)
         except OSError:
             self.skipped.append(file)
 

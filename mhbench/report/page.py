@@ -28,6 +28,11 @@ class Contents:
     setup: list[Table]
     tables: list[Table]
 
+    @property
+    def every_table(self) -> list[Table]:
+        """In the order of their numbers, which the page and the Word file share."""
+        return [*self.tables, *self.setup]
+
 
 def to_html(
     analysis: Analysis, contents: Contents, figures: Sequence[Drawn], folder: Path
@@ -41,7 +46,7 @@ def to_html(
         analysis=analysis,
         results=results,
         contents=contents,
-        numbers={t.slug: n for n, t in enumerate([*contents.setup, *contents.tables], 1)},
+        numbers={t.slug: n for n, t in enumerate(contents.every_table, 1)},
         figures=[figure for figure in figures if images[figure.stem] not in figure.unwritten],
         image=lambda figure: b64encode(images[figure.stem].read_bytes()).decode(),
         exports=exports.files,

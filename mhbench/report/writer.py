@@ -24,7 +24,7 @@ def write_report(results: Results, path: Path) -> Summary:
     analysis = Analysis(results)
     contents = compose(analysis)
     with Folder(path) as folder:
-        folder.write_tables([*contents.setup, *contents.tables], results.study.lang)
+        folder.write_tables(contents.every_table, results.study.lang)
         for outcome in analysis.outcomes:
             for name, frame in exports.frames(outcome):
                 folder.write(name, frame_to_csv(frame))
@@ -52,9 +52,11 @@ def compose(analysis: Analysis) -> Contents:
 
 
 def _headline_tables(analysis: Analysis, contents: Contents) -> Iterator[Table]:
-    wanted = ["train", "test", "wilcoxon", "ablation", "overview", "ranks", "centre"]
-    if analysis.noun == "functions":
-        wanted[:3] = ["finals"] if len(analysis.ranked) < 2 else []
+    wanted = {"overview", "ranks", "centre"}
+    if analysis.noun == "datasets":
+        wanted |= {"train", "test", "wilcoxon", "sweep", "ablation"}
+    elif analysis.highlighted:
+        wanted |= {"finals", "ablation"}
     for table in sorted(contents.tables, key=lambda table: table.outcome is None):
         kind = table.slug.partition("-")[0]
         if kind in wanted:

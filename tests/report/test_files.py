@@ -121,7 +121,7 @@ def test_names_are_no_markup(hostile):
     for name in ("report.html", "tables/settings.md"):
         assert "<b>x" not in (hostile / name).read_text("utf-8")
     table = docx.Document(hostile / "tables.docx").tables[0]
-    assert [row.cells[0].text for row in table.rows[1:]] == HOSTILE[:6]
+    assert [row.cells[0].text for row in table.rows[1:7]] == HOSTILE[:6]
 
 
 def compiled(folder, engine):

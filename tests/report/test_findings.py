@@ -1,5 +1,6 @@
 import re
 import tomllib
+from dataclasses import replace
 from importlib.resources import files
 
 import numpy as np
@@ -84,6 +85,19 @@ def test_five_datasets_are_too_few_and_eight_are_enough(on_data):
 def test_centre_bias_names_only_the_biased(on_functions):
     text = said(on_functions({"f": {"woa": 0, "de": 1}, "f+": {"woa": 100, "de": 1}}))
     assert re.search(r"Centre bias.* for WOA \([^)]*\)\.", text)
+
+
+def test_an_ablation_is_tallied_over_the_functions(on_functions):
+    errors = {name: {"w+a": 2, "w": size} for name, size in {"f": 1, "g": 3, "h": 3}.items()}
+    results = on_functions(errors, fields={"w+a": {"ablations": {"w": ["a"]}}})
+    assert "W+A beats W on 2 of 3, and loses to it on 1." in said(results)
+
+
+def test_rounding_noise_around_an_optimum_is_no_win(on_functions):
+    results = on_functions({"f": {"woa": 1e-16, "de": 4e-16}})
+    assert "WOA beats DE" in said(results)
+    offset = replace(results, problems=(replace(results.problems[0], optimum=-1.03),))
+    assert "WOA and DE share the best mean" in said(offset)
 
 
 def test_a_healthy_study_has_no_diagnosis(on_data):

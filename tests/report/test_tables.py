@@ -12,8 +12,7 @@ NOISES = {"woa": 1, "pso": 1, "random": 3, "elm": 6}
 
 
 def tables_of(results):
-    contents = compose(Analysis(results))
-    return {table.slug: table for table in [*contents.setup, *contents.tables]}
+    return {table.slug: table for table in compose(Analysis(results)).every_table}
 
 
 def column(table, name):
@@ -126,6 +125,26 @@ def test_tables_say_who_is_outside_the_budget(on_data):
     assert "gradients, and outside the equal budget: GRADIENT" in note
     assert "outside the equal budget: LINEAR" in note
     assert "50 evaluations for GA" in note
+
+
+def test_settings_that_all_share_are_listed_once(on_data):
+    def settings(ridge):
+        options = {"activation": "relu", "ridge": ridge}
+        return {"options": options, "parameters": {"spiral": 1.0} | options}
+
+    results = on_data({"woa": 1, "ga": 1}, runs=1, fields={"woa": settings(1), "ga": settings(2)})
+    assert [row[-1] for row in tables_of(results)["settings"].rows] == [
+        "spiral = 1, ridge = 1",
+        "spiral = 1, ridge = 2",
+        "activation = relu",
+    ]
+
+
+def test_repeats_of_one_result_are_not_passed_off_as_evidence(on_data):
+    fixed = {"linear": lambda y, _: y + 1, "persistence": lambda y, _: y + 2}
+    for noises in (fixed, NOISES):
+        table = tables_of(on_data(noises, split="ordered", y=np.arange(100)))["wilcoxon-d"]
+        assert ("p-value is no further evidence" in table.note) == (noises is fixed)
 
 
 def test_confusion_matrices_count_the_median_runs_test_rows(on_data):

@@ -14,7 +14,8 @@ from mhbench.report.wording import Wording
 def of_setup(analysis: Analysis, words: Wording) -> Iterator[Table]:
     yield from setup.datasets(analysis.wholes, words)
     yield from setup.functions(analysis.wholes, words)
-    yield setup.settings(analysis.results.methods, words)
+    forecasts = any(p.data is not None and p.data.schema.lags for p in analysis.results.problems)
+    yield setup.settings(analysis.results.methods, forecasts, words)
     yield setup.cost(analysis.wholes, words)
 
 

@@ -11,11 +11,13 @@ def verdicts(contests: Sequence[Contest], words: Wording, against: str = "") -> 
     """The key to the signs, with the name of the test; `against` is the reference by default."""
     options = contests[0].options
     against = against or words.listed(list({c.labels[c.reference]: None for c in contests}))
+    on_rows = any(contest.on_rows for contest in contests)
     two_levels = any(contest.test_ratio is not None for contest in contests)
     return words.join(
         [
             words("key", against=against, test=words(options.wilcoxon), alpha=f"{options.alpha:g}"),
-            words("key_second_level") if two_levels else "",
+            words("key_second_level" if two_levels else "key_one_level") if on_rows else "",
+            words("key_repeats") if any(contest.repeats_itself for contest in contests) else "",
         ]
     )
 

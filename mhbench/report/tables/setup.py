@@ -1,9 +1,11 @@
 """What was compared on what, and what it cost."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
 
 import numpy as np
 
+from mhbench.arrays import Floats
 from mhbench.report.analysis import Outcome
 from mhbench.report.table import Cell, Number, Table
 from mhbench.report.tables import notes
@@ -23,7 +25,7 @@ def datasets(outcomes: Sequence[Outcome], words: Wording) -> Iterator[Table]:
         kind = words("forecast" if schema.lags else problem.kind, classes=len(schema.classes))
         sides = [round(outcome.scores[f"{side}_rows"].mean()) for side in ("train", "test")]
         split = words(f"split_{problem.split}")
-        sizes.append([problem.name, kind, len(data), len(schema.columns), split, *sides])
+        sizes.append([problem.name, kind, len(data), len(schema.inputs), split, *sides])
         for name, y in zip(schema.targets, data.y.T, strict=True) if not schema.classes else ():
             figures = (y.min(), y.max(), y.mean(), y.std(ddof=1))
             targets.append([problem.name, name, *(Number(float(each)) for each in figures)])
@@ -46,15 +48,25 @@ def functions(outcomes: Sequence[Outcome], words: Wording) -> Iterator[Table]:
         yield Table("functions", words("functions_title"), header, rows)
 
 
-def settings(methods: Sequence[Method], words: Wording) -> Table:
+def settings(methods: Sequence[Method], forecasts: bool, words: Wording) -> Table:
+    """Each method's own parameters, then once the model's settings that do not differ."""
+    unshown = {"budget"} if forecasts else {"budget", "changes"}
+    given = [item for method in methods for item in method.options.items()]
+    shared = {k: v for k, v in given if all(v == w for key, w in given if key == k)}
+
+    def shown(values: dict[str, object], but: Collection[str] = ()) -> str:
+        return assignments({k: v for k, v in values.items() if k not in unshown and k not in but})
+
     rows: list[list[Cell]] = [
         [
             method.label,
             method.budget or "" if method.role in ("search", "random") else words(method.role),
-            assignments(method.parameters),
+            shown(method.parameters, but=shared.keys() & method.options.keys()),
         ]
         for method in methods
     ]
+    if shown(shared):
+        rows.append([words("all_methods"), "", shown(shared)])
     header = words.each("method", "budget", "parameters")
     return Table("settings", words("settings"), header, rows, notes.budgets(methods, words))
 
@@ -80,7 +92,8 @@ def cost(outcomes: Sequence[Outcome], words: Wording) -> Table:
     return Table("cost", words("cost"), header, rows, words("cost_note"), keys=2)
 
 
-def _typical(sample: np.ndarray) -> Cell:
+def _typical(sample: Floats) -> Cell:
     if np.isnan(sample).all():
         return ""
-    return int(sample[0]) if (sample == int(np.nanmax(sample))).all() else Number.mean(sample)
+    whole = sample[0].is_integer() and not np.ptp(sample)
+    return int(sample[0]) if whole else replace(Number.mean(sample), digits=3)

@@ -45,7 +45,7 @@ def wilcoxon(contest: Contest, words: Wording) -> Table:
         "wins": [c.wins for c in each],
         "ties": [c.ties for c in each],
         "losses": [c.losses for c in each],
-        "effect": [Number(c.effect, digits=2) for c in each],
+        "effect": [Number(c.effect, digits=3) for c in each],
         "median_gain": [Number(c.gain, digits=3) for c in each],
         "low": [Number(c.interval[0], digits=3) for c in each],
         "high": [Number(c.interval[1], digits=3) for c in each],

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from mhbench.report.analysis import Analysis, Outcome
+from mhbench.report.names import inline
 from mhbench.report.table import Cell, Number, Table, embolden
 from mhbench.report.tables import notes, tests
 from mhbench.report.tables.setup import assignments
@@ -51,11 +52,15 @@ def ablation(
                 test = [tests.p_value(found.p_holm), found.verdict]
             rows.append([outcome.title, outcome.labels[name], *has, mean, *test])
     if rows:
-        metrics = words.listed(list(dict.fromkeys(outcome.label for outcome in outcomes)))
+        metrics = list(dict.fromkeys(inline(outcome.label) for outcome in outcomes))
         yield Table(
             f"ablation-{slug}",
-            words("ablation", method=full.label),
-            [*words.each("problem", "variant"), *parts, metrics, *words.each("p_holm", "verdict")],
+            words("ablation", method=full.label, metrics=metrics),
+            [
+                *words.each("problem", "variant"),
+                *parts,
+                *words.each("mean_sd", "p_holm", "verdict"),
+            ],
             rows,
             words.join([words("ablation_note"), notes.verdicts(outcomes, words, full.label)]),
             keys=2,
@@ -65,11 +70,11 @@ def ablation(
 def centre_bias(analysis: Analysis, words: Wording) -> Iterator[Table]:
     ratios = analysis.shift_ratios
     if not ratios.empty:
-        rows = [*ratios.itertuples(), (words("geometric_mean"), *analysis.centre_bias)]
+        rows = [*ratios.iterrows(), (words("geometric_mean"), analysis.centre_bias)]
         yield Table(
             "centre-bias",
             words("centre_bias"),
             [words("one_of_functions"), *(analysis.labels[name] for name in ratios)],
-            [[title, *(Number(value, digits=3) for value in row)] for title, *row in rows],
+            [[title, *(Number(value, digits=3) for value in row)] for title, row in rows],
             words("centre_bias_note"),
         )
