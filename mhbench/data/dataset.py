@@ -70,9 +70,12 @@ class Schema:
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> Self:
         """The inverse of `dataclasses.asdict` after a trip through JSON."""
-        fields = {k: tuple(v) if isinstance(v, list) else v for k, v in stored.items()}
+        fields: dict[str, Any] = {
+            k: tuple(v) if isinstance(v, list) else v for k, v in stored.items()
+        }
         columns = (Column(c["name"], tuple(c["levels"]), c["lag"]) for c in stored["columns"])
-        return cls(**fields | {"columns": tuple(columns)})
+        fields["columns"] = tuple(columns)
+        return cls(**fields)
 
 
 @dataclass(frozen=True, eq=False)

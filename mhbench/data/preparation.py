@@ -40,7 +40,7 @@ class Preparation:
         # A feature that is constant in training has taught the model nothing, so it is muted.
         x_factor = np.divide(1, x_span, out=np.zeros_like(x_span), where=x_span > 0)
         schema = train.schema
-        anchors = np.array([latest(schema, t) if t in changing else NONE for t in schema.targets])
+        anchors = np.array([_latest(schema, t) if t in changing else NONE for t in schema.targets])
         y_offset, y_span = _scale(train.y - _columns(train.x, anchors), scaling)
         y_span[y_span == 0] = 1
         ranges = x.min(axis=0), x.max(axis=0)
@@ -75,7 +75,7 @@ class Preparation:
         return cells
 
 
-def latest(schema: Schema, name: str) -> int:
+def _latest(schema: Schema, name: str) -> int:
     """The column that holds a series' value at the forecast's origin."""
     return next(i for i, c in enumerate(schema.columns) if c.name == name and c.lag == 0)
 

@@ -16,7 +16,7 @@ def trending(train: Dataset, changes: str) -> set[str]:
     for column, values in zip(train.schema.columns, train.x.T, strict=True):
         if column.lag == 0 and not column.levels:
             known = values[~np.isnan(values)]
-            is_target = column.name in train.schema.targets and not train.schema.classes
+            is_target = column.name in train.schema.targets
             if (is_target and (changes == "yes" or _wanders(known))) or _leaves_range(known):
                 names.add(column.name)
     return names

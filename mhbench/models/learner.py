@@ -1,5 +1,6 @@
 """What every kind of model is given, and what it gives back."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, ClassVar, Literal, Protocol
 
@@ -52,7 +53,7 @@ class Training:
             return [splits.hold_out(self.data, 0.2, self.rng("folds"))]
         return splits.folds(self.data, self.rng("folds"))
 
-    def fitness(self, outputs: list[Floats], scored: list[Ints]) -> float:
+    def fitness(self, outputs: Sequence[Floats], scored: Sequence[Ints]) -> float:
         """The fitness of each fold's outputs for its scored rows."""
         errors = [out - self.y[rows] for out, rows in zip(outputs, scored, strict=True)]
         if not self.classifies:

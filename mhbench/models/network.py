@@ -82,7 +82,7 @@ def loo_fitness(vector: Floats, training: Training, groups: Ints) -> float:
     return training.fitness([outputs], [np.arange(len(y))])
 
 
-def group_totals(y: Floats, groups: Ints) -> tuple[Ints, Floats]:
+def group_totals(y: Floats, groups: Ints) -> tuple[np.ndarray, np.ndarray]:
     """For each row, the size of its group and the sum of the group's targets."""
     totals = np.column_stack([np.bincount(groups, column) for column in y.T])
     return np.bincount(groups)[groups, None], totals[groups]
@@ -96,7 +96,7 @@ def refit(vector: Floats, training: Training) -> Network:
     r = np.empty((0, nodes + training.y.shape[1]))
     for x, y in zip(blocks(training.x), blocks(training.y), strict=True):
         h = hidden_layer(x, weights, biases, options.activation)
-        r = np.linalg.qr(np.vstack([r, np.hstack([h, y])]), mode="r")
+        r = np.asarray(np.linalg.qr(np.vstack([r, np.hstack([h, y])]), mode="r"))
     beta = output_weights(r[:, :nodes], r[:, nodes:], options.ridge, len(training.y))
     return Network(weights, biases, beta, options.activation)
 

@@ -32,7 +32,7 @@ class CompiledObjective:
         self._threads = ThreadPoolExecutor(training.threads)
 
     def __call__(self, population: Floats) -> Floats:
-        squares, wrong = self._score(np.require(population, float, "CW"))
+        squares, wrong = self._score(np.require(population, float, ["C", "W"]))
         if self._training.classifies:
             rows = self._sizes.sum()
             fitness = error_rate(wrong, squares.sum(axis=2).mean(axis=1) / rows, rows)
@@ -81,7 +81,7 @@ def _lay_out(
         chunks += [(end + start, min(CHUNK, len(members) - start), block) for start in starts]
         end += _whole(len(members), WIDTH)
 
-    def columns(values: Floats) -> Floats:
+    def columns(values: np.ndarray) -> Floats:
         laid = _aligned(values.shape[1], end)
         laid[:, places[places >= 0]] = values[places >= 0].T
         return laid

@@ -3,7 +3,7 @@
 import io
 import json
 import zlib
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Any
 
 import numpy as np
@@ -61,4 +61,4 @@ def unpack_problem(blob: bytes) -> Problem:
 
 
 def unpack_method(stored: dict[str, Any]) -> Method:
-    return Method(**stored | {"citations": tuple(stored["citations"])})
+    return replace(Method(**stored), citations=tuple(stored["citations"]))

@@ -62,8 +62,8 @@ class Store:
         """Make this the study that reports show. `cells` are (problem, method, key)."""
         blobs = [encoding.pack_problem(problem) for problem in problems]
         keys = [hashlib.sha256(blob).hexdigest() for blob in blobs]
-        outline = {"settings": settings, "problems": keys, "cells": cells}
-        outline["methods"] = [asdict(method) for method in methods]
+        described = [asdict(method) for method in methods]
+        outline = {"settings": settings, "problems": keys, "methods": described, "cells": cells}
         with self._connection as db:
             db.executemany(
                 "INSERT OR IGNORE INTO problems VALUES (?, ?)", zip(keys, blobs, strict=True)
@@ -143,7 +143,7 @@ def _results(db: sqlite3.Connection, path: Path) -> Results:
     outline = json.loads(shown[0])
     study = Study.parse(outline["settings"])
     cells = {(problem, method): key for problem, method, key in outline["cells"]}
-    runs, failures, versions = [], [], {}
+    runs, failures, versions = [], [], set()
     for (problem, method), key in cells.items():
         names, wanted = {"dataset": problem, "method": method}, (key, study.runs)
         where = "WHERE cell = ? AND run <= ? ORDER BY run"
@@ -151,7 +151,7 @@ def _results(db: sqlite3.Connection, path: Path) -> Results:
             f"SELECT run, scores, versions FROM runs {where}", wanted
         ):
             runs.append(names | {"run": run} | json.loads(scores))
-            versions[used] = None
+            versions.add(used)
         failed = db.execute(f"SELECT run, error FROM failures {where}", wanted)
         failures += [(problem, method, run, error) for run, error in failed]
 
@@ -171,7 +171,7 @@ def _results(db: sqlite3.Connection, path: Path) -> Results:
         tuple(map(encoding.unpack_method, outline["methods"])),
         pd.DataFrame(runs, columns=None if runs else ["dataset", "method", "run"]),
         pd.DataFrame(failures, columns=["dataset", "method", "run", "error"]),
-        _merged([json.loads(used) for used in versions]),
+        _merged([json.loads(used) for used in sorted(versions)]),
         record,
     )
 

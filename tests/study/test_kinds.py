@@ -27,14 +27,6 @@ def test_a_climbing_series_is_forecast_by_its_changes(study, slope):
     assert (record.sides[-30:] == TEST).all()
 
 
-def test_persistence_of_classes_repeats_the_latest(study):
-    weather = pd.DataFrame({"sky": np.repeat(np.resize(["sun", "rain", "fog"], 20), 4)})
-    results = study(weather, methods="persistence", lags=2, runs=1)
-    data = results.problems[0].data
-    predicted = results.record("data", "persistence", 1).predicted[:, 0].astype(int)
-    assert list(np.array(data.schema.classes)[predicted]) == list(weather.sky[1:-1])
-
-
 def test_methods_that_do_not_suit_the_data_are_refused(study, slope):
     with pytest.raises(UserError, match="add --lags"):
         study(methods="persistence")

@@ -1,0 +1,25 @@
+"""Measure every speed figure side by side, as a Markdown table: run.py [PART ...]."""
+
+import platform
+import sys
+from importlib import import_module
+
+import scipy.linalg  # noqa: F401  (its BLAS must be loaded to be limited)
+from joblib import cpu_count
+from llvmlite.binding import get_host_cpu_name
+from threadpoolctl import threadpool_info, threadpool_limits
+
+from mhbench.models.lanes import WIDTH
+from mhbench.study.keys import versions
+
+PARTS = ("kernel", "search", "kelm", "reading", "harness")
+
+blas = threadpool_info()[0]
+print(f"{platform.system()}, {cpu_count()} × {get_host_cpu_name()}, {64 * WIDTH}-bit vectors")
+print(f"{blas['internal_api']} {blas['version']} for {blas.get('architecture')}")
+print(", ".join(f"{name} {version}" for name, version in versions().items()))
+print("\n| Measure | Result | Target |\n|---|---|---|")
+for part in sys.argv[1:] or PARTS:
+    with threadpool_limits(1):
+        for row in import_module(part).measure():
+            print("|", " | ".join(row), "|", flush=True)
