@@ -9,13 +9,13 @@ from matplotlib.lines import Line2D
 from mhbench import metrics
 from mhbench.report.analysis import Outcome
 from mhbench.report.figures.lettering import fit, inches
-from mhbench.report.figures.marks import annotate, finite, grid, thinned
+from mhbench.report.figures.marks import annotate, finite, grid, space_ticks, thinned
 from mhbench.report.figures.page import Chart, Page
 from mhbench.report.figures.samples import PANELS, SIDES, median_samples, panelled, target_name
 from mhbench.report.figures.theme import INK, Theme
 
 POINTS = 1500
-TRAINING = "#D2D2D2"
+TRAINING = "#DADADA"
 
 
 def scatter(outcome: Outcome, theme: Theme) -> Chart:
@@ -37,7 +37,7 @@ def scatter(outcome: Outcome, theme: Theme) -> Chart:
             size = float(np.clip(30 / len(test) ** 0.5, 1.3, 3.2))
             dots: dict[str, Any] = {"ms": size, "mew": 0, "rasterized": len(train) > 200}
             ax.plot(train.actual, train.predicted, "o", color=TRAINING, **dots)
-            ax.plot(test.actual, test.predicted, **look.points, **dots, alpha=0.85)
+            ax.plot(test.actual, test.predicted, **look.points, **dots)
             ax.set_box_aspect(1)
             if np.isfinite(score):
                 ax.text(
@@ -52,10 +52,10 @@ def scatter(outcome: Outcome, theme: Theme) -> Chart:
         for ax in axes:
             ax.plot(limits, limits, color=INK, lw=0.6)
         axes[0].set(xlim=limits, ylim=limits)
-        axes[0].locator_params(nbins=3 if side < 1.3 else 4, steps=[1, 2, 5, 10])
+        space_ticks(axes[0], side - 0.1, "both")
         page.label(theme.say("actual_of", target=target), theme.say("predicted_of", target=target))
         grey = Line2D([], [], color=TRAINING, marker="o", ls="", label=theme.say("train"))
-        page.legend([grey, Line2D([], [], color=INK, lw=0.6, label="1:1")])
+        page.legend = [grey, Line2D([], [], color=INK, lw=0.6, label="1:1")]
 
     return Chart(theme.join(theme.say("scatter"), theme.say("thinned") if cut else "", few), paint)
 
@@ -78,8 +78,8 @@ def histogram(outcome: Outcome, theme: Theme) -> Chart:
             sns.histplot(x=centres, weights=heights, bins=list(edges), ax=ax, **bars)
             ax.axvline(0, color=INK, lw=0.5)
             ax.set(ylabel="")
-            ax.locator_params(nbins=4, steps=[1, 2, 5, 10])
-            ax.locator_params(axis="y", integer=True)
+        space_ticks(axes[0], 1.3)
+        axes[0].locator_params("y", nbins=3, integer=True)
         page.label(theme.say("error_of", target=target), theme.say("test_rows"))
 
     return Chart(theme.join(theme.say("histogram"), few), paint)

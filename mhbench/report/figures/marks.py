@@ -85,6 +85,14 @@ def number(value: float, digits: int = 3) -> str:
     return f"{float(f'{value:.{digits}g}'):g}".replace("-", "−")
 
 
+def space_ticks(ax: Axes, room: float, axis: Literal["x", "both"] = "x") -> None:
+    """As many round ticks as fit along a linear x axis that is about `room` inches long."""
+    widest = max(inches(number(tick)) for tick in ax.get_xticks())
+    ax.locator_params(
+        axis, nbins=int(np.clip(room / (widest + 0.15), 2, 7)), steps=[1, 2, 2.5, 5, 10]
+    )
+
+
 def as_rows(ax: Axes, names: Sequence[str]) -> Axes:
     """Name the rows at y = 0, 1, 2…, from the top down."""
     ax.set_yticks(range(len(names)), names)

@@ -11,6 +11,7 @@ from typing import Any
 import matplotlib as mpl
 import numpy as np
 from matplotlib import style
+from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
@@ -59,7 +60,7 @@ STYLE = {
     "legend.handletextpad": 0.5,
     "legend.columnspacing": 1.2,
     "legend.borderpad": 0,
-    "legend.borderaxespad": 0.5,
+    "legend.borderaxespad": 0.7,
     "svg.fonttype": "path",  # outlines, so that the reader needs no font
     "svg.hashsalt": "mhbench",
     **{f"{axis}tick.major.size": 2.5 for axis in "xy"},
@@ -76,6 +77,8 @@ class Page:
     def __init__(self, theme: Theme) -> None:
         self.width, self.columns = INCHES[theme.width], theme.columns
         self.figure = Figure(figsize=(self.width, 1), dpi=300)
+        self.legend: Sequence[Artist] = ()
+        """What the legend shows, each with its label."""
         FigureCanvasAgg(self.figure)
 
     def axes(self, height: float | None = None, **options: Any) -> Axes:
@@ -119,23 +122,26 @@ class Page:
         fitted, height = self.names(names)
         return as_rows(self.axes(max(height, 0.7) + 0.5), fitted)
 
-    def legend(self, handles: Sequence[Any]) -> None:
-        """Below the figure, where it hides nothing, in as many columns as fit."""
-        labels = [fit(handle.get_label(), self.width - 0.5) for handle in handles]
+    def finish(self) -> Bbox:
+        """Lay the figure out, once for all formats, and give the part of it to save."""
+        ConstrainedLayoutEngine(w_pad=0.04, h_pad=0.03).execute(self.figure)
+        inked = self.figure.get_tightbbox()
+        bottom = self._hang_legend(inked.y0) if self.legend else inked.y0
+        return Bbox([[0, bottom - 0.03], [self.width, inked.y1 + 0.03]])
+
+    def _hang_legend(self, top: float) -> float:
+        """Below everything, where it hides nothing, in as many columns as fit. Gives its bottom."""
+        labels = [fit(str(handle.get_label()), self.width - 0.5) for handle in self.legend]
         for down in range(1, len(labels) + 1):
             across = math.ceil(len(labels) / down)
             columns = np.array_split([inches(label) + 0.42 for label in labels], across)
             if sum(map(max, columns)) <= self.width:
                 break
-        self.figure.legend(
-            handles, labels, ncols=across, loc="upper center", bbox_to_anchor=(0.5, 0)
+        anchor = 0.5, top / self.figure.get_figheight()
+        legend = self.figure.legend(
+            self.legend, labels, ncols=across, loc="upper center", bbox_to_anchor=anchor
         )
-
-    def finish(self) -> Bbox:
-        """Lay the figure out, once for all formats, and give the part of it to save."""
-        ConstrainedLayoutEngine(w_pad=0.04, h_pad=0.03).execute(self.figure)
-        inked = self.figure.get_tightbbox().padded(0.03)
-        return Bbox([[0, inked.y0], [self.width, inked.y1]])
+        return legend.get_window_extent().y0 / self.figure.dpi
 
 
 @dataclass(frozen=True)

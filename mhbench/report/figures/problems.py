@@ -9,7 +9,7 @@ from matplotlib.colors import BoundaryNorm
 from mhbench.arrays import Floats
 from mhbench.report.analysis import Outcome
 from mhbench.report.figures.lettering import fit, inches
-from mhbench.report.figures.marks import annotate, finite, grid, number, thinned
+from mhbench.report.figures.marks import annotate, finite, grid, number, space_ticks, thinned
 from mhbench.report.figures.page import Chart, Page
 from mhbench.report.figures.theme import COLOURS, INK, WHISKERS, Theme
 
@@ -45,7 +45,7 @@ def importance_bars(
         ax = page.rows(shown)
         ax.barh(range(len(shown)), means, 0.7, xerr=spreads, color=colour, error_kw=WHISKERS)
         ax.axvline(0, color=INK, lw=0.6)
-        ax.locator_params(axis="x", nbins=4 * page.columns)
+        space_ticks(ax, page.width - 1.5)
         page.label(theme.say("worsening", metric=label))
 
     part = theme.say("top_inputs", shown=BARS, count=len(names)) if len(names) > BARS else ""
@@ -66,7 +66,8 @@ def correlations(outcome: Outcome, theme: Theme) -> Chart | None:
     pearson = pd.DataFrame(table).corr().to_numpy(np.float32)
 
     def paint(page: Page) -> None:
-        names = [fit(label, 0.5 + 0.5 * page.columns, 1 + (len(labels) < 9)) for label in labels]
+        lines = 2 if len(labels) <= 9 * page.columns else 1
+        names = [fit(label, 0.5 + 0.5 * page.columns, lines) for label in labels]
         margin = max(map(inches, names)) + 0.1
         room = min(page.width - margin - 0.1, 0.6 * len(names), 5)
         ax = page.axes(room + margin + 0.05, aspect="equal")

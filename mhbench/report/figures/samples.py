@@ -89,7 +89,7 @@ def predictions(outcome: Outcome, theme: Theme) -> Chart:
             ax.plot(samples.x, samples.predicted, **line, lw=0.7, ms=2.4, mfc="white")
             _x_ticks(ax, axis, page.columns)
         page.label(theme.say(axis), target)
-        page.legend(axes[0].lines)
+        page.legend = axes[0].lines
 
     caption = theme.say("predictions", method=look.label, run=outcome.median_run(method))
     return Chart(theme.join(caption, _thinning(axis, theme) if cut else ""), paint)
@@ -112,7 +112,7 @@ def overlay(outcome: Outcome, theme: Theme) -> Chart | None:
             ax.plot(samples.x, samples.predicted, **look.sparse(shown), lw=0.7, ms=3)
         _x_ticks(ax, axis, page.columns)
         page.label(theme.say(axis), target)
-        page.legend(ax.lines)
+        page.legend = ax.lines
 
     thinning = _thinning(axis, theme) if len(actual) < len(whole) else ""
     return Chart(theme.join(theme.say("overlay"), thinning), paint)

@@ -6,7 +6,6 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.colors import to_rgba
-from matplotlib.ticker import MaxNLocator
 
 from mhbench.arrays import Floats
 from mhbench.report import names
@@ -20,6 +19,7 @@ from mhbench.report.figures.marks import (
     log_floor,
     logarithmic,
     number,
+    space_ticks,
     thinned,
 )
 from mhbench.report.figures.page import Chart, Page
@@ -48,7 +48,7 @@ def metrics(outcome: Outcome, theme: Theme) -> Chart | None:
         for ax, (means, spreads) in zip(axes, bars.values(), strict=True):
             colours = [look.colour for look in looks]
             ax.barh(range(len(rows)), means, 0.7, xerr=spreads, color=colours, error_kw=WHISKERS)
-            as_rows(ax, rows).locator_params(axis="x", nbins=3)
+            space_ticks(as_rows(ax, rows), (page.width - margin) / (2 * page.columns) - 0.2)
 
     return Chart(theme.say("metrics", runs=len(outcome.matrix)), paint) if bars else None
 
@@ -68,7 +68,7 @@ def radar(outcome: Outcome, theme: Theme) -> Chart | None:
     angles = np.linspace(0, 2 * np.pi, len(spokes) + 1)
 
     def paint(page: Page) -> None:
-        beside = max(inches(spokes[1]), inches(spokes[-1])) + 0.1
+        beside = max(inches(spokes[1]), inches(spokes[-1])) + 0.15
         diameter = min(page.width - 2 * beside, 0.9 + page.columns)
         ax = page.axes(diameter + 0.6, projection="polar", theta_offset=np.pi / 2)
         for look, shape in shapes.items():
@@ -81,8 +81,8 @@ def radar(outcome: Outcome, theme: Theme) -> Chart | None:
             right, up = -np.sin(angle), np.cos(angle)
             ha = "center" if abs(right) < 0.1 else "left" if right > 0 else "right"
             va = "center" if abs(up) < 0.5 else "bottom" if up > 0 else "top"
-            ax.text(angle, 1.07, spoke, ha=ha, va=va, ma="center")
-        page.legend(ax.lines)
+            ax.text(angle, 1.1, spoke, ha=ha, va=va, ma="center")
+        page.legend = ax.lines
 
     return Chart(theme.say("radar"), paint)
 
@@ -121,7 +121,7 @@ def sweep(outcome: Outcome, theme: Theme) -> Chart | None:
         ax.set_xticks(list(places.values()), [str(value) for value in values])
         ax.grid(axis="y")
         page.label(theme.say(f"setting_{setting}"), y_label)
-        page.legend(handles)
+        page.legend = handles
 
     return Chart(theme.say("sweep", metric=y_label, runs=len(scores)), paint)
 
@@ -138,7 +138,7 @@ def _boxes(table: pd.DataFrame, label: str, caption: str, theme: Theme) -> Chart
         for row, (look, values) in enumerate(samples.items()):
             _box(ax, row, look, values if floor is None else np.maximum(values, floor))
         if floor is None:
-            ax.xaxis.set_major_locator(MaxNLocator(4 * page.columns, steps=[1, 2, 5, 10]))
+            space_ticks(ax, page.width - 1.5)
         else:
             logarithmic(ax, "x")
         page.label(label)

@@ -5,10 +5,12 @@ import seaborn as sns
 
 from mhbench.arrays import Floats
 from mhbench.report.analysis import Outcome
-from mhbench.report.figures.marks import HUGE, finite, log_floor, logarithmic, thinned
+from mhbench.report.figures.marks import HUGE, finite, log_floor, logarithmic, space_ticks, thinned
 from mhbench.report.figures.page import Chart, Page
 from mhbench.report.figures.theme import Theme
 
+LOG_BEYOND = {"function": 1, "regression": 20, "classification": np.inf}
+"""The ratio of the highest value to the lowest beyond which an axis is logarithmic."""
 TARGETS = 51
 PRECISION = 1e-8
 """The hardest target of an ECDF, as in the COCO platform."""
@@ -25,7 +27,7 @@ def convergence(outcome: Outcome, theme: Theme) -> Chart | None:
     levels = {theme.look(name): level for name, level in untuned.median().dropna().items()}
     drawn = np.concatenate([*(band.ravel() for _, band in bands.values()), list(levels.values())])
     is_function = outcome.problem.kind == "function"
-    floor = log_floor(drawn, span=1 if is_function else 20)
+    floor = log_floor(drawn, LOG_BEYOND[outcome.problem.kind])
     starts, budgets = np.transpose([counts[[0, -1]] for counts, _ in bands.values()])
     log_x = budgets.max() >= 5 * budgets.min()
     y_label = theme.say(_quantity(outcome))
@@ -49,7 +51,7 @@ def convergence(outcome: Outcome, theme: Theme) -> Chart | None:
             ax.set_xlim(left=0)
         ax.grid(axis="y")
         page.label(theme.say("evaluations"), y_label)
-        page.legend(ax.lines)
+        page.legend = ax.lines
 
     caption = theme.join(
         theme.say("convergence", runs=len(outcome.matrix)),
@@ -82,7 +84,7 @@ def ecdf(outcome: Outcome, theme: Theme) -> Chart | None:
         ax.set_ylim(-0.02, 1.02)
         ax.grid(axis="y")
         page.label(theme.say("evaluations"), theme.say("reached"))
-        page.legend(ax.lines)
+        page.legend = ax.lines
 
     above = theme.say("best_found" if optimum is None else "optimum")
     return Chart(theme.say("ecdf", count=TARGETS, high=targets[-1], low=hardest, base=above), paint)
@@ -106,20 +108,20 @@ def fitness(outcome: Outcome, theme: Theme) -> Chart | None:
         return None
     x, y = np.hstack([shown for shown, _ in clouds.values()])
     y_label = theme.metric(outcome.problem.metric)
+    wide = any(log_floor(values, LOG_BEYOND[outcome.problem.kind]) for values in (x, y))
 
     def paint(page: Page) -> None:
         ax, medians = page.axes(), []
         for look, (shown, median) in clouds.items():
             ax.plot(*shown, **look.points, ms=2.8, mfc="none", alpha=0.7)
             medians += ax.plot(*median, **look.points, ms=6, mec="black", zorder=3)
-        ax.locator_params(axis="x", nbins=5 * page.columns)
-        if log_floor(x, span=20) and x.all():
+        space_ticks(ax, page.width - 0.7)
+        if wide and x.all() and y.all():
             logarithmic(ax, "x")
-        if log_floor(y, span=20) and y.all():
             logarithmic(ax, "y")
         ax.grid()
         page.label(theme.say("final_fitness"), y_label)
-        page.legend(medians)
+        page.legend = medians
 
     return Chart(theme.say("fitness"), paint)
 

@@ -8,6 +8,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
+from matplotlib.transforms import Bbox
 from scipy.spatial.distance import pdist
 
 from mhbench.arrays import Floats
@@ -18,6 +19,7 @@ from mhbench.report.figures.samples import Samples, median_samples
 from mhbench.report.figures.theme import CENTRED, GREY, INK, PALE, Look, Theme
 
 CORRELATIONS = (0.2, 0.4, 0.6, 0.7, 0.8, 0.9, 0.95, 0.99)
+INSETS = Bbox.from_bounds(0.05, 0.42, 0.36, 0.36), Bbox.from_bounds(0.04, 0.04, 0.27, 0.27)
 FARTHEST = 4
 """A method that varies more than this would squeeze all others into a corner."""
 
@@ -42,11 +44,11 @@ def taylor(outcome: Outcome, theme: Theme) -> Chart | None:
 
     def paint(page: Page) -> None:
         size = 2.3 + page.columns
-        ax = page.axes(0.6 * page.width if both_sides else size, aspect="equal")
+        ax = page.axes(0.62 * page.width if both_sides else size, aspect="equal")
         _frame(ax, radii, both_sides, theme)
         _guides(ax, radii, both_sides)
         handles = ax.plot(1, 0, "o", color=INK, ms=5, clip_on=False, label=theme.say("actual"))
-        page.legend(handles + _methods(ax, points))
+        page.legend = handles + _methods(ax, points)
         _magnify(ax, points, radii, both_sides)
 
     outside = [look.label for look in tests if look not in points]
@@ -62,16 +64,16 @@ def _methods(ax: Axes, points: dict[Look, Floats]) -> list[Line2D]:
 
 
 def _magnify(ax: Axes, points: dict[Look, Floats], radii: Floats, both_sides: bool) -> None:
-    """An inset of the methods that crowd together, in the corner where good ones never fall."""
+    """An inset of the methods that crowd together, where there is room for one."""
     cloud, rim = np.array(list(points.values())), radii[-1]
     near = np.abs(cloud - np.median(cloud, axis=0)).max(axis=1) < 0.06 * rim
-    corner = (cloud[:, 0] < 0.45 * rim) & (cloud[:, 1] > 0.3 * rim)
+    free = [box for box in INSETS if not box.padded(0.04).count_contains(cloud / rim)]
     crowded = pdist(cloud[near]).min(initial=rim) < 0.025 * rim
-    if not crowded or corner.any() or both_sides:
+    if not crowded or not free or both_sides:
         return
     low, high = cloud[near].min(axis=0), cloud[near].max(axis=0)
     (x, y), half = (low + high) / 2, 0.65 * max(*(high - low), 0.004)
-    inset = ax.inset_axes((0.05, 0.42, 0.36, 0.36), xticks=[], yticks=[])
+    inset = ax.inset_axes(free[0].bounds, xticks=[], yticks=[])
     inset.set(xlim=(x - half, x + half), ylim=(y - half, y + half))
     inset.spines[:].set(visible=True, color=GREY)
     _guides(inset, radii, both_sides)
@@ -86,7 +88,7 @@ def _arc(radius: float, whole: bool = True) -> Floats:
 
 def _rays(both_sides: bool) -> list[tuple[float, float]]:
     """The cosine and sine of each marked correlation."""
-    marked = [-0.99, -0.9, -0.7, -0.4, 0, 0.4, 0.7, 0.9, 0.99] if both_sides else CORRELATIONS
+    marked = [-0.9, -0.7, -0.4, 0, 0.4, 0.7, 0.9, 0.99] if both_sides else CORRELATIONS
     return [(cosine, (1 - cosine**2) ** 0.5) for cosine in marked]
 
 
@@ -105,15 +107,17 @@ def _frame(ax: Axes, radii: Floats, both_sides: bool, theme: Theme) -> None:
     rim = radii[-1]
     ax.plot(*_arc(rim, both_sides), color=INK, lw=0.6, clip_on=False)
     ax.set(xlim=(-rim * both_sides, rim), ylim=(0, rim), xlabel=theme.say("relative_spread"))
-    ax.set(xticks=radii[:: 1 + both_sides], yticks=[] if both_sides else radii[1:])
+    ticks = np.union1d(-radii[::2], radii[::2]) if both_sides else radii
+    ax.set_xticks(ticks, [number(abs(tick)) for tick in ticks])
+    ax.set_yticks([] if both_sides else radii[1:], [] if both_sides else map(number, radii[1:]))
     ax.spines["left"].set_visible(not both_sides)
-    gap = rim * (0.1 if both_sides else 0.055)
+    gap = rim * (0.12 if both_sides else 0.055)
     for cosine, sine in _rays(both_sides):
         ax.text((rim + gap) * cosine, (rim + gap) * sine, number(cosine), **CENTRED)
     x, y = (rim + 2.3 * gap) * np.array([0, 1] if both_sides else [0.5**0.5] * 2)
     ax.text(x, y, theme.say("correlation"), rotation=0 if both_sides else -45, **CENTRED)
     for radius in radii[1:-1]:
-        if both_sides or radius < 1:
+        if radius < 1:
             spot = 1 - 0.99 * radius, 0.12 * radius + 0.01
             backing = {"facecolor": "white", "linewidth": 0, "pad": 0.5}
             ax.text(*spot, number(radius), color="#666666", size=6, bbox=backing, **CENTRED)

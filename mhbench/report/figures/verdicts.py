@@ -39,13 +39,11 @@ def significance(contest: Contest, theme: Theme) -> Chart | None:
         ax.set_yticks(range(len(names)), names)
         ax.tick_params(labeltop=True, labelbottom=False)
         annotate(ax, mesh, signs, room)
-        page.legend(
-            [
-                Patch(color=shade, label=f"{sign} {theme.say(key)}")
-                for sign, (key, shade) in keys.items()
-                if any(sign in row for row in signs)
-            ]
-        )
+        page.legend = [
+            Patch(color=shade, label=f"{sign} {theme.say(key)}")
+            for sign, (key, shade) in keys.items()
+            if any(sign in row for row in signs)
+        ]
 
     test = theme.say(options.wilcoxon)
     caption = theme.say("significance", metric=contest.label, test=test, alpha=options.alpha)
