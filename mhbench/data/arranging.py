@@ -6,9 +6,9 @@ import numpy as np
 import pandas as pd
 
 from mhbench.arrays import Bools, Floats, Ints
-from mhbench.data.cells import as_dates
 from mhbench.data.dataset import Dataset, Schema
 from mhbench.data.notes import Notes
+from mhbench.data.parsing.cells import as_dates
 from mhbench.data.records import Records
 from mhbench.data.roles import FEWEST_ROWS
 from mhbench.data.series import Series, moment
@@ -36,7 +36,7 @@ def arrange(
     return Dataset(
         name,
         schema,
-        np.ascontiguousarray(records.values),
+        records.values,
         records.y,
         records.rows,
         times=as_dates(records.clock) if dated else None,
@@ -50,6 +50,9 @@ def arrange(
 def _in_order(records: Records, schema: Schema, notes: Notes) -> Records:
     if not schema.time:
         notes.add("file_order")
+        if schema.lags:
+            skipped = np.diff(records.rows) > np.diff(records.clock)
+            notes.about_rows("run_on", records.rows[1:][skipped], warning=True)
         return records
     notes.about_rows("no_date", records.rows[np.isnan(records.clock)], name=schema.time)
     if (np.diff(records.clock) < 0).any():
@@ -77,7 +80,7 @@ def _rows(
 def _windows(
     schema: Schema, train: Records, test: Records | None, notes: Notes
 ) -> tuple[Records, Ints, Bools]:
-    whole = train if test is None else train.then(_continuation(schema, train, test))
+    whole = train if test is None else train.then(_continuation(train, test))
     series = Series.of(whole, schema, notes)
     x, usable = series.windows(series.steps)
     records = replace(series.records, values=x).take(usable)
@@ -95,9 +98,7 @@ def _windows(
     return records, series.steps[usable], is_test
 
 
-def _continuation(schema: Schema, train: Records, test: Records) -> Records:
-    if not schema.time:
-        return replace(test, clock=test.clock + train.clock[-1])
+def _continuation(train: Records, test: Records) -> Records:
     test = test.in_order()
     if len(test) and test.clock[0] <= train.clock[-1]:
         raise UserError(

@@ -10,13 +10,15 @@ from mhbench.data.arranging import arrange
 from mhbench.data.dataset import Column, Dataset, Note, Schema
 from mhbench.data.matching import read_records
 from mhbench.data.notes import Notes, quoted
+from mhbench.data.parsing.table import Table
 from mhbench.data.records import Records
 from mhbench.data.series import with_step
-from mhbench.data.sources import about, name_of, read_table
-from mhbench.data.table import Table
+from mhbench.data.sources import about, as_frame, name_of, read_table
 from mhbench.data.variables import Reader
 from mhbench.errors import UserError
 from mhbench.options import DataOptions
+
+__all__ = ["Reading", "as_frame", "load", "read"]
 
 
 @dataclass(frozen=True)
@@ -41,6 +43,8 @@ def read(source: Any, options: DataOptions, name: str | None = None) -> Reading:
         table = read_table(source, options, notes, (*options.inputs, *options.target))
         schema, records = _interpret(Reader(table, options, notes), options)
     test = None if options.test is None else _read_test(schema, options, notes)
+    if test is not None and not schema.time:
+        test = replace(test, clock=test.clock + len(table))
     with about(source):
         dataset = arrange(name or name_of(source), schema, records, test, options, notes)
     return Reading(table, records, dataset)
@@ -77,6 +81,7 @@ def _interpret(reader: Reader, options: DataOptions) -> tuple[Schema, Records]:
     if options.lags:
         inputs |= {Column(name): values for name, values in zip(targets, y.T, strict=True)}
     elif inputs:
+        roles.check_orientation(inputs, options)
         roles.note_copies(inputs, y, targets, bool(classes), notes)
     else:
         raise UserError(

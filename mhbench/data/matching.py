@@ -1,20 +1,22 @@
 """Reading another file the way the training file was read: for `predict`, and for a test file."""
 
+import re
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
 from mhbench.arrays import Bools, Floats
 from mhbench.data.dataset import Note, Schema
+from mhbench.data.forecasting import Forecast, forecast
 from mhbench.data.notes import Notes, quoted
+from mhbench.data.parsing.spelling import NUMBER, fold
+from mhbench.data.parsing.table import Table, is_unnamed
 from mhbench.data.records import Records
 from mhbench.data.series import Series
 from mhbench.data.sources import about, read_table
-from mhbench.data.spelling import NUMBER, fold
-from mhbench.data.table import Table, is_unnamed
 from mhbench.data.variables import Reader
 from mhbench.errors import UserError
 from mhbench.options import FileOptions
@@ -31,26 +33,13 @@ class Matched:
     usable: Bools
     """False where a row of a series has too little history before it."""
     notes: tuple[Note, ...]
-    series: Series | None = None
+    series: Series | None
+    records: Records
 
-    @property
-    def ahead(self) -> Floats:
-        """The windows for 1 to `horizon` steps after the last known target, the latest last."""
+    def forecast(self, predict: Callable[[Floats], Floats], count: int) -> Forecast:
+        """The `count` steps that follow a series' last known target."""
         assert self.series
-        schema = self.series.schema
-        x, whole = self.series.windows(self.series.steps[-1] + 1 + np.arange(schema.horizon))
-        if not whole.all():
-            needed = (schema.lags or 1) + schema.horizon - 1
-            raise UserError(
-                f"To forecast past its end, the file must end with {needed} "
-                f"values of {quoted(schema.targets)} in a row, with no gap."
-            )
-        return x
-
-    def future(self, count: int) -> NDArray[Any]:
-        """The dates, or else the times or positions, that follow the last known target."""
-        assert self.series
-        return self.series.future(count)
+        return forecast(self.series, self.records, predict, count)
 
 
 def match(source: Any, schema: Schema, options: FileOptions) -> Matched:
@@ -65,7 +54,7 @@ def match(source: Any, schema: Schema, options: FileOptions) -> Matched:
             series = Series.of(records, schema, notes)
             x, usable = series.windows(series.steps_at(records.clock))
     written = pd.DataFrame({name: cells.as_written() for name, cells in table.columns.items()})
-    return Matched(written, x, usable, tuple(notes), series)
+    return Matched(written, x, usable, tuple(notes), series, records)
 
 
 def read_records(
@@ -105,23 +94,26 @@ def _column(reader: Reader, name: str, levels: tuple[str, ...]) -> Floats:
 
 def _renamed(table: Table, schema: Schema, needed: list[str], notes: Notes) -> Table:
     """The table, with the training file's name on each column that answers to one."""
-    unnamed = [
-        all(map(is_unnamed, set(names) - {*targets}))
-        for names, targets in ((table.columns, table.targets), (schema.header, schema.targets))
-    ]
     lookup = table.lookup()
-    if unnamed[0] or (unnamed[1] and any(map(is_unnamed, needed))):
+    answers = {name: lookup.get(fold(name), []) for name in schema.header}
+    names = {found[0]: name for name, found in answers.items() if len(found) == 1}
+    found_all = all(name in names.values() and not is_unnamed(name) for name in needed)
+    if not found_all and (
+        _has_no_names(table.columns, table.targets) or _has_no_names(schema.header, schema.targets)
+    ):
         names = dict(zip(table.columns, _by_position(table, schema), strict=True))
         notes.add("by_position")
-    else:
-        answers = {name: lookup.get(fold(name), []) for name in schema.header}
-        names = {found[0]: name for name, found in answers.items() if len(found) == 1}
     if missing := [name for name in dict.fromkeys(needed) if name not in names.values()]:
         raise UserError(
             f"it has no column {quoted(missing)}. Its columns are {quoted(table.columns)}; add or "
             "rename what is missing."
         )
     return replace(table, columns={names.get(k, k): cells for k, cells in table.columns.items()})
+
+
+def _has_no_names(header: Iterable[str], targets: tuple[str, ...]) -> bool:
+    others = [name for name in header if name not in targets and not re.fullmatch(r"y\d*", name)]
+    return all(map(is_unnamed, others))
 
 
 def _by_position(table: Table, schema: Schema) -> list[str]:

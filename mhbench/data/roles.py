@@ -8,7 +8,8 @@ import pandas as pd
 from mhbench.arrays import Floats
 from mhbench.data.dataset import Column
 from mhbench.data.notes import Notes, quoted
-from mhbench.data.spelling import MISSING, NUMBER, TEXT, fold
+from mhbench.data.parsing.spelling import MISSING, NUMBER, TEXT, fold
+from mhbench.data.parsing.table import lies_sideways
 from mhbench.data.variables import Reader
 from mhbench.errors import UserError
 from mhbench.options import DataOptions
@@ -20,7 +21,12 @@ FEWEST_ROWS = 8
 
 _ID_NAMES = [  # and the share of different values that confirms each; NO alone is a gas
     (re.compile(r"(?i:(.*[ _.])?(id|idx)|.*(序号|编号)|unnamed: 0)|.*[a-z]I[Dd]"), 0.5),
-    (re.compile(r"(.*[ _.])?[Nn]o\.?|NO\.|(?i:#|index|row|(sample|serial)[ _]?\w*)"), 0.9),
+    (
+        re.compile(
+            r"(.*[ _.])?[Nn]o\.?|NO\.|(?i:#|index|row|(sample|serial)([ _]?(code )?number)?)"
+        ),
+        0.9,
+    ),
 ]
 _REMARKS = re.compile(r"(remarks?|notes?|comments?|备注|说明|注)(:.*)?")
 _CLOCK = re.compile(r"(t|time|days?|week|month|year|step|period|时间|天数|期数|年份?)(\W.*)?")
@@ -129,11 +135,13 @@ def read_inputs(reader: Reader, names: list[str], chosen: bool) -> dict[Column, 
             left_out.setdefault(reason, []).append(name)
             continue
         inputs[Column(name, levels)] = values
-        reader.notes.about_rows("filled", reader.table.rows[np.isnan(values)], name=name)
         if levels:
             reader.notes.add("levels", name=name, count=len(levels), levels=quoted(levels))
     for reason, columns in left_out.items():
         reader.notes.add(f"left_out_{reason}", names=quoted(columns))
+    holes = {c.name: nan for c, values in inputs.items() if (nan := np.isnan(values)).any()}
+    rows = np.flatnonzero(np.any([*holes.values()], axis=0))
+    reader.notes.about_rows("filled", reader.table.rows[rows], names=quoted(holes))
     return inputs
 
 
@@ -165,6 +173,15 @@ def _is_counter(name: str, values: Floats) -> bool:
     return bool(counting or distinct == len(values) == np.ptp(values) + 1)
 
 
+def check_orientation(inputs: dict[Column, Floats], options: DataOptions) -> None:
+    numeric = [values for column, values in inputs.items() if not column.levels]
+    if numeric and not options.target and lies_sideways(numeric):
+        raise UserError(
+            "its samples seem to run along the columns. Transpose it, so that each is a row; or, "
+            "if they are rows already, name the target with --target."
+        )
+
+
 def note_copies(
     inputs: dict[Column, Floats], y: Floats, targets: list[str], classes: bool, notes: Notes
 ) -> None:
@@ -179,6 +196,9 @@ def note_copies(
             if classes:
                 copy = len(np.unique(a + 1j * b)) == len(np.unique(a)) == len(np.unique(b))
             else:
-                copy = not column.levels and abs(np.corrcoef(a, b)[0, 1]) > 1 - 1e-7
+                copy = (
+                    not column.levels
+                    and abs(np.corrcoef(a / np.ptp(a), b / np.ptp(b))[0, 1]) > 1 - 1e-7
+                )
             if copy:
                 notes.add("copy", warning=True, name=column.name, target=target)

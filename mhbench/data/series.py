@@ -1,7 +1,6 @@
 """Windows over a series: the same for training, testing and forecasting."""
 
 from dataclasses import dataclass, replace
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -9,11 +8,11 @@ from numpy.typing import NDArray
 
 from mhbench.arrays import Bools, Floats, Ints
 from mhbench.data import limits
-from mhbench.data.cells import as_dates
 from mhbench.data.dataset import Schema
 from mhbench.data.notes import SHOWN, Notes, some
+from mhbench.data.parsing.cells import as_dates
+from mhbench.data.parsing.spelling import DAY
 from mhbench.data.records import Records
-from mhbench.data.spelling import DAY
 from mhbench.errors import UserError
 
 
@@ -61,23 +60,6 @@ class Series:
         x = self.records.values[found].transpose(0, 2, 1).reshape(len(steps), inputs * lags)
         x[~whole] = np.nan
         return x, whole
-
-    def future(self, count: int) -> NDArray[Any]:
-        """The moments that follow the last row."""
-        last, ahead = self.records.clock[-1], np.arange(1, count + 1)
-        if not self.records.dated:
-            return last + ahead * self.schema.step
-        recent = pd.DatetimeIndex(as_dates(self.records.clock[-3:]))
-        months = round(self.schema.step / DAY / 30.44)
-        if self.schema.weekdays:
-            offset = pd.offsets.BusinessDay()
-        elif months and recent.is_month_end.all():
-            offset = pd.offsets.MonthEnd(months)
-        elif months and recent.day.nunique() == 1:
-            offset = pd.DateOffset(months=months)
-        else:
-            return as_dates(last + ahead * self.schema.step)
-        return np.array([recent[-1] + int(n) * offset for n in ahead], "datetime64[ms]")
 
 
 def moment(records: Records, row: int) -> str:

@@ -12,9 +12,9 @@ import pandas as pd
 
 from mhbench.data import limits
 from mhbench.data.catalogue import catalogue
-from mhbench.data.layout import find_table
 from mhbench.data.notes import Notes
-from mhbench.data.table import Table
+from mhbench.data.parsing.layout import find_table
+from mhbench.data.parsing.table import Table
 from mhbench.errors import UserError, unknown
 from mhbench.options import FileOptions
 
@@ -36,10 +36,14 @@ def read_table(
 ) -> Table:
     """The table in a source. `mentioned` are the columns that other options name."""
     if not isinstance(source, str | Path):
-        return _from_python(source, notes)
+        frame, count = _joined(source)
+        table = Table.of_frame(frame, notes)
+        return replace(table, targets=tuple(table.columns)[frame.shape[1] - count :])
     path = Path(source).expanduser()
     if not path.is_file() and str(source) in catalogue():
-        return Table.of_frame(catalogue()[str(source)].frame(), notes)
+        entry = catalogue()[str(source)]
+        notes.add("credit", credit=entry.credit, licence=entry.licence)
+        return Table.of_frame(entry.frame(), notes)
     if not path.is_file() and "#" in path.name:
         file, _, sheet = str(path).rpartition("#")
         if Path(file).is_file():
@@ -47,6 +51,15 @@ def read_table(
     if not path.is_file():
         raise _not_found(path)
     return _from_file(path, options, notes, mentioned)
+
+
+def as_frame(source: Any) -> pd.DataFrame:
+    """Python data in a form that reads the same once saved as csv, with `attrs["targets"]`."""
+    table = read_table(source, FileOptions(), Notes())
+    frame = _joined(source)[0].set_axis(list(table.columns), axis=1)
+    frame = frame.astype(dict.fromkeys(frame.select_dtypes("floating"), float))
+    frame.attrs = {"targets": list(table.targets)} if table.targets else {}
+    return frame
 
 
 def name_of(source: Any) -> str:
@@ -76,17 +89,17 @@ def about(source: Any) -> Iterator[None]:
 def _from_file(path: Path, options: FileOptions, notes: Notes, mentioned: Sequence[str]) -> Table:
     _check_file(path)
     if path.suffix.lower() == ".mat":
-        from mhbench.data.matlab import read_matlab
+        from mhbench.data.parsing.matlab import read_matlab
 
         return read_matlab(path, options.sheet, mentioned, notes)
     if path.suffix.lower() in _SIGNATURES:
-        from mhbench.data.workbook import read_workbook
+        from mhbench.data.parsing.workbook import read_workbook
 
         grid, details = read_workbook(path, options.sheet, notes)
     else:
-        from mhbench.data.delimited import read_delimited
+        from mhbench.data.parsing.delimited import read_delimited
 
-        grid, details = read_delimited(path.read_bytes(), options)
+        grid, details = read_delimited(path, options)
     table = find_table(grid.within(options.range) if options.range else grid, notes)
     if table.decimal == "comma":
         notes.add("decimal_comma")
@@ -122,16 +135,16 @@ def _not_found(path: Path) -> UserError:
     return UserError(f"There is no file '{path}'. {hint}")
 
 
-def _from_python(source: Any, notes: Notes) -> Table:
+def _joined(source: Any) -> tuple[pd.DataFrame, int]:
+    """Python data as one frame, and how many of its last columns were given as y."""
     if not (isinstance(source, tuple) and len(source) == 2):
-        return Table.of_frame(_frame(source), notes)
+        return _frame(source), 0
     x, y = _frame(source[0]), _frame(source[1], with_dates=False)
     if len(x) != len(y):
         raise UserError(f"its X has {len(x)} rows and its y has {len(y)}. Give one y for each row.")
     if list(y.columns) == list(range(y.shape[1])):
         y.columns = ["y"] if y.shape[1] == 1 else [f"y{j + 1}" for j in y.columns]
-    table = Table.of_frame(pd.concat([x, y], axis=1), notes)
-    return replace(table, targets=tuple(table.columns)[x.shape[1] :])
+    return pd.concat([x, y], axis=1), y.shape[1]
 
 
 def _frame(source: Any, with_dates: bool = True) -> pd.DataFrame:

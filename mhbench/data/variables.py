@@ -10,11 +10,11 @@ import numpy as np
 import pandas as pd
 
 from mhbench.arrays import Bools, Floats
-from mhbench.data import spelling
-from mhbench.data.cells import Cells
 from mhbench.data.notes import Notes, quoted
-from mhbench.data.spelling import BLANK, DATE, DATE_ORDERS, DAY, MISSING, NUMBER, TEXT, fold
-from mhbench.data.table import Table
+from mhbench.data.parsing import spelling
+from mhbench.data.parsing.cells import Cells
+from mhbench.data.parsing.spelling import BLANK, DATE, DATE_ORDERS, DAY, MISSING, NUMBER, TEXT, fold
+from mhbench.data.parsing.table import Table
 from mhbench.errors import UserError
 from mhbench.options import FileOptions
 
@@ -101,7 +101,8 @@ class Reader:
         return pair if timed else pair[:1]
 
     def _times_of_day(self, name: str) -> Floats:
-        return self._cells(name).read(TEXT, spelling.time_of_day)
+        cells = self._cells(name)
+        return np.array([*map(spelling.time_of_day, cells.words)])[cells.codes]
 
     def _cells(self, name: str, as_labels: bool = False) -> Cells:
         """The column, with the user's markers as missing."""
@@ -126,8 +127,8 @@ class Reader:
             )
         values = cells.read(NUMBER, partial(_number, mark=mark or "point"))
         markers = [_number(marker, "point") for marker in self.options.missing]
-        values[np.isin(values, [*markers, np.inf, -np.inf])] = np.nan
-        return values
+        marked = np.isin(values, [*markers, np.inf, -np.inf])
+        return np.where(marked, np.nan, values) if marked.any() else values
 
     def _is_varied(self, name: str) -> bool:
         """Whether the numbers are too many to be levels, as 2, 3 and 4 are beside "5 or more"."""
@@ -148,12 +149,12 @@ def _number(word: str, mark: str) -> float:
 
 def _unit(cells: Cells) -> str | None:
     """The unit typed beside nearly every number, as in 12.5 kg."""
-    if 2 * np.count_nonzero(cells.kinds == TEXT) < np.count_nonzero(cells.kinds == NUMBER) / 2:
+    if np.count_nonzero(cells.kinds == TEXT) <= np.count_nonzero(cells.kinds == NUMBER):
         return None
     words = cells[:1000].distinct(TEXT)
     units = Counter(found[2] for word in words if (found := _WITH_UNIT.fullmatch(word)))
     unit, count = units.most_common(1)[0] if units else ("", 0)
-    return unit if count >= max(0.9 * len(words), 1) and unit.lower() != "more" else None
+    return unit if count >= max(0.9 * len(words), 1) else None
 
 
 def _without_unit(cells: Cells, unit: str) -> Cells:
@@ -164,22 +165,23 @@ def _without_unit(cells: Cells, unit: str) -> Cells:
 
 
 def _is_coded_date(name: str, cells: Cells) -> bool:
-    """Whether a column named like a date holds dates as numbers."""
-    if not _DATE_NAME.search(fold(name)):
+    """Whether a column holds dates as numbers. Its name must say so, except for 20210305."""
+    name, top = fold(name), cells[:20].rough_numbers()
+    if not _DATE_NAME.search(name) and not ((top > 19e6) & (top < 21e6)).all():
         return False
     numbers = cells.rough_numbers()[cells.kinds == NUMBER]
     if not len(numbers) or np.isnan(_decoded_dates(numbers)).any():
         return False
+    steps = np.diff(numbers)
+    in_sequence = bool((steps > 0).all() or (steps < 0).all())
     if numbers.max() < 3000:  # a year that comes again and again is an input
-        return (
-            len(np.unique(numbers)) == len(numbers) and re.search("year|年", fold(name)) is not None
-        )
-    return re.search("date|日期", fold(name)) is not None or bool((np.diff(numbers) > 0).all())
+        return in_sequence and bool(re.search("year|年", name))
+    return in_sequence or bool(re.search("date|日期", name))
 
 
 def _decoded_dates(numbers: Floats) -> Floats:
-    """Seconds from 2021, 202103, 20210305, or the day numbers of Excel and MATLAB."""
-    seconds = np.full(len(numbers), np.nan)
+    """Seconds from 2021, 202103, 20210305, Unix time, or the day numbers of Excel and MATLAB."""
+    seconds = np.where((numbers > 5e8) & (numbers < 3e9), numbers, np.nan)
     for epoch in (25_569, 719_529):
         days = numbers - epoch
         seconds = np.where((days > -7_400) & (days < 30_000), np.round(days * DAY), seconds)

@@ -16,12 +16,14 @@ from scipy.sparse import issparse
 
 from mhbench.data import limits
 from mhbench.data.notes import Notes, quoted, some
-from mhbench.data.table import Table
+from mhbench.data.parsing.table import Table, lies_sideways
 from mhbench.errors import UserError, unknown
 
 _TARGET = re.compile(
     r"(.*[_.]|train|test)?(y|t|targets?|outputs?|labels?)(_.*|train|test)?", re.IGNORECASE
 )
+_OBJECTS = {"opaque", "object", "table", "string", "categorical"}
+_SAVE_PLAIN = "Save plain matrices again (table2array, double), or use writetable."
 
 Variables = dict[str, NDArray[Any]]
 
@@ -56,22 +58,18 @@ def read_matlab(path: Path, wanted: str | None, mentioned: Sequence[str], notes:
 
 def _variables(path: Path) -> Variables:
     try:
-        shapes = [shape for _, shape, _ in whosmat(path)]
-        limits.check_cells(sum(map(prod, shapes)), 1)
+        listed = whosmat(path)
+        limits.check_cells(sum(prod(shape) for _, shape, _ in listed), 1)
         with warnings.catch_warnings(action="ignore"):  # about objects, which are skipped
             variables = dict(_arrays(read_mat(path), ""))
     except (UserError, MemoryError):
         raise
     except Exception as error:  # its readers raise nearly anything at a damaged file
-        raise UserError(f"it is damaged or cut short ({error}). Save it again.") from None
-    if not any(array.dtype.kind != "U" for array in variables.values()):
-        raise UserError(
-            "it holds no numeric matrix. For a MATLAB table, save table2array(T), or write it "
-            "with writetable."
-        )
-    # A list of text as long as no matrix's longer side holds names, not a class for each sample.
-    lengths = {max(array.shape) for array in variables.values() if array.dtype.kind != "U"}
-    return {name: array for name, array in variables.items() if max(array.shape) in lengths}
+        raise UserError(f"it is damaged, or holds objects ({error}). {_SAVE_PLAIN}") from None
+    # Beside a lone matrix, an object that cannot be read may well be the target.
+    if len(variables) < 1 + any(kind in _OBJECTS for _, _, kind in listed):
+        raise UserError(f"it holds no plain matrices of inputs and targets. {_SAVE_PLAIN}")
+    return variables
 
 
 def _arrays(struct: dict[str, Any], prefix: str) -> Iterator[tuple[str, NDArray[Any]]]:
@@ -84,9 +82,16 @@ def _arrays(struct: dict[str, Any], prefix: str) -> Iterator[tuple[str, NDArray[
             value = value.toarray()
         elif isinstance(value, list) and all(isinstance(item, str) for item in value):
             value = np.array(value)
-        usable = isinstance(value, np.ndarray) and value.dtype.kind in "fiubU"
-        if usable and value.size > 1 and value.ndim <= 2 and not name.startswith("_"):
+        if _is_data(value) and not name.startswith("_"):
             yield prefix + name, value.reshape(len(value), -1)
+
+
+def _is_data(value: Any) -> bool:
+    """Numbers, or labels. Text whose entries all differ is names."""
+    if not isinstance(value, np.ndarray) or value.size < 2 or value.ndim > 2:
+        return False
+    kind = value.dtype.kind
+    return kind in "fiub" or (kind == "U" and len(np.unique(value)) < value.size)
 
 
 def _chosen(part: str, variables: Variables) -> tuple[str, NDArray[Any]]:
@@ -112,11 +117,9 @@ def _count_samples(variables: Variables, as_stored: bool) -> int:
         return max(lengths)
     if as_stored:
         return height
-    # Variables differ in scale more than samples do.
-    between_rows, between_columns = (np.nanmean(array, axis=axis).var() for axis in (1, 0))
-    if height < 10 or (between_rows > 10 * between_columns and width > 5 * height):
+    if height < 10 or lies_sideways(array.T):
         return width
-    if between_columns > 10 * between_rows:
+    if np.nanmean(array, axis=0).std() > 3 * np.nanmean(array, axis=1).std():
         return height
     raise UserError(
         f"{_described(variables)} could hold its samples in rows or in columns. Add --sheet {name} "

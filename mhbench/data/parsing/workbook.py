@@ -18,9 +18,9 @@ from python_calamine import (
 )
 
 from mhbench.data import limits
-from mhbench.data.cells import Grid, column_number, in_blocks
 from mhbench.data.notes import Notes, quoted
-from mhbench.data.spelling import DATE, NUMBER, fold
+from mhbench.data.parsing.cells import Grid, column_number, in_blocks
+from mhbench.data.parsing.spelling import DATE, NUMBER, fold
 from mhbench.errors import UserError, unknown
 
 _DECLARED_CORNER = re.compile(rb'<dimension ref="\w+:([A-Z]+)(\d+)"')

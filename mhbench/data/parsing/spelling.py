@@ -36,7 +36,7 @@ _DATES = [
     for day in (
         r"(?P<y>\d{4})[-/.](?P<m>\d\d?)(?:[-/.](?P<d>\d\d?))?",
         r"(?P<y>\d{4}) ?年(?: ?(?P<m>\d\d?) ?月(?: ?(?P<d>\d\d?)[日号]?)?)?",
-        r"(?P<a>\d\d?)[-/.](?P<b>\d\d?)[-/.](?P<c>\d{4}|\d\d?)",
+        r"(?=.*\d\d)(?P<a>\d\d?)[-/.](?P<b>\d\d?)[-/.](?P<c>\d{4}|\d\d?)",
         r"(?P<m>\d\d?)[-/](?P<y>\d{4})",
         rf"(?:(?P<d>\d\d?)[-/. ]*)?(?P<m>{_MONTH})[-/., ]*(?P<y>\d{{4}}|\d\d)",
         rf"(?P<m>{_MONTH})[-/. ]*(?P<d>\d\d?)[-/, ]+(?P<y>\d{{4}})",
@@ -108,7 +108,7 @@ def date(word: str, order: str) -> float:
 
 def time_of_day(word: str) -> float:
     """The seconds since midnight of a word such as 14:30, or NaN."""
-    found = re.fullmatch(_CLOCK, _narrow(word))
+    found = re.fullmatch(_CLOCK, _narrow(word.replace(".", ":") if word.count(".") == 2 else word))
     return _seconds(_given(found)) if found else nan
 
 

@@ -9,11 +9,11 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
-from mhbench.arrays import Bools, Ints
+from mhbench.arrays import Bools, Floats, Ints
 from mhbench.data import limits
-from mhbench.data.cells import Cells
 from mhbench.data.notes import Notes, quoted
-from mhbench.data.spelling import fold, tidy
+from mhbench.data.parsing.cells import Cells
+from mhbench.data.parsing.spelling import fold, tidy
 from mhbench.errors import unknown
 
 
@@ -91,6 +91,15 @@ class Table:
                 yield from names[int(span[1]) - 1 : int(span[2] or span[1])]
             else:
                 raise unknown("column", text, names)
+
+
+def lies_sideways(columns: Sequence[Floats] | Floats) -> bool:
+    """Whether a table is wide, with rows that differ in scale as only variables do."""
+    if len(columns) < 3 * len(columns[0]):
+        return False
+    sizes = np.abs(np.nan_to_num(columns))
+    by_row, by_column = sizes.mean(axis=0), sizes.mean(axis=1)
+    return bool(by_row.max() > 10 * by_row.min() and by_row.std() > 3 * by_column.std())
 
 
 def is_unnamed(name: str) -> bool:

@@ -1,10 +1,12 @@
 """Text files, with a separator or aligned by spaces."""
 
 import csv
-import io
 import re
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from functools import partial
 from itertools import chain, islice
+from pathlib import Path
 from statistics import mode
 from typing import TextIO
 
@@ -12,8 +14,9 @@ import chardet
 import clevercsv
 import pandas as pd
 
-from mhbench.data import limits, spelling
-from mhbench.data.cells import BLOCK_CELLS, Grid, in_blocks
+from mhbench.data import limits
+from mhbench.data.parsing import spelling
+from mhbench.data.parsing.cells import BLOCK_CELLS, Grid, in_blocks
 from mhbench.errors import UserError
 from mhbench.options import FileOptions
 
@@ -25,17 +28,19 @@ HEAD = 50
 Record = list[str]
 
 
-def read_delimited(raw: bytes, options: FileOptions) -> tuple[Grid, dict[str, str]]:
+def read_delimited(path: Path, options: FileOptions) -> tuple[Grid, dict[str, str]]:
     """A text file's cells, and its encoding and separator."""
-    encoding = options.encoding
-    if not encoding:
-        encoding = chardet.detect(raw, include_encodings=ENCODINGS, max_bytes=len(raw))["encoding"]
+    with path.open("rb") as file:
+        raw = file.read(10_000_000)
+    encoding = (
+        options.encoding
+        or chardet.detect(raw, include_encodings=ENCODINGS, max_bytes=len(raw))["encoding"]
+    )
     if not encoding:
         raise UserError("it is not a text file. Save the table as csv or xlsx.")
     try:
-        text = io.TextIOWrapper(io.BytesIO(raw), encoding)
-        separator = _separator(text, options.decimal)
-        grid = _grid(text, separator, options.decimal)
+        with path.open(encoding=encoding) as text:
+            grid, separator = _grid(text, options.decimal)
     except (UnicodeError, LookupError) as error:
         raise UserError(
             f"it cannot be read as {encoding} ({error}). Name its encoding, as in --encoding gbk."
@@ -43,40 +48,68 @@ def read_delimited(raw: bytes, options: FileOptions) -> tuple[Grid, dict[str, st
     return grid, {"encoding": encoding, "separator": SEPARATORS[separator]}
 
 
-def _separator(text: TextIO, decimal: str | None) -> str:
-    lines = [line for line in text.read(100_000).splitlines()[:HEAD] if line.strip()]
-    # The lower lines are past any title, and a few hundred characters of each are enough.
-    sample = "\n".join(re.sub(" +", " ", line.strip(" "))[:300] for line in lines[-20:])
+def _sample(text: TextIO) -> list[str]:
+    """Some lines from the middle of a file's start, clear of titles and footnotes."""
+    lines = [line for line in text.readlines(100_000) if line.strip()]
+    lines = [line for line in lines if re.search(r"\d", line) and line[0] not in "#@"] or lines
+    margin = len(lines) // 50 + (len(lines) > 20)
+    return [line.strip("\n ") for line in lines[margin : len(lines) - margin]]
+
+
+def _separator(lines: list[str], first: str, decimal: str | None) -> str:
+    if lines and all(re.fullmatch(r"-?\d+(,\d+)?", line) for line in lines):
+        if not decimal and "," in "".join(lines) and "," not in first:
+            raise UserError(
+                f"'{max(lines, key=len)}' could be one number or two columns. Add --decimal comma "
+                "for one, or --decimal point for two."
+            )
+        return ";" if decimal == "comma" else ","
+    if _numbers_apart(lines):
+        return " "
+    middle = lines[max(len(lines) // 2 - 10, 0) :][:20]
+    sample = "\n".join(re.sub(" +", " ", line)[:300] for line in middle)
     dialect = clevercsv.Detector().detect(sample, delimiters=SEPARATORS) if sample else None
-    found = dialect.delimiter if dialect else None
-    if found == "," and decimal == "comma" and '"' not in sample and "." not in sample:
-        return next((mark for mark in ";\t" if mark in sample), " ")
-    return found if found in SEPARATORS else ","
+    return dialect.delimiter if dialect and dialect.delimiter in SEPARATORS else ","
 
 
-def _grid(text: TextIO, separator: str, decimal: str | None) -> Grid:
-    head = list(islice(_records(text, separator), HEAD))
+def _numbers_apart(lines: list[str]) -> bool:
+    """Whether each line is as many numbers, set apart by spaces or by uneven runs of tabs."""
+    tabs = {line.strip().count("\t") for line in lines}
+    counts = {len(line.split()) for line in lines}
+    if len(counts) != 1 or counts == {1} or (len(tabs) == 1 and tabs != {0}):
+        return False
+    return all(_numbers(line.split()) in counts and ", " not in line for line in lines)
+
+
+def _grid(text: TextIO, decimal: str | None) -> tuple[Grid, str]:
+    sample = _sample(text)
+    text.seek(0)
+    separator = _separator(sample, text.readline(), decimal)
+    whole = [line for line in sample[:200] if line.count('"') % 2 == 0]
+    usual = mode([len(next(_records([line], separator))) for line in reversed(whole)] or [1])
+    text.seek(0)
+    records = _records(iter(text.readline, ""), separator)
+    head = list(islice(records, HEAD))
     rest = text.tell()
-    width = max(map(len, [*head, *islice(_records(text, separator, rest), 1), [""]]))
+    width = max(usual, *map(len, [*head, *islice(records, 1)]))
     limits.check_cells(len(head), width)
-    decimal = decimal or spelling.decimal_mark(chain.from_iterable(head))
+    decimal = decimal or spelling.decimal_mark(map(str.strip, chain.from_iterable(head)))
     decimal = decimal or ("point" if separator == "," else None)
-    try:
+    widest = max([usual, *(len(record) for record in head if not _numbers(record))])
+    aligned = partial(_aligned, separator=separator, usual=usual, widest=widest)
+    if len(head) == HEAD and separator.isascii() and (width == usual or separator == " "):
         text.seek(rest)
-        body = _regular_blocks(text, separator, decimal, head, width) if len(head) == HEAD else ()
-        return Grid.of(chain(in_blocks(_aligned(head, head, separator), width), body), decimal)
-    except pd.errors.ParserError:
-        records = _aligned(_records(text, separator), head, separator)
-        return Grid.of(in_blocks(records, width), decimal)
+        body = _even_blocks(text, separator, decimal, head, usual)
+        with suppress(pd.errors.ParserError):
+            return Grid.of(chain(in_blocks(aligned(head), width), body), decimal), separator
+    text.seek(0)
+    return Grid.of(in_blocks(aligned(_records(text, separator)), width), decimal), separator
 
 
-def _regular_blocks(
+def _even_blocks(
     text: TextIO, separator: str, decimal: str | None, head: list[Record], width: int
 ) -> Iterator[pd.DataFrame]:
-    """The fast way through rows of even length. It raises `ParserError` at any other."""
-    usual = _usual_length(head)
-    if len(separator.encode()) > 1 or (width > usual and separator != " "):
-        raise pd.errors.ParserError
+    """The fast way through rows of one length. It raises `ParserError` at any other."""
     codes = {j for row in head for j, c in enumerate(row) if re.fullmatch(r"0\d+|\d{16,}", c)}
     for block in pd.read_csv(
         text,
@@ -92,14 +125,12 @@ def _regular_blocks(
         low_memory=False,
         chunksize=BLOCK_CELLS // width,
     ):
-        if separator == " " and not block.count(axis=1).isin([0, usual]).all():
+        if separator == " " and not block.count(axis=1).isin([0, width]).all():
             raise pd.errors.ParserError
         yield block
 
 
-def _records(text: TextIO, separator: str, start: int = 0) -> Iterator[Record]:
-    text.seek(start)
-    lines = iter(text.readline, "")
+def _records(lines: Iterable[str], separator: str) -> Iterator[Record]:
     if separator == " ":
         # Each cell keeps the spaces before it, in case its line turns out to be a title.
         yield from (re.findall(r'\s*(?:"[^"]*"|\S+)', line.lstrip("#%")) for line in lines)
@@ -119,13 +150,15 @@ def _records(text: TextIO, separator: str, start: int = 0) -> Iterator[Record]:
         )
 
 
-def _aligned(records: Iterable[Record], head: list[Record], separator: str) -> Iterator[Record]:
+def _aligned(
+    records: Iterable[Record], separator: str, usual: int, widest: int
+) -> Iterator[Record]:
     """The records, unless one has values that may have slipped into the wrong columns."""
-    usual = _usual_length(head)
-    widest = max([usual, *(len(record) for record in head if not _numbers(record))])
     for row, record in enumerate(records, 1):
         if separator == " ":
             yield [cell.strip().strip('"') for cell in _regrouped(record, usual, row)]
+        elif record and record[0].startswith(("@attribute", "@input")):  # ARFF and KEEL
+            yield [separator.join(record)]
         elif _numbers(record[widest : widest + 1]):
             raise UserError(
                 f"row {row} has {len(record)} values where the others have {usual}, so their "
@@ -148,10 +181,6 @@ def _regrouped(record: Record, usual: int, row: int) -> Record:
             "show which is which. Write NaN for a missing value, or save the table as csv."
         )
     return [line]
-
-
-def _usual_length(head: list[Record]) -> int:
-    return mode([len(record) for record in reversed(head) if record] or [1])
 
 
 def _numbers(record: Record) -> int:

@@ -15,8 +15,9 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from mhbench.arrays import Bools, Floats, Ints
-from mhbench.data import limits, spelling
-from mhbench.data.spelling import BLANK, DATE, MISSING, NUMBER
+from mhbench.data import limits
+from mhbench.data.parsing import spelling
+from mhbench.data.parsing.spelling import BLANK, DATE, MISSING, NUMBER
 from mhbench.errors import UserError
 
 BLOCK_CELLS = 1_000_000
@@ -44,7 +45,7 @@ class Cells:
         kinds, values, codes = map(
             np.concatenate, zip(*(_split(part, known) for part in parts), strict=True)
         )
-        spelt = np.flatnonzero(codes)
+        spelt = np.flatnonzero(codes > 0)
         kinds[spelt] = np.array([spelling.kind(word) for word in known])[codes[spelt]]
         return cls(kinds, values, codes, list(known))
 
@@ -84,7 +85,7 @@ class Cells:
         return pd.Series(plain, dtype=object)
 
     def _spelt(self, kind: int) -> Ints:
-        rows = np.flatnonzero(self.codes)
+        rows = np.flatnonzero(self.codes > 0)
         return rows[self.kinds[rows] == kind]
 
 
@@ -107,7 +108,9 @@ class Grid:
             height, width = height + len(block), max(width, block.shape[1])
             limits.check_cells(height, width)
         kept = [block.reindex(columns=range(width)) for block in kept]
-        return cls([Cells.of(block[j] for block in kept) for j in range(width)], decimal=decimal)
+        # Popping frees each column's memory for the next one.
+        columns = [Cells.of(block.pop(j) for block in kept) for j in range(width)]
+        return cls(columns, decimal=decimal)
 
     def kinds(self) -> Ints:
         """(rows, columns)."""

@@ -1,0 +1,1 @@
+"""From the cells of a file to a table of named columns."""

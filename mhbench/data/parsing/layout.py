@@ -1,0 +1,101 @@
+"""Finding the table in a grid, among whatever stands around it."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from mhbench.arrays import Bools, Ints
+from mhbench.data.notes import Notes, some
+from mhbench.data.parsing.area import CHOOSE_ONE, Area
+from mhbench.data.parsing.body import find_body
+from mhbench.data.parsing.cells import Grid
+from mhbench.data.parsing.header import find_header
+from mhbench.data.parsing.spelling import BLANK, NUMBER, TEXT, decimal_mark
+from mhbench.data.parsing.table import Table
+from mhbench.errors import UserError
+
+
+def find_table(grid: Grid, notes: Notes) -> Table:
+    """The one table in a grid, or a `UserError` if there is none or more than one."""
+    kinds = grid.kinds()
+    if not kinds.any():
+        raise UserError("it holds nothing but blanks.")
+    columns = _joined_columns(grid, kinds != BLANK, kinds == NUMBER)
+    area = Area(grid, columns, kinds[:, columns])
+    header = find_header(area)
+    body = find_body(area, header, notes)
+    kept = _table_columns(area, header, body)
+    _note_surroundings(area, header, body, kept, notes)
+    rows = slice(body[0], body[-1] + 1) if body[-1] - body[0] < len(body) else body
+    lines = [area.words(row, kept) for row in header]
+    names = [next(filter(None, words), "") for words in zip(*lines, [""] * len(kept), strict=True)]
+    table = Table.of(names, [area.cells(j)[rows] for j in kept], grid.top + body, notes)
+    aliases: dict[str, list[str]] = {}
+    for line in lines:
+        for word, name in zip(line, table.columns, strict=True):
+            aliases.setdefault(word, []).append(name)
+    spelt = (word for cells in table.columns.values() for word in cells[:50].distinct(NUMBER))
+    return replace(table, aliases=aliases, decimal=grid.decimal or decimal_mark(spelt))
+
+
+def _joined_columns(grid: Grid, filled: Bools, numbers: Bools) -> Ints:
+    """The columns of the fullest block, and of the blocks that continue it past a blank column."""
+    used = np.flatnonzero(filled.any(axis=0))
+    blocks = np.split(used, np.flatnonzero(np.diff(used) > 1) + 1)
+    if len(blocks) == 1:
+        return used
+    main = max(blocks, key=lambda block: filled[:, block].sum())
+    rows = np.flatnonzero(filled[:, main].any(axis=1))
+    joined = []
+    for block in blocks:
+        own = np.flatnonzero(filled[:, block].any(axis=1))
+        is_table = (numbers[:, block].sum(axis=1) >= 2).sum() >= 10
+        same_start = block is not main and _same_words(grid, own[0], block, main)
+        if is_table and (abs(own[-1] - rows[-1]) > 0.1 * len(rows) + 2 or same_start):
+            cells = f"{grid.address(rows[0], main[0])}:{grid.address(rows[-1], main[-1])}"
+            raise UserError("it holds tables side by side. " + CHOOSE_ONE.format(cells))
+        if 2 * len(own) > len(rows):
+            joined.append(block)
+    return np.concatenate(joined)
+
+
+def _same_words(grid: Grid, row: int, block: Ints, other: Ints) -> bool:
+    """Whether two blocks have the same header, in this row or the next."""
+    for at in range(row, min(row + 2, len(grid.columns[0].kinds))):
+        ours, theirs = (
+            {grid.columns[j].word(at) for j in each if grid.columns[j].kinds[at] == TEXT}
+            for each in (block, other)
+        )
+        if len(ours) > 1 and ours == theirs:
+            return True
+    return False
+
+
+def _table_columns(area: Area, header: list[int], body: Ints) -> Ints:
+    """The columns that have a name, or that are filled like the table's own."""
+    count = area.filled[body[0] : body[-1] + 1].sum(axis=0)
+    if header:
+        named = area.filled[header].any(axis=0)
+        # Unnamed text on the right is remarks, unless it joins the table in every row.
+        joins = (np.diff(area.columns, prepend=0) == 1) & (count > 0.9 * len(body))
+        own = named | (area.dense & (area.core | joins | (np.cumsum(named) < named.sum())))
+    else:
+        own = area.dense | ((area.kinds == NUMBER).sum(axis=0) >= 10 + 0.1 * len(body))
+    inside = slice(*np.flatnonzero(own)[[0, -1]])
+    own[inside] |= count[inside] > 0
+    return np.flatnonzero(own)
+
+
+def _note_surroundings(area: Area, header: list[int], body: Ints, kept: Ints, notes: Notes) -> None:
+    grid = area.grid
+    notes.about_rows("title", grid.top + area.used[area.used < min([*header, body[0]])])
+    if not header:
+        notes.add("no_header")
+    elif len(header) > 1:
+        notes.about_rows(
+            "header_rows", grid.top + np.array(header), names=str(grid.top + header[0])
+        )
+    outside = np.setdiff1d(range(len(grid.columns)), area.columns[kept])
+    stray = (grid.address(row, j) for j in outside for row in np.flatnonzero(grid.columns[j].kinds))
+    if listed := some(stray):
+        notes.add("stray", cells=listed)
