@@ -7,11 +7,11 @@ import site
 import sys
 import sysconfig
 import traceback
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
-from types import CodeType, FunctionType, ModuleType
+from types import CodeType, FrameType, FunctionType, ModuleType
 from typing import Any
 
 from mhbench.errors import UserError, unknown
@@ -53,17 +53,23 @@ def load(spec: str) -> Any:
 
 def describe(error: BaseException) -> str:
     """One line with an error's type and message, and the user's file and line if it has one."""
-    frames, message = traceback.extract_tb(error.__traceback__), str(error)
+    message, where = str(error), place(reversed(list(traceback.walk_tb(error.__traceback__))))
     if isinstance(error, SyntaxError) and error.filename:
-        frames.append(traceback.FrameSummary(error.filename, error.lineno, ""))
-        message = error.msg
-    return " ".join(f"{type(error).__name__}: {message}".split()).removesuffix(":") + place(frames)
+        message, where = error.msg, f" ({error.filename}, line {error.lineno})"
+    return " ".join(f"{type(error).__name__}: {message}".split()).removesuffix(":") + where
 
 
-def place(frames: traceback.StackSummary) -> str:
-    """The innermost of these frames that is the user's, as " (FILE, line N)"; else nothing."""
-    own = [frame for frame in frames if _is_users(frame.filename)]
-    return f" ({own[-1].filename}, line {own[-1].lineno})" if own else ""
+def place(frames: Iterable[tuple[FrameType, int]]) -> str:
+    """The first of these frames that is the user's, as " (FILE, line N)"; else nothing."""
+    for frame, line in frames:
+        code = frame.f_code
+        # cloudpickle blanks the file's name in the code that it sends, but not in its globals.
+        file = frame.f_globals.get("__file__")
+        if code.co_qualname.startswith("__create_fn__"):  # written by @dataclass
+            continue
+        if _is_users(file) if file else frame.f_globals.get("__name__") == "__main__":
+            return f" ({file or f'the cell of {code.co_qualname}'}, line {line})"
+    return ""
 
 
 def fingerprint(*things: Any) -> str:
@@ -100,8 +106,6 @@ def _executed(path: Path) -> ModuleType:
 @cache
 def _is_users(file: str) -> bool:
     """Whether a file belongs neither to Python, nor to an installed library, nor to mhbench."""
-    if file.startswith(("<frozen", "<string>")) or file.endswith((".pyx", ".pxd", ".pxi")):
-        return False
     roots = [sysconfig.get_path(name) for name in ("stdlib", "scripts")]
     roots += [*site.getsitepackages(), site.getusersitepackages(), str(_PACKAGE)]
     return not any(Path(file).resolve().is_relative_to(Path(root).resolve()) for root in roots)

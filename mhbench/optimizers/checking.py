@@ -37,7 +37,7 @@ def _watched(spec: Any, patience: float) -> list[Finding]:
     work = thread.submit(findings.extend, examiner.findings())
     while not wait([work], timeout=0.1).done:
         if time.monotonic() - examiner.last_evaluation > patience:
-            stack = traceback.extract_stack(sys._current_frames()[thread_id])
+            stack = traceback.walk_stack(sys._current_frames()[thread_id])
             detail = (
                 f"It evaluated nothing for {patience:g} seconds{usercode.place(stack)}. Call "
                 "task.evaluate in every pass of the loop, and never under a bare `except:`. "

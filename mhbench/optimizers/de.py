@@ -18,7 +18,8 @@ class DE(Checked):
 
     citation = (
         "Storn, R. and Price, K. (1997). Differential evolution: a simple and efficient heuristic "
-        "for global optimization over continuous spaces. Journal of Global Optimization 11, 341–359."
+        "for global optimization over continuous spaces. "
+        "Journal of Global Optimization 11, 341–359."
     )
 
     population_size: PopulationOfFour = 30

@@ -1,4 +1,4 @@
-"""Quicker parts for pymoo's GA. They decide as its own do, but skip its bookkeeping of constraints."""
+"""Quicker parts for pymoo's GA. They decide as its own do, without its upkeep of constraints."""
 
 from typing import Any
 

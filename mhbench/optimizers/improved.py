@@ -167,7 +167,7 @@ class ImprovedTask:
 
 
 class _Trial(ImprovedTask):
-    """Records a short search on a bowl. Without `write`, moves leave the optimizer's array alone."""
+    """Records a short search on a bowl. Without `write`, moves leave the base's array alone."""
 
     def __init__(self, improvements: tuple[str, ...], population: int, write: bool) -> None:
         task = Task(self._bowl, [-1] * 4, 1, budget=10 * population + 300)

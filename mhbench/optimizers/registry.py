@@ -124,9 +124,8 @@ def _made(base: Any, parameters: dict[str, Any], population: int | None) -> Opti
     if not colon:
         return _configured(_named(base), parameters, population)
     if library.lower() not in ADAPTERS:
-        raise UserError(
-            f"'{base}' is neither FILE.py:Class nor one of {', '.join(f'{a}:NAME' for a in ADAPTERS)}."
-        )
+        adapters = ", ".join(f"{adapter}:NAME" for adapter in ADAPTERS)
+        raise UserError(f"'{base}' is neither FILE.py:Class nor one of {adapters}.")
     sized = {"population_size": population} if population else {}
     return ADAPTERS[library.lower()].create(name, sized | parameters)
 

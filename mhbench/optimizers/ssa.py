@@ -109,7 +109,7 @@ class SSA(Checked):
         worst: Floats,
         rng: np.random.Generator,
     ) -> Floats:
-        """Equation 5: fly to the best; a scout whose `own` fitness is the flock's best moves off."""
+        """Equation 5: fly to the best; a scout whose `own` fitness is the best moves off."""
         moved = np.abs(memory - best)
         moved *= rng.standard_normal(memory.shape)
         moved += best

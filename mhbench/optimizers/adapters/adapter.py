@@ -7,7 +7,8 @@ import warnings
 from abc import abstractmethod
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import MISSING, dataclass, field
+from dataclasses import MISSING, dataclass, field, replace
+from functools import cache
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -17,9 +18,9 @@ from mhbench.arrays import Floats
 from mhbench.errors import UserError, unknown
 from mhbench.optimizers.parameters import Checked, Population, plain
 from mhbench.optimizers.shared import seed_from
-from mhbench.task import SearchOver, Task, minimize
+from mhbench.task import SearchOver, Task
 
-REHEARSED_EPOCHS = 20
+REHEARSED_EPOCHS = 50
 
 
 @dataclass(frozen=True)
@@ -34,7 +35,7 @@ class Adapter(Checked):
 
     algorithm: str
     population_size: Population = 30
-    settings: dict[str, Any] = field(default_factory=dict)
+    settings: dict[str, Any] = field(default_factory=dict, hash=False)
 
     @staticmethod
     @abstractmethod
@@ -57,21 +58,33 @@ class Adapter(Checked):
             ) from None
         if name.lower() not in known:
             raise unknown(f"{cls.library} algorithm", name, known.values())
-        bare, settings = cls(known[name.lower()]), dict(parameters)
-        size = settings.pop("population_size", bare.population_size)
+        settings = dict(parameters)
+        bare = cls(known[name.lower()], settings.pop("population_size", cls.population_size))
         for key in settings:
             if key not in bare.accepted():
                 raise unknown(f"{bare.label} parameter", key, ["population_size", *bare.accepted()])
         defaults = bare.parameters()
         changed = {key: value for key, value in settings.items() if value != defaults.get(key)}
-        adapter = cls(bare.algorithm, size, changed)
+        adapter = replace(bare, settings=changed)
+        adapter._try()
+        return adapter
+
+    def _try(self) -> None:
+        """The first generations of a long search."""
+
+        def objective(x: Floats) -> Floats:
+            if task.evaluations > 3 * self.population_size:
+                raise SearchOver
+            return _bowl(x)
+
+        task = Task(objective, [-1] * 10, 1, budget=1000 * self.population_size)
         try:
-            minimize(adapter, _bowl, [-1] * 10, 1, budget=3 * adapter.population_size + 100)
+            with suppress(SearchOver):
+                self.search(task)
         except Exception as error:
             raise UserError(
-                f"{bare.label} does not run with {adapter.parameters()}. {usercode.describe(error)}"
+                f"{self.label} does not run with {self.parameters()}. {usercode.describe(error)}"
             ) from error
-        return adapter
 
     @property
     def label(self) -> str:
@@ -117,16 +130,18 @@ class EpochAdapter(Adapter):
         """Run the algorithm for this many epochs."""
 
     def run(self, task: Task) -> None:
-        self.run_epochs(task, self.epochs(task))
+        left = task.budget - task.evaluations - self.population_size
+        self.run_epochs(task, max(2, math.ceil(left / _epoch_cost(self, task.dim))))
 
-    def epochs(self, task: Task) -> int:
-        """As many as the budget allows, by the cost of a rehearsal on a free stand-in function."""
-        n, left = self.population_size, task.budget - task.evaluations
-        rehearsal = Task(_bowl, task.lower, task.upper, budget=REHEARSED_EPOCHS * (left + n))
-        with suppress(SearchOver):
-            self.run_epochs(rehearsal, REHEARSED_EPOCHS)
-        cost = max(1, (rehearsal.evaluations - n) / REHEARSED_EPOCHS)
-        return max(2, math.ceil((left - n) / cost))
+
+@cache
+def _epoch_cost(adapter: EpochAdapter, dim: int) -> float:
+    """The mean evaluations of an epoch, in a rehearsal on a free stand-in function."""
+    n = adapter.population_size
+    rehearsal = Task(_bowl, [-1] * dim, 1, budget=20 * n * REHEARSED_EPOCHS)
+    with _seeded_globals(0), suppress(SearchOver):
+        adapter.run_epochs(rehearsal, REHEARSED_EPOCHS)
+    return max(1, (rehearsal.evaluations - n) / REHEARSED_EPOCHS)
 
 
 def evaluate(task: Task, x: Floats) -> Floats:
@@ -143,12 +158,18 @@ def _bowl(x: Floats) -> Floats:
 
 @contextmanager
 def _seeded_globals(seed: int) -> Iterator[None]:
-    """Some algorithms draw from the global generators whatever seed they are given."""
+    """Some algorithms use the global generators, or make unseeded ones, whatever seed they get."""
+    from unittest.mock import patch
+
+    make, parent = np.random.default_rng, np.random.Generator(np.random.PCG64(seed))
     states = np.random.get_state(), random.getstate()  # noqa: NPY002
     np.random.seed(seed)  # noqa: NPY002
     random.seed(seed)
     try:
-        yield
+        with patch(
+            "numpy.random.default_rng", lambda seed=None: make(parent if seed is None else seed)
+        ):
+            yield
     finally:
         np.random.set_state(states[0])  # noqa: NPY002
         random.setstate(states[1])

@@ -72,7 +72,9 @@ class Pymoo(Adapter):
                 return task.sample(n)
 
         sizes = self._sizes(task.budget - task.evaluations)
-        algorithm = self.target(sampling=Shared(), **sizes | self.settings)
+        algorithm = self.target(**sizes | self.settings)
+        algorithm.n_sample_points = self.population_size  # a local search starts at their best
+        getattr(algorithm, "initialization", algorithm).sampling = Shared()
         problem = Objective(n_var=task.dim, xl=task.lower.copy(), xu=task.upper.copy())
         algorithm.setup(problem, seed=seed_from(task.rng))
         while algorithm.has_next():
@@ -88,8 +90,8 @@ class Pymoo(Adapter):
             return {"pop_size": n, "max_iteration": math.ceil(budget / n)}
         if self.algorithm == "RandomSearch":
             return {"n_points_per_iteration": n}
-        is_local = self.algorithm in ("CMAES", "DIRECT", "NelderMead", "PatternSearch")
-        return {"n_sample_points" if is_local else "pop_size": n}
+        is_local = self.algorithm in ("DIRECT", "NelderMead", "PatternSearch")
+        return {} if is_local else {"pop_size": n}
 
 
 def _member(module: str, name: str) -> Any:

@@ -1,0 +1,94 @@
+import sys
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import pytest
+
+from mhbench import UserError, minimize
+from mhbench.optimizers.adapters import ADAPTERS, pymoo
+from mhbench.optimizers.registry import resolve
+
+QUICK = [
+    *("pymoo:DE", "pymoo:PatternSearch", "scipy:differential_evolution", "scipy:dual_annealing"),
+    *("niapy:BatAlgorithm", "niapy:DifferentialEvolution", "mealpy:OriginalWOA", "mealpy:JADE"),
+]
+SLOW = [f"pymoo:{name}" for name in pymoo.MODULES if name != "DIRECT"] + ["mealpy:OriginalPSS"]
+
+
+def made(spec, **parameters):
+    pytest.importorskip(spec.partition(":")[0])
+    return resolve(spec, parameters).optimizer
+
+
+@pytest.mark.parametrize(
+    "spec", QUICK + [pytest.param(s, marks=pytest.mark.slow) for s in SLOW if s not in QUICK]
+)
+def test_budget_seed_and_first_population_hold(spec, trace):
+    optimizer, state = made(spec), np.random.get_state()[1].copy()  # noqa: NPY002
+    points, _ = trace(optimizer, budget=333)
+    assert len(points) == 333
+    assert np.allclose(points[:30], trace("random")[0][:30])
+    assert np.array_equal(points, trace(optimizer, budget=333)[0])
+    assert len(np.unique(points, axis=0)) > 60
+    assert np.array_equal(state, np.random.get_state()[1])  # noqa: NPY002
+
+
+def test_a_library_that_converges_starts_again(trace):
+    assert len(trace(made("scipy:differential_evolution", tol=1e9), budget=600)[0]) == 600
+
+
+@pytest.mark.parametrize(
+    ("spec", "epochs"),
+    [("mealpy:OriginalWOA", 40), ("mealpy:OriginalTLO", 20), ("niapy:GreyWolfOptimizer", 40)],
+)
+def test_a_schedule_gets_the_epochs_that_the_budget_allows(spec, epochs, trace, monkeypatch):
+    optimizer, given = made(spec, population_size=10), []
+    run_epochs = type(optimizer).run_epochs
+
+    def spy(self, task, count):
+        given.append(count)
+        run_epochs(self, task, count)
+
+    monkeypatch.setattr(type(optimizer), "run_epochs", spy)
+    trace(optimizer, budget=410)  # TLO evaluates everyone twice an epoch
+    assert given[-1] == epochs
+
+
+def test_niapy_does_not_swallow_errors_in_a_worker(trace):
+    optimizer = made("niapy:BatAlgorithm")
+    with ThreadPoolExecutor(1) as worker:
+        assert worker.submit(trace, optimizer).result()[1].evaluations == 400
+        with pytest.raises(ZeroDivisionError):
+            worker.submit(minimize, optimizer, lambda x: 1 / 0, [0] * 5, 1).result()
+
+
+def test_settings_reach_the_library(trace):
+    plain, changed = made("pymoo:DE"), made("pymoo:DE", variant="DE/rand/1/bin", CR=0.9)
+    assert not np.array_equal(trace(plain)[0], trace(changed)[0])
+
+
+@pytest.mark.parametrize(
+    ("spec", "parameters", "message"),
+    [
+        ("pymoo:NelderMeed", {}, "Did you mean 'NelderMead'"),
+        ("pymoo:DE", {"varient": "x"}, "Did you mean 'variant'"),
+        ("scipy:differential_evolution", {"strategy": "x"}, "valid mutation strategy"),
+        ("scipy:differential_evolution", {"maxiter": 5}, "Unknown"),
+        ("scipy:dual_annealing+reflect", {}, "no effect"),
+    ],
+)
+def test_mistakes_are_explained(spec, parameters, message):
+    with pytest.raises(UserError, match=message):
+        resolve(spec, parameters)
+
+
+@pytest.mark.parametrize(
+    ("library", "command"),
+    [("mealpy", "pip install --no-deps mealpy"), ("niapy", "pip install niapy")],
+)
+def test_a_missing_library_gives_its_install_command(library, command, monkeypatch):
+    ADAPTERS[library].algorithms.cache_clear()
+    for module in library, f"{library}.algorithms":
+        monkeypatch.setitem(sys.modules, module, None)
+    with pytest.raises(UserError, match=command):
+        resolve(f"{library}:Anything")

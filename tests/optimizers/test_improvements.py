@@ -1,0 +1,139 @@
+from dataclasses import dataclass
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from mhbench import Optimizer, Task, UserError
+from mhbench.optimizers import WOA, Improved, improvements, registry
+from mhbench.optimizers.improved import ImprovedTask
+from mhbench.optimizers.shared import DECAYS
+
+
+def bowl(x):
+    return ((x - 1) ** 2).sum(axis=1)
+
+
+def improved(*names, seed=0):
+    return ImprovedTask(Task(bowl, 0, [4, 4], budget=10**6, seed=seed), names)
+
+
+@pytest.mark.parametrize("base", [*registry.BUILT_IN, "my.py:My"])
+def test_each_improvement_changes_the_search_within_the_budget_or_is_refused(base, trace, write):
+    refused, searches = set(), [trace(base, dim=40, budget=300)[0].tobytes()]
+    for name in registry.improvement_names():
+        try:
+            points, _ = trace(f"{base}+{name}", dim=40, budget=300)
+        except UserError:
+            refused.add(name)
+        else:
+            assert len(points) == 300
+            searches.append(points.tobytes())
+    assert len(set(searches)) == len(searches)
+    expected = set() if base in ("woa", "gwo") else {"concave", "convex", "cosine"}
+    assert refused == expected | (
+        {"reflect", "reset"} if base in ("ga", "lshade", "random") else set()
+    )
+
+
+@pytest.mark.parametrize(
+    ("spec", "message"),
+    [
+        ("woa+tent+sobol", "same job"),
+        ("woa+reflect+reset", "same job"),
+        ("woa+levy+levy", "same job"),
+        ("gwo+cosine+convex", "same job"),
+        ("woa+levi", "Did you mean 'levy'"),
+    ],
+)
+def test_conflicts_are_refused(spec, message):
+    with pytest.raises(UserError, match=message):
+        registry.resolve(spec)
+
+
+def test_a_start_is_refused_where_nothing_is_sampled():
+    class OwnStart(Optimizer):
+        def search(self, task):
+            while True:
+                task.evaluate(task.rng.uniform(task.lower, task.upper, (5, task.dim)))
+
+    with pytest.raises(UserError, match=r"task\.sample"):
+        Improved(OwnStart(), ("tent",))
+
+
+def test_order_does_not_matter(trace):
+    one, other = "ssa+tent+levy+cauchy+gauss", "SSA+Gauss+cauchy+levy+tent"
+    assert np.array_equal(trace(one)[0], trace(other)[0])
+    assert registry.resolve(one).fingerprint == registry.resolve(other).fingerprint
+
+
+def test_chaotic_starts_follow_their_maps():
+    z = improved("tent").sample(500) / 4
+    assert np.allclose(z[1:], np.minimum(z / 0.7, (1 - z) / 0.3)[:-1])
+    assert len(np.unique(z)) == z.size
+    z = improved("logistic").sample(500) / 4
+    assert np.allclose(z[1:], (4 * z * (1 - z))[:-1])
+
+
+def test_sobol_puts_one_point_in_each_stratum():
+    z = improvements.sobol(np.random.default_rng(0), 32, 3)
+    assert (np.arange(32) == np.sort((z * 32).astype(int), axis=0).T).all()
+
+
+def test_opposition_keeps_the_better_half_and_pays_once():
+    task, plain = improved("opposition"), improved().sample(10)
+    fitness = task.evaluate(task.sample(10))
+    assert np.allclose(fitness, np.sort(bowl(np.concatenate([plain, 4 - plain])))[:10])
+    assert task.evaluations == 20
+
+
+@pytest.mark.parametrize(("move", "cost"), [("levy", 19), ("gauss", 11), ("cauchy", 11)])
+def test_moves_are_counted_and_kept_only_if_better(move, cost):
+    moved = 0
+    for seed in range(40):
+        task = improved(move, seed=seed)
+        x = task.sample(10)
+        before = bowl(x)
+        fitness = task.evaluate(x)
+        assert task.evaluations == cost
+        assert np.array_equal(fitness, bowl(x))
+        assert (fitness <= before).all()
+        moved += (fitness < before).any()
+    assert moved
+
+
+def test_an_optimizer_that_evaluates_a_copy_is_never_told_a_wrong_fitness(trace):
+    @dataclass(frozen=True)
+    class Copies(Optimizer):
+        def search(self, task):
+            x = task.sample(10)
+            while True:
+                told.append((x, task.evaluate(x.copy())))
+                x = task.clip(x + task.rng.normal(size=x.shape) / 9)
+
+    told = []
+    optimizer = Improved(Copies(), ("levy",))
+    told.clear()
+    trace(optimizer, dim=1)
+    assert all(np.allclose(fitness, (x[:, 0] - np.sin(1)) ** 2) for x, fitness in told)
+
+
+def test_reflect_by_hand():
+    x = np.array([[-1, 5], [9, 2.5], [-6, 4]])
+    assert improved("reflect").clip(x).tolist() == [[1, 3], [1, 2.5], [2, 4]]
+
+
+@pytest.mark.parametrize("repair", ["reflect", "reset"])
+@given(value=st.floats(allow_nan=False))
+def test_repairs_land_inside_and_leave_the_rest(repair, value):
+    ((repaired, kept),) = improved(repair).clip(np.array([[value, 0.1]]))
+    assert 0 <= repaired <= 4
+    assert kept == 0.1
+
+
+def test_decays(trace):
+    halfway = {"linear": 1, "concave": 1.5, "convex": 0.5, "cosine": 2**0.5}
+    for name, a in DECAYS.items():
+        assert [a(0), a(0.5), a(1)] == pytest.approx([2, halfway[name], 0])
+    assert np.array_equal(trace("woa+cosine")[0], trace(WOA(decay="cosine"))[0])
