@@ -1,5 +1,6 @@
 """A user's own Python code: loading it, telling when it has changed, and pointing at its errors."""
 
+import copyreg
 import hashlib
 import inspect
 import re
@@ -8,7 +9,7 @@ import sys
 import sysconfig
 import traceback
 from collections.abc import Iterable, Iterator
-from functools import cache
+from functools import cache, lru_cache
 from importlib.util import find_spec
 from pathlib import Path
 from types import CodeType, FrameType, FunctionType, ModuleType
@@ -101,6 +102,20 @@ def _executed(path: Path) -> ModuleType:
             if file and _is_users(file) and Path(file).is_relative_to(path.parent):
                 del sys.modules[name]
     return module
+
+
+def _reduce_cached(function: Any) -> Any:
+    """Lets a function under `functools.cache` travel by value too, which cloudpickle does not."""
+    if function.__module__ in sys.modules.keys() - {"__main__"}:
+        return function.__qualname__
+    return _cached, (function.__wrapped__, function.cache_parameters())
+
+
+def _cached(function: Any, parameters: dict[str, Any]) -> Any:
+    return lru_cache(**parameters)(function)
+
+
+copyreg.pickle(type(cache(len)), _reduce_cached)
 
 
 @cache

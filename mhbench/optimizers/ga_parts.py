@@ -26,7 +26,7 @@ class UnconstrainedGA(GA):
 
 def _winners(population: Any, pairs: Ints, random_state: np.random.Generator, **_: Any) -> Ints:
     first, second = np.array([one.F[0] for one in population])[pairs.T]
-    winners = np.where(first < second, *pairs.T)
+    winners = np.where(first < second, pairs[:, 0], pairs[:, 1])
     for tie in np.flatnonzero(first == second):
         winners[tie] = random_state.choice(pairs[tie])
     return winners

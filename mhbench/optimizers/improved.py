@@ -48,7 +48,7 @@ class Improved(Optimizer):
         for name in self.improvements:
             if name not in DESCRIPTIONS:
                 raise unknown("improvement", name, DESCRIPTIONS)
-        for rivals in (STARTS, REPAIRS, DECAYS, *([name] for name in DESCRIPTIONS)):
+        for rivals in [[*STARTS], [*REPAIRS], [*DECAYS], *([name] for name in DESCRIPTIONS)]:
             chosen = [name for name in self.improvements if name in rivals]
             if len(chosen) > 1:
                 raise UserError(f"+{chosen[0]} and +{chosen[1]} do the same job: keep one.")
@@ -146,7 +146,7 @@ class ImprovedTask:
 
     def _fly(self, x: Floats, fitness: Floats) -> None:
         away = x - self._task.best_x
-        (rows,) = away.any(axis=1).nonzero()  # the best point itself would go nowhere
+        rows = np.flatnonzero(away.any(axis=1))  # the best point itself would go nowhere
         trials = self.clip(x[rows] + 0.01 * levy(self._task.rng, away[rows].shape) * away[rows])
         tried = self._task.evaluate(trials)
         better = tried < fitness[rows]

@@ -42,7 +42,7 @@ def sobol(rng: np.random.Generator, n: int, dim: int) -> Floats:
 def _chaotic(
     step: Callable[[Floats], Floats], rng: np.random.Generator, n: int, dim: int
 ) -> Floats:
-    orbit = [rng.random(dim)]
+    orbit: list[Floats] = [rng.random(dim)]
     for _ in range(n):
         z = step(orbit[-1])
         stuck = (z <= 0) | (z >= 1) | (z == orbit[-1])

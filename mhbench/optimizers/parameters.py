@@ -4,7 +4,8 @@ import inspect
 import json
 from contextlib import suppress
 from dataclasses import MISSING, fields, is_dataclass
-from typing import Annotated, Any, get_type_hints
+from types import GenericAlias
+from typing import Annotated, Any, cast, get_type_hints
 
 from annotated_types import Ge, Interval
 
@@ -68,8 +69,9 @@ def _converted(kind: type, name: str, value: Any) -> Any:
     from pydantic import ConfigDict, TypeAdapter, ValidationError
 
     config = ConfigDict(arbitrary_types_allowed=True, allow_inf_nan=False)
+    listed = GenericAlias(list, _annotation(kind, name))  # a bare dataclass would take no config
     try:
-        return TypeAdapter(list[_annotation(kind, name)], config=config).validate_python([value])[0]  # type: ignore[misc]
+        return TypeAdapter(cast(Any, listed), config=config).validate_python([value])[0]
     except ValidationError as error:
         why = error.errors()[0]["msg"].replace("Input", "it", 1)
         raise UserError(f"{kind.__name__}'s '{name}' cannot be {value!r}: {why}.") from None
