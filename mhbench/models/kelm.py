@@ -4,8 +4,7 @@ from dataclasses import dataclass
 from typing import ClassVar
 
 import numpy as np
-from scipy.linalg.blas import dtrsm
-from scipy.linalg.lapack import dpotrf, dpotrs
+import scipy  # which loads scipy.linalg on first use
 
 from mhbench.arrays import Floats
 from mhbench.data import splits
@@ -82,7 +81,7 @@ class KernelSpace:
 
     def fit(self, vector: Floats) -> Fit:
         c, gamma = (2.0**vector).tolist()
-        alpha = dpotrs(_factor(self._matrix(vector)[0]), self.y, lower=True)[0]
+        alpha = _solve(_factor(self._matrix(vector)[0]), self.y)
         model = KernelModel(self.x, alpha, self.options.kernel, gamma, self.options.degree)
         return Fit(model, chosen={"C": c} | ({} if model.kernel == "linear" else {"gamma": gamma}))
 
@@ -109,11 +108,11 @@ class KernelSpace:
         """Each fold's outputs from the leading rows, whose factor is a corner of the largest."""
         (matrix, ridge), most = self._matrix(vector), max(self.fitted)
         factor = _factor(matrix[:most, :most])
-        half = dtrsm(1, factor, self.y[:most], lower=True)
+        half = _divide(factor, self.y[:most])
         outputs = []
         for count, rows in zip(self.fitted, self.places, strict=True):
             known = half * (np.arange(most) < count)[:, None]
-            alpha = dtrsm(1, factor, known, lower=True, trans_a=True)
+            alpha = _divide(factor, known, trans_a=True)
             out = matrix[:, :most] @ alpha
             out[:most] -= ridge * alpha
             outputs.append(out[rows])
@@ -132,10 +131,10 @@ def _errors(matrix: Floats, y: Floats, sizes: list[int]) -> Floats:
     for kept, gone, blocks in (first, second, sizes[:middle]), (second, first, sizes[middle:]):
         factor = _factor(matrix[gone, gone])
         if len(blocks) == 1:
-            errors.append(y[kept] - matrix[kept, gone] @ dpotrs(factor, y[gone], lower=True)[0])
+            errors.append(y[kept] - matrix[kept, gone] @ _solve(factor, y[gone]))
             continue
-        link = dtrsm(1, factor, matrix[gone, kept].T, side=1, lower=True, trans_a=True)
-        rest = y[kept] - link @ dtrsm(1, factor, y[gone], lower=True)
+        link = _divide(factor, matrix[gone, kept].T, side=1, trans_a=True)
+        rest = y[kept] - link @ _divide(factor, y[gone])
         errors.append(_errors(matrix[kept, kept] - link @ link.T, rest, blocks))
     return np.concatenate(errors)
 
@@ -165,7 +164,16 @@ def _kernel(kernel: str, pairs: Floats, gamma: float, degree: int) -> Floats:
 
 def _factor(matrix: Floats) -> Floats:
     """The Cholesky factor, in the lower triangle."""
-    factor, failed = dpotrf(matrix.T, lower=True, clean=False)
+    factor, failed = scipy.linalg.lapack.dpotrf(matrix.T, lower=True, clean=False)
     if failed:
         raise np.linalg.LinAlgError("The kernel matrix is not positive definite.")
     return factor
+
+
+def _divide(factor: Floats, values: Floats, **how: int) -> Floats:
+    """Values times the factor's inverse: from the left, unless `side` is 1."""
+    return scipy.linalg.blas.dtrsm(1, factor, values, lower=True, **how)
+
+
+def _solve(factor: Floats, y: Floats) -> Floats:
+    return _divide(factor, _divide(factor, y), trans_a=True)

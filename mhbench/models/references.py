@@ -43,6 +43,7 @@ class Linear:
 
     label: ClassVar[str] = "Linear"
     citations: ClassVar[tuple[str, ...]] = ()
+    settings: ClassVar[tuple[str, ...]] = ()
 
     def fit(self, training: Training) -> Fit:
         x, penalties = Scores.of(training.x), np.logspace(-6, 4, 21)
@@ -69,6 +70,7 @@ class SupportVectors:
 
     label: ClassVar[str] = "SVR"
     citations: ClassVar[tuple[str, ...]] = (SCIKIT_LEARN,)
+    settings: ClassVar[tuple[str, ...]] = ()
 
     def fit(self, training: Training) -> Fit:
         from sklearn.svm import SVR
@@ -108,6 +110,7 @@ class Perceptron:
 
     label: ClassVar[str] = "BP network"
     citations: ClassVar[tuple[str, ...]] = (SCIKIT_LEARN,)
+    settings: ClassVar[tuple[str, ...]] = ()
 
     def fit(self, training: Training) -> Fit:
         from sklearn.exceptions import ConvergenceWarning
@@ -142,6 +145,7 @@ class Forest:
 
     label: ClassVar[str] = "Random forest"
     citations: ClassVar[tuple[str, ...]] = (SCIKIT_LEARN,)
+    settings: ClassVar[tuple[str, ...]] = ()
 
     def fit(self, training: Training) -> Fit:
         from sklearn.ensemble import RandomForestRegressor
@@ -170,6 +174,7 @@ class Boosting:
 
     label: ClassVar[str] = "Gradient boosting"
     citations: ClassVar[tuple[str, ...]] = (SCIKIT_LEARN,)
+    settings: ClassVar[tuple[str, ...]] = ()
 
     def fit(self, training: Training) -> Fit:
         from sklearn.ensemble import GradientBoostingRegressor

@@ -1,30 +1,24 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
-from mhbench.data.dataset import Column, Dataset, Schema
-from mhbench.models.learner import Training
+from mhbench.models.training import prepare
 from mhbench.options import ModelOptions
 
 
-def as_training(x, y, *, classes=False, ordered=False, horizon=1, seed=0, **options):
-    """These very numbers as prepared rows; with `classes`, y holds labels from 0."""
-    y = np.reshape(y, (len(x), -1)).astype(float)
-    labels = np.unique(y) if classes else ()
-    schema = Schema(
-        columns=tuple(Column(f"x{i}") for i in range(x.shape[1])),
-        targets=tuple(f"y{i}" for i in range(y.shape[1])),
-        classes=tuple(map(str, labels)),
-        horizon=horizon,
-    )
-    rows = np.arange(len(x))
-    data = Dataset("made", schema, x, y, rows, steps=rows if ordered else None)
-    outputs = np.where(y == labels, 1.0, -1.0) if classes else y
-    return Training(data, x, outputs, 1.0, ModelOptions(**options), seed)
-
-
 @pytest.fixture
-def training_of():
-    return as_training
+def training_of(dataset):
+    """These very numbers as prepared rows; with `classes`, y holds labels from 0."""
+
+    def build(x, y, *, classes=False, ordered=False, horizon=1, **options):
+        labels = map(str, np.unique(y)) if classes else ()
+        steps = np.arange(len(x)) if ordered else None
+        data = dataset(x, y, labels, schema={"horizon": horizon}, steps=steps)
+        _, training = prepare(data, ModelOptions(**options), seed=0)
+        return replace(training, x=x, y=training.y if classes else data.y)
+
+    return build
 
 
 @pytest.fixture

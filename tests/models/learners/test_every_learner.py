@@ -7,10 +7,11 @@ import numpy as np
 import pytest
 from scipy.io import loadmat, savemat
 
+from mhbench.models.gradient import Gradient
 from mhbench.models.kelm import KernelSpace
 from mhbench.models.references import Boosting, Forest, Linear, Perceptron, SupportVectors
 
-CURVED = [SupportVectors(), Perceptron(8, 40), Forest(20), Boosting(most_trees=50)]
+CURVED = [SupportVectors(), Perceptron(8, 40), Forest(20), Boosting(most_trees=50), Gradient(3, 20)]
 ALL = [Linear(), *CURVED]
 
 pytestmark = pytest.mark.filterwarnings("error")
@@ -45,6 +46,14 @@ def test_few_ordered_rows_of_constants(learner, training_of):
     predictor = learner.fit(training_of(x, np.full(10, 0.7), ordered=True)).predictor
     assert predictor.predict(x) == pytest.approx(np.full((10, 1), 0.7), abs=0.05)
     assert predictor.predict(x[:0]).shape == (0, 1)
+
+
+@pytest.mark.parametrize("learner", [Linear(), Gradient()], ids=label)
+@pytest.mark.parametrize("classes", [False, True])
+def test_two_rows_of_one_input(learner, classes, training_of):
+    x = np.array([[0.0], [1.0]])
+    predictor = learner.fit(training_of(x, x, classes=classes)).predictor
+    assert np.isfinite(predictor.predict(x)).all()
 
 
 @pytest.mark.parametrize("learner", ALL, ids=label)

@@ -53,7 +53,7 @@ def test_leave_one_out_leaves_out_a_row_with_its_repeats(training_of, wave):
     group = np.random.default_rng(0).integers(20, size=40)
     out = cross_val_predict(ridge("rbf"), x[group], y, groups=group, cv=LeaveOneGroupOut())
     space = KernelSpace(training_of(x[group], y, fitness="loo"))
-    assert space(VECTOR[None]) == pytest.approx([np.sqrt(np.mean((out - y) ** 2))])
+    assert space(VECTOR[None]) == pytest.approx([np.ptp(y) * np.sqrt(np.mean((out - y) ** 2))])
 
 
 @given(log_c=st.floats(-5, 15), log_gamma=st.floats(-15, 3))

@@ -1,0 +1,96 @@
+import numpy as np
+import pytest
+from scipy.optimize import approx_fprime, rosen, rosen_der
+from sklearn.datasets import make_friedman1
+
+from mhbench.errors import UserError
+from mhbench.models.committee import pick
+from mhbench.models.gradient import Gradient, refine
+from mhbench.models.lbfgs import descend
+from mhbench.models.network import ACTIVATIONS, Network
+from mhbench.models.projection import CORNER, Penalty, Projection
+from mhbench.models.references import Boosting, Linear
+
+pytestmark = pytest.mark.filterwarnings("error")
+
+
+def rmse(learner, training, x, truth):
+    return np.sqrt(np.mean((learner.fit(training).predictor.predict(x).ravel() - truth) ** 2))
+
+
+def test_descent_finds_rosenbrocks_minimum():
+    start = np.array([-1.2, 1], np.float32)
+    found = descend(lambda x: (float(rosen(x)), rosen_der(x)), start, 100)
+    assert found == pytest.approx([1, 1], abs=1e-3)
+
+
+@pytest.mark.parametrize("activation", ["tanh", "relu", "sine"])
+@pytest.mark.parametrize("sparse", [False, True])
+def test_loss_and_gradient_match_the_definition(activation, sparse):
+    rng = np.random.default_rng(0)
+    x, y, weights = rng.normal(size=(30, 3)), rng.normal(size=(30, 2)), rng.normal(size=(5, 4))
+    factors, ridge = np.array([0.5, 1, 2, 0.1]), 0.3
+
+    def definition(flat):
+        w = flat.reshape(weights.shape)
+        h = ACTIVATIONS[activation](x @ w[:, :-1].T + w[:, -1])
+        h, centred = h - h.mean(axis=0), y - y.mean(axis=0)
+        beta = np.linalg.solve(h.T @ h + ridge * np.eye(5), h.T @ centred)
+        cost = 2 * np.hypot(w, CORNER) if sparse else w**2
+        return (
+            np.sum((h @ beta - centred) ** 2) + ridge * np.sum(beta**2) + sum(cost @ factors)
+        ) / 2
+
+    penalty = Penalty(factors.astype(np.float32), ridge, sparse)
+    value, gradient = Projection(x, y, 5, activation).loss(weights.astype(np.float32), penalty)
+    assert value == pytest.approx(definition(weights), rel=1e-5)
+    assert gradient.ravel() == pytest.approx(approx_fprime(weights.ravel(), definition), abs=1e-3)
+
+
+def test_picking_prefers_errors_that_cancel_to_the_second_best():
+    assert pick(np.array([[1.0, 0], [1.1, 0], [-1.2, 0]]), 3) == [0, 2, 0]
+
+
+@pytest.mark.parametrize("activation", ["sigmoid", "relu", "tanh", "sine"])
+def test_size_and_activation_are_the_ones_asked_for(activation, training_of, wave):
+    (x, y), (new, truth) = wave(120), wave(200, seed=1)
+    fit = Gradient(3, 30).fit(training_of(x, y, hidden=7, activation=activation))
+    assert fit.chosen == {"hidden": 7, "networks": 3}
+    assert (fit.predictor.weights.shape, fit.predictor.activation) == ((3, 21), activation)
+    assert np.sqrt(np.mean((fit.predictor.predict(new) - truth) ** 2)) < 0.2 * truth.std()
+
+
+def test_what_cannot_be_trained_is_refused(training_of, wave):
+    with pytest.raises(UserError, match="--activation"):
+        Gradient().fit(training_of(*wave(20), activation="hardlim"))
+    with pytest.raises(UserError, match="networks"):
+        Gradient(networks=0)
+
+
+def test_refining_finds_a_ripple_that_only_its_start_knows_of(training_of):
+    x = np.random.default_rng(0).random((300, 2))
+    y = np.sin(x @ [[40.0], [-30.0]])
+    training = training_of(x[:200], y[:200], hidden=1, activation="sine")
+    start = Network(np.array([[39.0], [-29.0]]), np.zeros(1), np.ones((1, 1)), "sine")
+    refined, fresh = refine(training, start).predictor, Gradient().fit(training).predictor
+    assert (
+        np.std(refined.predict(x[200:]) - y[200:]) < 0.2 < np.std(fresh.predict(x[200:]) - y[200:])
+    )
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("inputs", "noise"), [(10, 1), (100, 1), (10, 5)])
+def test_friedmans_function_is_fitted_better_than_by_boosting(inputs, noise, training_of):
+    training = training_of(*make_friedman1(500, inputs, noise=noise, random_state=0), hidden=30)
+    test = make_friedman1(1000, inputs, random_state=1)
+    assert rmse(Gradient(), training, *test) < rmse(Boosting(), training, *test)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("slope", [0, 1])
+def test_noise_and_planes_are_not_overfitted(slope, training_of):
+    rng = np.random.default_rng(0)
+    x = rng.random((1200, 8))
+    y = slope * x @ np.arange(8) + rng.normal(size=1200)
+    training, test = training_of(x[:200], y[:200]), (x[200:], y[200:])
+    assert rmse(Gradient(), training, *test) < 1.04 * rmse(Linear(), training, *test)
