@@ -52,6 +52,8 @@ class Recipe:
         """Refuse data that the method does not suit."""
         if self.model == "persistence" and not data.schema.lags:
             raise UserError("'persistence' repeats a series' latest value: add --lags.")
+        if self.role == "gradient" and self.settings["activation"] == "hardlim":
+            raise UserError("hardlim has no gradient to follow; choose another --activation.")
         if self.settings.get("fitness") == "loo" and data.steps is not None:
             raise UserError(
                 f"{data.name} is split in time order, where leave-one-out would fit on the "
@@ -140,7 +142,7 @@ def _refined(recipe: Recipe) -> Recipe:
     return replace(
         recipe,
         learner=Refined(recipe.learner),
-        label=f"{recipe.label}+refine",
+        label=f"{recipe.label}+refine (average)",
         role="gradient",
         citations=(*recipe.citations, *Gradient.citations),
     )
@@ -150,7 +152,7 @@ def unsearched(name: str, options: ModelOptions, parameters: dict[str, Any]) -> 
     if name not in UNSEARCHED:
         raise unknown("model", name, UNSEARCHED)
     learner = replace(UNSEARCHED[name], **checked(type(UNSEARCHED[name]), parameters))
-    settings = _settings(options, *getattr(learner, "settings", ()))
+    settings = _settings(options, *learner.settings)
     if name == "persistence":
         settings["changes"] = "yes"
     role: Role = "gradient" if name == "gradient" else "reference"

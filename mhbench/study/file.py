@@ -9,8 +9,10 @@ from typing import Any
 
 import tomli_w
 
+from mhbench.data.sources import as_frame
 from mhbench.errors import UserError
 from mhbench.files import write_atomically
+from mhbench.optimizers import Improved, registry
 from mhbench.options import RunOptions, Study
 from mhbench.study.plan import Plan, sources
 
@@ -93,9 +95,12 @@ def _methods(plan: Plan, has_population: bool) -> list[dict[str, Any]]:
 
 def _reference(optimizer: Any) -> str:
     """FILE.py:Class. One from a script or a notebook must be copied into that file by the user."""
+    if isinstance(optimizer, Improved):
+        return "+".join([_reference(optimizer.base), *optimizer.improvements])
     kind = optimizer if isinstance(optimizer, type) else type(optimizer)
-    if kind.__module__.startswith("mhbench."):
-        return getattr(kind, "label", kind.__name__).lower().replace("-", "")
+    for name, built_in in registry.BUILT_IN.items():
+        if kind is built_in:
+            return name
     file = getattr(inspect.getmodule(kind), "__file__", None)
     if not file or kind.__module__ == "__main__":
         file = f"{kind.__name__}.py"
@@ -110,8 +115,6 @@ def _on_disk(table: dict[str, Any], folder: Path, number: int) -> dict[str, Any]
         elif table[key] is not None and not isinstance(table[key], str):
             file = folder / str(number) / ("data.csv" if key == "path" else "test.csv")
             file.parent.mkdir(parents=True, exist_ok=True)
-            from mhbench.data.loading import as_frame
-
             frame = as_frame(table[key])
             frame.to_csv(file, index=False, encoding="utf-8-sig")
             table.setdefault("target", frame.attrs.get("targets"))

@@ -9,7 +9,7 @@ from typing import Any
 from mhbench.errors import UserError
 from mhbench.models import recipes
 from mhbench.models.elm import ElmSpace
-from mhbench.optimizers import registry
+from mhbench.optimizers import Improved, registry
 from mhbench.options import ModelOptions, SearchOptions, Study
 from mhbench.study.keys import digest
 from mhbench.study.problems import Search
@@ -63,12 +63,17 @@ def _entry(spec: Any) -> dict[str, Any]:
     for key in SHARED:
         if key in entry:
             raise UserError(f"'{key}' is equal for all methods: set it for the whole study.")
-    use = entry["use"]
     if "name" in entry:
         entry["name"] = str(entry["name"])
         entry.setdefault("label", entry["name"])
-    typed = use if isinstance(use, str) else getattr(use, "__name__", type(use).__name__)
-    return {"name": typed} | entry
+    return {"name": _typed(entry["use"])} | entry
+
+
+def _typed(use: Any) -> str:
+    """A method's name, also where it was given as a class or an object."""
+    if isinstance(use, Improved):
+        return "+".join([_typed(use.base), *use.improvements])
+    return use if isinstance(use, str) else getattr(use, "__name__", type(use).__name__)
 
 
 def _swept(study: Study, entry: dict[str, Any], build: Any) -> Iterator[Contestant]:
@@ -162,16 +167,22 @@ def _ablate(study: Study, found: dict[str, Contestant], build: Any) -> None:
 
 
 def _improvements(each: Contestant) -> tuple[str, ...]:
-    if not each.search or not isinstance(each.entry["use"], str):
+    if not each.search:
         return ()
     return each.search.improvements + (("refine",) if each.method.role == "gradient" else ())
 
 
 def _without(entry: dict[str, Any], removed: tuple[str, ...]) -> dict[str, Any]:
-    use = recipes.without(entry["use"], removed)
-    if entry["name"] == entry["use"]:
-        return entry | {"use": use, "name": use, "label": None}
-    name = f"{entry['name']} − {' − '.join(removed)}"
+    full = entry["use"]
+    if isinstance(full, Improved):
+        use = registry.with_improvements(
+            full.base, (i for i in full.improvements if i not in removed)
+        )
+    else:
+        use = recipes.without(full, removed)
+    if entry["name"] == _typed(full):
+        return entry | {"use": use, "name": _typed(use), "label": None}
+    name = " − ".join([entry["name"], *removed])
     return entry | {"use": use, "name": name, "label": name}
 
 

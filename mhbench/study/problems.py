@@ -9,9 +9,11 @@ import numpy as np
 from mhbench.data import splits
 from mhbench.data.dataset import Dataset
 from mhbench.functions import Function
-from mhbench.models.recipes import Recipe
+from mhbench.models.recipes import SPACES, Recipe
+from mhbench.models.search import Untuned
 from mhbench.models.training import warm_up
 from mhbench.models.trial import Trial
+from mhbench.optimizers import Improved
 from mhbench.seeds import stream
 from mhbench.study.keys import digest
 from mhbench.study.record import TEST, TRAIN, UNUSED, Record
@@ -42,7 +44,8 @@ class DataProblem:
         )
 
     def warm_up(self, recipe: Recipe) -> None:
-        warm_up(recipe.learner, recipe.options)
+        is_safe = recipe.search is None or _is_built_in(recipe.search.optimizer)
+        warm_up(recipe.learner if is_safe else Untuned(SPACES[recipe.model]), recipe.options)
 
     def effort(self, recipe: Recipe) -> float:
         """A guess at a run's time, for starting the longest first and estimating the time left."""
@@ -90,13 +93,20 @@ class FunctionProblem:
         return _record(result, time.perf_counter() - start, error)
 
     def warm_up(self, search: Search) -> None:
-        replace(search, budget=1).on(lambda x: x[:, 0], [0, 0], [1, 1], 0)
+        if _is_built_in(search.optimizer):
+            replace(search, budget=1).on(lambda x: x[:, 0], [0, 0], [1, 1], 0)
 
     def effort(self, search: Search) -> float:
         return search.budget * (30 + self.function.dim)
 
     def memory(self, search: Search) -> int:
         return 24 * search.budget
+
+
+def _is_built_in(optimizer: Optimizer) -> bool:
+    """A user's code runs only inside a run, where a crash or a hang is charged to it."""
+    plain = optimizer.base if isinstance(optimizer, Improved) else optimizer
+    return type(plain).__module__.startswith("mhbench.")
 
 
 def _record(result: Result | None, seconds: float, scores: dict[str, Any]) -> Record:

@@ -99,7 +99,7 @@ def _alone(job: Job, pool: Pool, timeout: float | None) -> Record | str:
         ((_, outcome),) = _dispatch({0: job}, pool, timeout, [])
     except pool.deaths:
         if timeout and time.monotonic() - start > timeout:
-            return f"It had not finished when the --timeout of {timeout:g} s ran out."
+            return f"It outlasted the --timeout of {timeout:g} s, or else its worker died."
         return "Its worker process died: the code crashed or exited, or memory ran out."
     return outcome
 

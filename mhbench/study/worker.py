@@ -40,8 +40,7 @@ def attempt(
     """A job's number with its record, or with the cause of its failure."""
     if (label := repr(work)) not in _warm:
         _warm.add(label)
-        # Loading libraries is not the run's time, so it gets a generous limit of its own.
-        with _deadline(timeout and timeout + 30), suppress(Exception, SystemExit):
+        with suppress(Exception):  # the run itself will tell
             problem.warm_up(work)
         threadpool_limits(1)
     try:
@@ -63,7 +62,7 @@ def follow(parent: int) -> None:
         os._exit(1)
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    faulthandler.disable()
+    os.environ.setdefault("PYTHONFAULTHANDLER", "")  # else each crash prints pages of stack
     threading.Thread(target=wait, daemon=True).start()
 
 

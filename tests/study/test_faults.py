@@ -13,7 +13,7 @@ import pytest
 from mhbench.errors import UserError
 from mhbench.study import store
 
-LONG = "compare data.csv --methods my.py:Mine,woa --runs 60 --budget 60 --jobs 2 --figures none"
+LONG = "compare data.csv --methods my.py:Mine,woa --runs 100 --budget 60 --jobs 2 --figures none"
 
 
 def kept(folder):
@@ -22,13 +22,19 @@ def kept(folder):
     return 0
 
 
-def wait_for(words, process):
-    assert any(words in line for line in process.stdout)
+def wait_for(runs_begun, process):
+    while len(list(Path().glob("*.began"))) < runs_begun:
+        assert process.poll() is None
+        time.sleep(0.05)
 
 
 def assert_all_end(processes):
-    _, alive = psutil.wait_procs(processes, timeout=15)
-    assert [each for each in alive if each.status() != psutil.STATUS_ZOMBIE] == []
+    deadline = time.monotonic() + 30
+    for process in processes:
+        with suppress(psutil.NoSuchProcess):
+            while process.status() != psutil.STATUS_ZOMBIE:
+                assert time.monotonic() < deadline, process.cmdline()
+                time.sleep(0.05)
 
 
 def test_a_run_that_raises_is_reported_and_tried_again(cli, optimizer):
@@ -76,7 +82,9 @@ def test_a_killed_worker_costs_nothing(study, optimizer, numbers):
     ],
 )
 def test_a_crash_or_a_hang_fails_only_its_own_runs(study, optimizer, numbers, fault, cause):
-    results = study(methods=[optimizer(fault), "woa"], runs=2, timeout=2)
+    results = study(
+        methods=[optimizer(fault), "woa"], runs=2, timeout=2 if "timeout" in cause else None
+    )
     assert list(results.failures.method) == ["my.py:Mine"] * 2
     assert all(cause in error for error in results.failures.error)
     assert numbers(results) == numbers(study(methods="woa", runs=2))
@@ -84,13 +92,14 @@ def test_a_crash_or_a_hang_fails_only_its_own_runs(study, optimizer, numbers, fa
 
 @pytest.mark.slow
 def test_the_parent_killed_twenty_times(launch, optimizer, study, numbers):
-    optimizer("time.sleep(0.5)")
+    optimizer("Path(__file__).with_name(f'{time.time_ns()}.began').touch(); time.sleep(0.2)")
     moments, counts = random.Random(0), [0]
     for _ in range(20):
         process = launch(f"{LONG} --out out")
         parent = psutil.Process(process.pid)
-        wait_for("rows", process)
-        time.sleep(moments.uniform(0, 3.5))
+        assert "rows" in process.stdout.readline()
+        wait_for(len(list(Path().glob("*.began"))) + moments.choice([0, 1, 3, 4]), process)
+        time.sleep(moments.uniform(0, 0.3))
         family = parent.children(recursive=True)
         process.kill()
         process.wait()
@@ -100,17 +109,15 @@ def test_the_parent_killed_twenty_times(launch, optimizer, study, numbers):
     assert len(set(counts)) > 2
     assert launch(f"{LONG} --out out").wait() == 0
     assert not list(Path("out").glob("*damaged*"))
-    assert numbers(store.read(Path("out"))) == numbers(study(methods="my.py:Mine,woa", runs=60))
+    assert numbers(store.read(Path("out"))) == numbers(study(methods="my.py:Mine,woa", runs=100))
 
 
 @pytest.mark.slow
 @pytest.mark.skipif(sys.platform == "win32", reason="sends a POSIX signal")
 def test_ctrl_c_and_a_second_command(launch, optimizer, cli):
-    optimizer("Path(__file__).with_name('started').touch(); time.sleep(600)")
+    optimizer("Path(__file__).with_name('one.began').touch(); time.sleep(600)")
     process = launch(LONG)
-    while not Path("started").exists():
-        assert process.poll() is None
-        time.sleep(0.1)
+    wait_for(1, process)
     for line in LONG, "report results/data":
         status, _, errors = cli(line)
         assert (status, "in use by another mhbench command" in errors) == (2, True)

@@ -6,6 +6,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 from mhbench.errors import UserError
+from mhbench.optimizers import PSO, Improved
 from mhbench.study.record import TEST
 
 
@@ -73,6 +74,11 @@ def test_an_ablation_adds_the_base_and_each_variant_once(study):
         "woa+levy": ["tent"],
         "woa+tent": ["levy"],
     }
+
+
+def test_an_ablation_of_an_object_from_python(study):
+    methods = study(methods=[Improved(PSO(), ("tent", "levy"))], ablate=True, runs=1).methods
+    assert [each.name for each in methods] == ["PSO+tent+levy", "PSO", "PSO+levy", "PSO+tent"]
 
 
 def test_functions_run_as_published_and_shifted(study):
