@@ -58,8 +58,8 @@ def _in_order(records: Records, schema: Schema, notes: Notes) -> Records:
     if (np.diff(records.clock) < 0).any():
         notes.add("reordered", name=schema.time)
     records = records.in_order()
-    span = {"first": moment(records, 0), "last": moment(records, -1)}
-    notes.add("series_order" if schema.lags else "time_order", name=schema.time, **span)
+    key = "series_order" if schema.lags else "time_order"
+    notes.add(key, name=schema.time, first=moment(records, 0), last=moment(records, -1))
     return records
 
 

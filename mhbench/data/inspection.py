@@ -47,7 +47,7 @@ def columns(reading: Reading) -> pd.DataFrame:
         name: ("target", *_described(values, schema.classes))
         for name, values in zip(schema.targets, records.y.T, strict=True)
     }
-    lines = [
+    lines: list[tuple[object, ...]] = [
         (
             number,
             name,

@@ -13,12 +13,10 @@ from mhbench.data.notes import Notes, quoted
 from mhbench.data.parsing.table import Table
 from mhbench.data.records import Records
 from mhbench.data.series import with_step
-from mhbench.data.sources import about, as_frame, name_of, read_table
+from mhbench.data.sources import about, name_of, read_table
 from mhbench.data.variables import Reader
 from mhbench.errors import UserError
 from mhbench.options import DataOptions
-
-__all__ = ["Reading", "as_frame", "load", "read"]
 
 
 @dataclass(frozen=True)
@@ -65,7 +63,7 @@ def _interpret(reader: Reader, options: DataOptions) -> tuple[Schema, Records]:
     table, notes = reader.table, reader.notes
     targets = roles.choose_targets(reader, options)
     y, classes = roles.read_targets(reader, targets, options)
-    known = ~np.isnan(y).any(axis=1)
+    known = np.isfinite(y).sum(axis=1) == len(targets)
     roles.check_targets(y[known], targets, classes)
     chosen, dropped = table.select(options.inputs), {*table.select(options.drop), *targets}
     if not options.lags and (both := set(chosen) & set(targets)):
@@ -76,8 +74,8 @@ def _interpret(reader: Reader, options: DataOptions) -> tuple[Schema, Records]:
     others = [name for name in table.columns if name not in dropped]
     time = roles.choose_time(reader, others, series=bool(options.lags))
     clock, dated = reader.clock(time)
-    others = [name for name in others if name not in reader.clock_columns(time)]
-    inputs = roles.read_inputs(reader, [n for n in others if n in (chosen or [n])], bool(chosen))
+    wanted = set(chosen or others) - {*reader.clock_columns(time)}
+    inputs = roles.read_inputs(reader, [name for name in others if name in wanted], bool(chosen))
     if options.lags:
         inputs |= {Column(name): values for name, values in zip(targets, y.T, strict=True)}
     elif inputs:

@@ -97,13 +97,13 @@ def _renamed(table: Table, schema: Schema, needed: list[str], notes: Notes) -> T
     lookup = table.lookup()
     answers = {name: lookup.get(fold(name), []) for name in schema.header}
     names = {found[0]: name for name, found in answers.items() if len(found) == 1}
-    found_all = all(name in names.values() and not is_unnamed(name) for name in needed)
+    found_all = set(needed) <= set(names.values()) and not any(map(is_unnamed, needed))
     if not found_all and (
         _has_no_names(table.columns, table.targets) or _has_no_names(schema.header, schema.targets)
     ):
         names = dict(zip(table.columns, _by_position(table, schema), strict=True))
         notes.add("by_position")
-    if missing := [name for name in dict.fromkeys(needed) if name not in names.values()]:
+    if missing := sorted(set(needed) - set(names.values())):
         raise UserError(
             f"it has no column {quoted(missing)}. Its columns are {quoted(table.columns)}; add or "
             "rename what is missing."
@@ -118,11 +118,11 @@ def _has_no_names(header: Iterable[str], targets: tuple[str, ...]) -> bool:
 
 def _by_position(table: Table, schema: Schema) -> list[str]:
     """The training file's columns: all, all but the targets, or only those that were used."""
-    header, width = schema.header, len(table.columns)
+    header, inputs, width = schema.header, set(schema.inputs), len(table.columns)
     layouts = [
         list(header),
         [name for name in header if name not in schema.targets],
-        [name for name in header if name in schema.inputs],
+        [name for name in header if name in inputs],
     ]
     for layout in layouts:
         if len(layout) == width:

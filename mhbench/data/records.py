@@ -26,7 +26,7 @@ class Records:
         return type(self)(*arrays, self.dated)
 
     def with_targets(self) -> Self:
-        return self.take(~np.isnan(self.y).any(axis=1))
+        return self.take(np.flatnonzero(~np.isnan(self.y).any(axis=1)))
 
     def in_order(self) -> Self:
         """Oldest first. A newest-first file is turned over, rows of equal date included."""

@@ -38,7 +38,7 @@ def choose_targets(reader: Reader, options: DataOptions) -> list[str]:
     if named := table.select(options.target) or list(table.targets):
         return named
     taken = {*table.select(options.drop), *table.select(options.inputs)}
-    passed = []
+    passed: list[str] = []
     for name in reversed([name for name in table.columns if name not in taken]):
         kind, share = reader.kind(name), np.mean(table.columns[name].kinds > MISSING)
         is_remark = _REMARKS.fullmatch(fold(name)) is not None

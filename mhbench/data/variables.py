@@ -119,8 +119,7 @@ class Reader:
     def _numbers(self, name: str, cells: Cells) -> Floats:
         words = cells.distinct(NUMBER)
         mark = self.options.decimal or spelling.decimal_mark(words) or self.table.decimal
-        unclear = (word for word in words if "," in word)
-        if not mark and (word := next(unclear, None)):
+        if not mark and (word := next((word for word in words if "," in word), None)):
             raise UserError(
                 f"'{word}' in '{name}' could have a decimal comma or a thousands separator. "
                 "Add --decimal comma or --decimal point."
@@ -166,7 +165,7 @@ def _without_unit(cells: Cells, unit: str) -> Cells:
 
 def _is_coded_date(name: str, cells: Cells) -> bool:
     """Whether a column holds dates as numbers. Its name must say so, except for 20210305."""
-    name, top = fold(name), cells[:20].rough_numbers()
+    name, top = fold(name), cells[:1].rough_numbers()
     if not _DATE_NAME.search(name) and not ((top > 19e6) & (top < 21e6)).all():
         return False
     numbers = cells.rough_numbers()[cells.kinds == NUMBER]

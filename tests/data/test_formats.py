@@ -10,6 +10,7 @@ from scipy.io import savemat
 
 from mhbench.data import limits
 from mhbench.data.catalogue import catalogue
+from mhbench.data.sources import as_frame
 from mhbench.errors import UserError
 
 
@@ -59,12 +60,29 @@ def test_values_that_may_have_slipped_are_refused(rows, save, read, row, delimit
         read(save(rows, delimiter=delimiter))
 
 
-def test_every_digit_survives_in_csv_as_in_an_array(save, read, holds):
-    values = np.random.default_rng(0).lognormal(0, 9, (200, 3)).tolist()
-    holds(read(save(values)), values)
-    holds(
-        read(save([[repr(v).replace(".", ",") for v in r] for r in values], delimiter=";")), values
-    )
+@pytest.mark.parametrize(("mark", "delimiter"), [(".", ","), (",", ";")])
+def test_every_digit_survives_even_beside_a_marker(save, read, holds, mark, delimiter):
+    values = np.random.default_rng(0).lognormal(0, 9, (200, 3))
+    values[::40, 0] = np.nan
+    lines = [[repr(v).replace(".", mark) for v in row] for row in values.tolist()]
+    holds(read(save(lines, delimiter=delimiter)), values)
+
+
+@pytest.mark.parametrize(
+    ("line", "mark"),
+    [("   {}   {}  {}\t", "."), ("{} {} {}", ","), ("{}, {}, {}\r", "."), ("{};{};{};;", ",")],
+)
+def test_habits_of_other_programs(rows, save, read, holds, line, mark):
+    comments = [f"# line {n} of a long preamble" for n in range(60)]
+    lines = [line.format(*row).replace(".", mark) for row in rows]
+    holds(read(save("\n".join(comments + lines), "table.txt")), rows[1:])
+
+
+def test_one_column_with_decimal_commas_needs_the_option(save, read):
+    path = save("level\n" + "".join(f"{n * n},5\n" for n in range(20)))
+    with pytest.raises(UserError, match="--decimal comma"):
+        read(path, lags=1)
+    assert read(path, lags=1, decimal="comma").y[0, 0] == 1.5
 
 
 @pytest.mark.slow
@@ -168,6 +186,16 @@ def test_python_objects(rows, read, holds):
         read((x, y[1:]))
     with pytest.raises(UserError, match="2-D array"):
         read(np.zeros((3, 3, 3)))
+
+
+def test_python_data_reads_the_same_from_its_saved_copy(rows, read, tmp_path):
+    table = np.array(rows[1:], np.float32)
+    for source in table, (table[:, :1], table[:, 1:]):
+        frame = as_frame(source)
+        frame.to_csv(tmp_path / "copy.csv", index=False)
+        ours, copy = read(source), read(tmp_path / "copy.csv", target=frame.attrs.get("targets"))
+        assert ours.schema == copy.schema
+        np.testing.assert_array_equal(np.c_[ours.x, ours.y], np.c_[copy.x, copy.y])
 
 
 def test_an_index_of_dates_orders_a_frame(dated, read):

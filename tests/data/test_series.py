@@ -75,8 +75,9 @@ def test_a_numeric_time_column_orders_a_series(save, read):
     assert data.x[:2].tolist() == [[1], [4]]
 
 
-def test_a_time_of_day_in_the_next_column(save, read):
-    lines = [[f"2021/3/{1 + n // 24}", f"{n % 24}:00", n] for n in range(72)]
+@pytest.mark.parametrize("clock", ["{}:00", "{:02}.00.00"])
+def test_a_time_of_day_in_the_next_column(save, read, clock):
+    lines = [[f"2021/3/{1 + n // 24}", clock.format(n % 24), n] for n in range(72)]
     data = read(save([["Date", "Time", "y"], *lines]), lags=2)
     assert data.x.shape == (70, 2)
     assert data.times[0] == np.datetime64("2021-03-01T02:00")

@@ -29,7 +29,7 @@ class Area:
         self.wide = self.fill >= max(self.dense.sum() / 2, min(2, self.dense.sum()))
         self.is_data = self.fits > self.clashes if self.core.any() else self.wide
 
-    def cells(self, j: int) -> Cells:
+    def cells(self, j: int | np.integer) -> Cells:
         return self.grid.columns[self.columns[j]]
 
     def words(self, row: int, columns: Ints | None = None) -> list[str]:

@@ -24,7 +24,7 @@ def find_body(area: Area, header: list[int], notes: Notes) -> Ints:
         return rows[~np.isin(rows, found)]
 
     first = max(header) + 1 if header else (area.is_data | area.wide).argmax()
-    rows = area.used[area.used >= first]
+    rows: Ints = area.used[area.used >= first]
     if len(area.columns) == 1 and len(rows) and np.ptp(rows) < 1.5 * len(rows):
         rows = np.arange(rows[0], rows[-1] + 1)  # here a blank row is a missing value
     rows = without("repeated_header", _repeats(area, rows, header))

@@ -17,14 +17,10 @@ from numpy.typing import NDArray
 from mhbench.arrays import Bools, Floats, Ints
 from mhbench.data import limits
 from mhbench.data.parsing import spelling
-from mhbench.data.parsing.spelling import BLANK, DATE, MISSING, NUMBER
+from mhbench.data.parsing.spelling import BLANK, DATE, MISSING, NUMBER, PLAIN
 from mhbench.errors import UserError
 
-BLOCK_CELLS = 1_000_000
-"""Files are read in blocks of about this size."""
-
 _ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d( \d\d:\d\d:\d\d)?")
-_PLAIN_NUMBER = re.compile(r"-?(0|[1-9]\d{0,14})(\.\d+)?([eE][-+]?\d+)?")
 
 
 @dataclass(frozen=True)
@@ -77,7 +73,7 @@ class Cells:
 
     def as_written(self) -> pd.Series:
         """The cells for writing out again: a code such as 007 or a per cent stays text."""
-        words = [float(w) if _PLAIN_NUMBER.fullmatch(w) else w or None for w in self.words]
+        words = [float(w) if PLAIN.fullmatch(w) else w or None for w in self.words]
         cells = np.where(np.isnan(self.values), np.array(words, object)[self.codes], self.values)
         dated = (self.kinds == DATE) & (self.codes == 0)
         cells[dated] = pd.Index(as_dates(self.values[dated])).astype(str)
@@ -104,12 +100,10 @@ class Grid:
         """Stack blocks of rows, whose columns are numbered from 0."""
         kept, height, width = [], 0, 0
         for block in blocks:
-            kept.append(block)
+            kept.append((len(block), dict(block.items())))
             height, width = height + len(block), max(width, block.shape[1])
             limits.check_cells(height, width)
-        kept = [block.reindex(columns=range(width)) for block in kept]
-        # Popping frees each column's memory for the next one.
-        columns = [Cells.of(block.pop(j) for block in kept) for j in range(width)]
+        columns = [Cells.of(_pop(j, *block) for block in kept) for j in range(width)]
         return cls(columns, decimal=decimal)
 
     def kinds(self) -> Ints:
@@ -129,7 +123,7 @@ class Grid:
             raise UserError(f"the range {cell_range} is empty. Correct --range or --sheet.")
         return replace(self, columns=[cells[rows] for cells in columns], top=top, left=left)
 
-    def address(self, row: int, column: int) -> str:
+    def address(self, row: int | np.integer, column: int) -> str:
         """A cell's name, such as B3."""
         letters, number = "", self.left + column
         while number:
@@ -139,14 +133,23 @@ class Grid:
 
 
 def in_blocks(rows: Iterator[list[Any]], width: int) -> Iterator[pd.DataFrame]:
-    while block := list(islice(rows, BLOCK_CELLS // width)):
+    while block := list(islice(rows, block_height(width))):
         longest = max(map(len, block))
         limits.check_cells(len(block), longest)
         yield pd.DataFrame([row + [""] * (longest - len(row)) for row in block], dtype=object)
 
 
+def block_height(width: int) -> int:
+    return max(1_000_000 // width, 500)
+
+
 def as_dates(seconds: Floats) -> NDArray[np.datetime64]:
     return np.round(seconds * 1000).astype("datetime64[ms]")
+
+
+def _pop(j: int, height: int, parts: dict[int, pd.Series]) -> pd.Series:
+    """Taking a part out of its block frees its memory for the next column."""
+    return parts.pop(j) if j in parts else pd.Series(np.full(height, np.nan))
 
 
 def _split(part: pd.Series, known: dict[str, int]) -> tuple[Ints, Floats, Ints]:
@@ -157,20 +160,20 @@ def _split(part: pd.Series, known: dict[str, int]) -> tuple[Ints, Floats, Ints]:
     elif (dates := _dates(part)) is not None:
         kind, values = DATE, (dates - pd.Timestamp(0, tz="UTC")).dt.total_seconds().to_numpy()
     else:
-        index, found = pd.factorize(part.to_numpy(object))
-        cells = [*map(_stored_or_word, found), ""]  # index is -1 where a cell is empty
-        values = np.array([np.nan if isinstance(c, str) else c for c in cells])[index]
-        codes[:] = np.array(
-            [known.setdefault(c, len(known)) if isinstance(c, str) else 0 for c in cells]
-        )[index]
+        cells = part.to_numpy(object, na_value=np.nan)
+        types = np.frompyfunc(type, 1, 1)(cells)
+        numeric = [t for t in pd.unique(types) if issubclass(t, Real) and t is not bool]
+        stored = pd.Index(types).isin(numeric)
+        values = np.where(stored, cells, np.nan).astype(float)
+        index, found = pd.factorize(cells[~stored])
+        words = np.array([known.setdefault(_word(cell), len(known)) for cell in found], np.int32)
+        codes[~stored] = words[index]
     kinds = np.where(np.isfinite(values), np.int8(kind), np.int8(BLANK))
     kinds[np.isinf(values)] = MISSING
     return kinds, values, codes
 
 
-def _stored_or_word(cell: Any) -> float | str:
-    if isinstance(cell, float) or (isinstance(cell, Real) and not isinstance(cell, bool)):
-        return float(cell) if abs(cell) < 2**53 or isinstance(cell, float) else str(cell)
+def _word(cell: object) -> str:
     word = spelling.tidy(str(cell))
     return word.lower() if word.lower() in ("true", "false") else word
 

@@ -16,7 +16,7 @@ import pandas as pd
 
 from mhbench.data import limits
 from mhbench.data.parsing import spelling
-from mhbench.data.parsing.cells import BLOCK_CELLS, Grid, in_blocks
+from mhbench.data.parsing.cells import Grid, block_height, in_blocks
 from mhbench.errors import UserError
 from mhbench.options import FileOptions
 
@@ -40,7 +40,10 @@ def read_delimited(path: Path, options: FileOptions) -> tuple[Grid, dict[str, st
         raise UserError("it is not a text file. Save the table as csv or xlsx.")
     try:
         with path.open(encoding=encoding) as text:
-            grid, separator = _grid(text, options.decimal)
+            lines = text.readlines(100_000) or [""]
+            sample = _sample(lines)
+            separator = _separator(sample, lines[0], options.decimal)
+            grid = _grid(text, separator, _usual_length(sample, separator), options.decimal)
     except (UnicodeError, LookupError) as error:
         raise UserError(
             f"it cannot be read as {encoding} ({error}). Name its encoding, as in --encoding gbk."
@@ -48,9 +51,9 @@ def read_delimited(path: Path, options: FileOptions) -> tuple[Grid, dict[str, st
     return grid, {"encoding": encoding, "separator": SEPARATORS[separator]}
 
 
-def _sample(text: TextIO) -> list[str]:
+def _sample(lines: list[str]) -> list[str]:
     """Some lines from the middle of a file's start, clear of titles and footnotes."""
-    lines = [line for line in text.readlines(100_000) if line.strip()]
+    lines = [line for line in lines if line.strip()]
     lines = [line for line in lines if re.search(r"\d", line) and line[0] not in "#@"] or lines
     margin = len(lines) // 50 + (len(lines) > 20)
     return [line.strip("\n ") for line in lines[margin : len(lines) - margin]]
@@ -81,29 +84,29 @@ def _numbers_apart(lines: list[str]) -> bool:
     return all(_numbers(line.split()) in counts and ", " not in line for line in lines)
 
 
-def _grid(text: TextIO, decimal: str | None) -> tuple[Grid, str]:
-    sample = _sample(text)
-    text.seek(0)
-    separator = _separator(sample, text.readline(), decimal)
-    whole = [line for line in sample[:200] if line.count('"') % 2 == 0]
-    usual = mode([len(next(_records([line], separator))) for line in reversed(whole)] or [1])
+def _usual_length(lines: list[str], separator: str) -> int:
+    whole = [line for line in lines[:200] if line.count('"') % 2 == 0]
+    return mode([len(next(_records([line], separator))) for line in reversed(whole)] or [1])
+
+
+def _grid(text: TextIO, separator: str, usual: int, decimal: str | None) -> Grid:
+    """The head is split cell by cell, and so is the rest if its rows differ in length."""
     text.seek(0)
     records = _records(iter(text.readline, ""), separator)
-    head = list(islice(records, HEAD))
-    rest = text.tell()
-    width = max(usual, *map(len, [*head, *islice(records, 1)]))
-    limits.check_cells(len(head), width)
+    head, rest, following = list(islice(records, HEAD)), text.tell(), next(records, None)
+    limits.check_cells(len(head), max(map(len, head)))
     decimal = decimal or spelling.decimal_mark(map(str.strip, chain.from_iterable(head)))
     decimal = decimal or ("point" if separator == "," else None)
     widest = max([usual, *(len(record) for record in head if not _numbers(record))])
     aligned = partial(_aligned, separator=separator, usual=usual, widest=widest)
-    if len(head) == HEAD and separator.isascii() and (width == usual or separator == " "):
+    # Given a first row that is too long, pandas would take its start for an index.
+    if following is not None and len(following) <= usual and separator.isascii():
         text.seek(rest)
         body = _even_blocks(text, separator, decimal, head, usual)
         with suppress(pd.errors.ParserError):
-            return Grid.of(chain(in_blocks(aligned(head), width), body), decimal), separator
+            return Grid.of(chain(in_blocks(aligned(head), usual), body), decimal)
     text.seek(0)
-    return Grid.of(in_blocks(aligned(_records(text, separator)), width), decimal), separator
+    return Grid.of(in_blocks(aligned(_records(text, separator)), usual), decimal)
 
 
 def _even_blocks(
@@ -123,11 +126,22 @@ def _even_blocks(
         skip_blank_lines=False,
         skipinitialspace=True,
         low_memory=False,
-        chunksize=BLOCK_CELLS // width,
+        chunksize=block_height(width),
     ):
         if separator == " " and not block.count(axis=1).isin([0, width]).all():
             raise pd.errors.ParserError
+        for j in set(block.select_dtypes("str")) - codes:
+            block[j] = _with_numbers(block[j], decimal)
         yield block
+
+
+def _with_numbers(column: pd.Series, decimal: str | None) -> pd.Series:
+    """A few markers such as NA make pandas keep a whole column as text, which is slow to read."""
+    if not _numbers(column.head(20).dropna()):
+        return column
+    spelt = column.str.translate(str.maketrans(",.", ".,")) if decimal == "comma" else column
+    numbers = pd.to_numeric(spelt, errors="coerce").astype(float)
+    return numbers.astype(object).where(numbers.notna(), column)
 
 
 def _records(lines: Iterable[str], separator: str) -> Iterator[Record]:
@@ -145,8 +159,8 @@ def _records(lines: Iterable[str], separator: str) -> Iterator[Record]:
         record = ["longer than any real cell"]
     if record:
         raise UserError(
-            'a quotation mark (") opens a cell and never closes it. The file may be cut short; '
-            "mend it or export it again."
+            'a quotation mark (") opens a cell and never closes it, or a cell is far too long. '
+            "The file may be cut short; mend it or export it again."
         )
 
 

@@ -59,7 +59,7 @@ def read_matlab(path: Path, wanted: str | None, mentioned: Sequence[str], notes:
 def _variables(path: Path) -> Variables:
     try:
         listed = whosmat(path)
-        limits.check_cells(sum(prod(shape) for _, shape, _ in listed), 1)
+        _check_size(sum(prod(shape) for _, shape, _ in listed))
         with warnings.catch_warnings(action="ignore"):  # about objects, which are skipped
             variables = dict(_arrays(read_mat(path), ""))
     except (UserError, MemoryError):
@@ -72,13 +72,17 @@ def _variables(path: Path) -> Variables:
     return variables
 
 
+def _check_size(cells: int) -> None:
+    limits.check_bytes(8 * cells, 8 * limits.CELLS, "its variables unpack to")
+
+
 def _arrays(struct: dict[str, Any], prefix: str) -> Iterator[tuple[str, NDArray[Any]]]:
     for name, value in struct.items():
         if isinstance(value, dict):
             yield from _arrays(value, f"{prefix}{name}.")
             continue
         if issparse(value):
-            limits.check_cells(prod(value.shape), 1)
+            _check_size(prod(value.shape))
             value = value.toarray()
         elif isinstance(value, list) and all(isinstance(item, str) for item in value):
             value = np.array(value)

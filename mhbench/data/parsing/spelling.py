@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable
 from datetime import UTC, datetime
+from itertools import islice
 from math import isnan, nan
 
 BLANK, MISSING, NUMBER, DATE, TEXT = range(5)
@@ -11,6 +12,8 @@ BLANK, MISSING, NUMBER, DATE, TEXT = range(5)
 
 DAY = 86_400
 DATE_ORDERS = ("dmy", "mdy", "ymd")
+PLAIN = re.compile(r"-?(0|[1-9][0-9]{0,14})(\.[0-9]+)?([eE][-+]?[0-9]{1,2})?")
+"""A number that can be read, and written again, as it stands."""
 
 _MISSING = re.compile(
     r"[-–—?/\\.*]+|n[./]?a\.?|n\.?d\.?|[-+]?(nan|inf|infinity)|nat|null|none|missing|<na>"
@@ -47,7 +50,9 @@ _DATES = [
 
 def tidy(text: str) -> str:
     """Text without padding, line breaks or invisible characters."""
-    return " ".join(unicodedata.normalize("NFC", _INVISIBLE.sub("", text)).split())
+    if not (text.isascii() and text.isprintable()):
+        text = unicodedata.normalize("NFC", _INVISIBLE.sub("", text))
+    return " ".join(text.split())
 
 
 def fold(text: str) -> str:
@@ -59,8 +64,10 @@ def kind(word: str) -> int:
     """What a tidy word spells."""
     if not word:
         return BLANK
+    if PLAIN.fullmatch(word):
+        return NUMBER
     word = _narrow(word)
-    if any(pattern.fullmatch(word) for pattern in _NUMBERS.values()):
+    if not word[:1].isalpha() and any(pattern.fullmatch(word) for pattern in _NUMBERS.values()):
         return NUMBER
     if _MISSING.fullmatch(word):
         return MISSING
@@ -69,6 +76,8 @@ def kind(word: str) -> int:
 
 def number(word: str, decimal: str) -> float:
     """A word's value with this decimal mark, or NaN."""
+    if decimal == "point" and PLAIN.fullmatch(word):
+        return float(word)
     found = _NUMBERS[decimal].fullmatch(_narrow(word))
     if not found or (found["sign"] == "(") != (found["end"] == ")"):
         return nan
@@ -81,7 +90,7 @@ def number(word: str, decimal: str) -> float:
 
 def decimal_mark(words: Iterable[str]) -> str | None:
     """The decimal mark of the words that can be read in only one way, if there are any."""
-    marked = (word for word in words if "." in word or "," in word)
+    marked = islice((word for word in words if "." in word or "," in word), 5000)
     votes = sum(isnan(number(word, "point")) - isnan(number(word, "comma")) for word in marked)
     return None if not votes else "comma" if votes > 0 else "point"
 

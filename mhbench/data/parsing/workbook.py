@@ -3,10 +3,8 @@
 import re
 import zipfile
 import zlib
-from collections.abc import Iterator
-from functools import partial
-from itertools import chain
 from pathlib import Path
+from typing import IO
 
 import numpy as np
 from python_calamine import (
@@ -23,7 +21,6 @@ from mhbench.data.parsing.cells import Grid, column_number, in_blocks
 from mhbench.data.parsing.spelling import DATE, NUMBER, fold
 from mhbench.errors import UserError, unknown
 
-_DECLARED_CORNER = re.compile(rb'<dimension ref="\w+:([A-Z]+)(\d+)"')
 _FILLED_CELL = re.compile(rb'<c r="([A-Z]+)(\d+)"[^>/]*><[fvi]')
 
 
@@ -86,20 +83,15 @@ def _check_size(path: Path) -> None:
         for name in archive.namelist():
             if name.startswith("xl/worksheets/"):
                 with archive.open(name) as sheet:
-                    _check_extent(iter(partial(sheet.read, 2**20), b""))
+                    _check_extent(sheet)
 
 
-def _check_extent(pieces: Iterator[bytes]) -> None:
+def _check_extent(sheet: IO[bytes]) -> None:
     """The reader would set memory aside for the whole rectangle up to the farthest filled cell."""
-    first = next(pieces, b"")
-    # The declared corner is quick to find, but counts formatted blank cells too.
-    if np.prod(_extent(_DECLARED_CORNER.findall(first))) > limits.CELLS:
-        extent = np.zeros(2, int)
-        for piece in chain([first], pieces):
-            extent = np.maximum(extent, _extent(_FILLED_CELL.findall(piece)))
-            limits.check_cells(*extent)
-
-
-def _extent(cells: list[tuple[bytes, bytes]]) -> tuple[int, int]:
-    columns = {column_number(letters.decode()) for letters in {cell[0] for cell in cells}}
-    return max((int(row) for _, row in cells), default=0), max(columns, default=0)
+    height = width = 0
+    while piece := sheet.read(2**20):
+        if cells := _FILLED_CELL.findall(piece):
+            columns = {letters for letters, _ in cells}
+            width = max(width, *(column_number(letters.decode()) for letters in columns))
+            height = max(height, int(cells[-1][1]))
+            limits.check_cells(height, width)
