@@ -7,10 +7,10 @@ import pandas as pd
 
 from mhbench.arrays import Bools, Floats, Ints
 from mhbench.data.dataset import Dataset, Schema
+from mhbench.data.limits import FEWEST_ROWS
 from mhbench.data.notes import Notes
 from mhbench.data.parsing.cells import as_dates
 from mhbench.data.records import Records
-from mhbench.data.roles import FEWEST_ROWS
 from mhbench.data.series import Series, moment
 from mhbench.errors import UserError
 from mhbench.options import DataOptions

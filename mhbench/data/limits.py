@@ -1,4 +1,4 @@
-"""The largest input that is read."""
+"""The largest and smallest input that is read."""
 
 from mhbench.errors import UserError
 
@@ -6,6 +6,7 @@ FILE_BYTES = 1_000_000_000
 UNPACKED_BYTES = 2_000_000_000
 CELLS = 50_000_000
 COLUMNS = 20_000
+FEWEST_ROWS = 8
 
 
 def check_bytes(size: int, limit: int, what: str) -> None:

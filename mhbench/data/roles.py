@@ -7,8 +7,9 @@ import pandas as pd
 
 from mhbench.arrays import Floats
 from mhbench.data.dataset import Column
+from mhbench.data.limits import FEWEST_ROWS
 from mhbench.data.notes import Notes, quoted
-from mhbench.data.parsing.spelling import MISSING, NUMBER, TEXT, fold
+from mhbench.data.parsing.spelling import BLANK, DATE, MISSING, NUMBER, TEXT, fold
 from mhbench.data.parsing.table import lies_sideways
 from mhbench.data.variables import Reader
 from mhbench.errors import UserError
@@ -17,17 +18,11 @@ from mhbench.options import DataOptions
 LEVELS = 50
 """Text with more distinct values is taken for names or remarks, unless the user asks for it."""
 MOST_LEVELS = 1000
-FEWEST_ROWS = 8
 
-_ID_NAMES = [  # and the share of different values that confirms each; NO alone is a gas
-    (re.compile(r"(?i:(.*[ _.])?(id|idx)|.*(序号|编号)|unnamed: 0)|.*[a-z]I[Dd]"), 0.5),
-    (
-        re.compile(
-            r"(.*[ _.])?[Nn]o\.?|NO\.|(?i:#|index|row|(sample|serial)([ _]?(code )?number)?)"
-        ),
-        0.9,
-    ),
-]
+_IDENTIFIER = re.compile(r"(?i:(.*[ _.])?(id|idx)|.*(序号|编号)|unnamed: 0)|.*[a-z]I[Dd]")
+_NUMBERING = re.compile(  # but not NO, which is a gas
+    r"(.*[ _.])?[Nn]o\.?|NO\.|(?i:#|index|row|(sample|serial)([ _]?(code )?number)?)"
+)
 _REMARKS = re.compile(r"(remarks?|notes?|comments?|备注|说明|注)(:.*)?")
 _CLOCK = re.compile(r"(t|time|days?|week|month|year|step|period|时间|天数|期数|年份?)(\W.*)?")
 
@@ -37,11 +32,11 @@ def choose_targets(reader: Reader, options: DataOptions) -> list[str]:
     table = reader.table
     if named := table.select(options.target) or list(table.targets):
         return named
-    taken = {*table.select(options.drop), *table.select(options.inputs)}
+    taken = {*table.select(options.drop), *table.select(() if options.lags else options.inputs)}
     passed: list[str] = []
     for name in reversed([name for name in table.columns if name not in taken]):
-        kind, share = reader.kind(name), np.mean(table.columns[name].kinds > MISSING)
-        is_remark = _REMARKS.fullmatch(fold(name)) is not None
+        kind, share = reader.kind(name), np.mean(table.columns[name].kinds != BLANK)
+        is_remark = _REMARKS.fullmatch(fold(name)) and (kind == "text" or share < 0.5)
         if not share and not is_remark:
             raise UserError(f"its last column, '{name}', is empty. Name the target with --target.")
         if kind != "date" and not is_remark and share >= (0.5 if kind == "text" else 0.1):
@@ -57,7 +52,7 @@ def read_targets(
 ) -> tuple[Floats, tuple[str, ...]]:
     """The targets, NaN where missing, and the classes if it is a classification."""
     for name in names:
-        if reader.kind(name) == "date" and not reader.table.columns[name].kinds.max() == NUMBER:
+        if np.mean(reader.table.columns[name].kinds == DATE) > 0.5:
             raise UserError(f"the target '{name}' holds dates. Name another with --target.")
     labelled = [name for name in names if _holds_labels(reader, name, options)]
     if not labelled:
@@ -104,12 +99,13 @@ def check_targets(y: Floats, names: list[str], classes: tuple[str, ...]) -> None
 
 def choose_time(reader: Reader, names: list[str], series: bool) -> str | None:
     """The first column of dates that places the rows; for a series, else a numeric clock."""
-    for name in names:
-        cells = reader.table.columns[name]
-        if reader.kind(name) == "date" and np.mean(cells.kinds > MISSING) >= 0.8:
-            distinct = len(np.unique(cells.codes)) + len(pd.unique(cells.values)) - 1
-            if series or distinct >= min(len(reader.table), 10):
-                return name
+    dated = {name: reader.table.columns[name] for name in names if reader.kind(name) == "date"}
+    for name, cells in dated.items():
+        distinct = len(np.unique(cells.codes)) + len(pd.unique(cells.values)) - 1
+        if np.mean(cells.kinds > MISSING) >= 0.8 and distinct >= min(len(reader.table), 10):
+            return name
+    if series and dated:  # to ignore even poor dates could turn the series over or hide its gaps
+        return next(iter(dated))
     for name in names if series else ():
         if _CLOCK.fullmatch(fold(name)) and reader.kind(name) == "number":
             steps = np.diff(reader.table.columns[name].rough_numbers())
@@ -164,7 +160,8 @@ def _is_counter(name: str, values: Floats) -> bool:
     if (values[:100] % 1).any() or len(values) < FEWEST_ROWS:
         return False
     steps, distinct = np.diff(values), len(pd.unique(values))
-    if any(names.fullmatch(name) and distinct > share * len(values) for names, share in _ID_NAMES):
+    enough = 0.5 if _IDENTIFIER.fullmatch(name) else 0.9 if _NUMBERING.fullmatch(name) else 1
+    if distinct > enough * len(values):
         return True
     # Numbering may start again for a second batch; hours and months do so far more often.
     restarts = np.count_nonzero(steps <= 0)
@@ -188,17 +185,16 @@ def note_copies(
     """Name each input from which a target follows exactly."""
     sample = slice(None, None, 1 + len(y) // 5000)
     for column, values in inputs.items():
-        for target, wanted in zip(targets, y[sample].T, strict=True):
-            known = ~np.isnan(values[sample])
-            a, b = values[sample][known], wanted[known]
-            if len(a) < 3 or not np.ptp(a) or not np.ptp(b):
-                continue
-            if classes:
-                copy = len(np.unique(a + 1j * b)) == len(np.unique(a)) == len(np.unique(b))
-            else:
-                copy = (
-                    not column.levels
-                    and abs(np.corrcoef(a / np.ptp(a), b / np.ptp(b))[0, 1]) > 1 - 1e-7
-                )
-            if copy:
+        known = ~np.isnan(values[sample])
+        for target, wanted in zip(targets, y[sample][known].T, strict=True):
+            if (classes or not column.levels) and _follows(values[sample][known], wanted, classes):
                 notes.add("copy", warning=True, name=column.name, target=target)
+
+
+def _follows(x: Floats, y: Floats, classes: bool) -> bool:
+    if len(x) < 3 or not np.ptp(x) or not np.ptp(y):
+        return False
+    if classes:
+        pairs = np.unique(np.column_stack([x, y]), axis=0)
+        return len(pairs) == len(np.unique(x)) == len(np.unique(y))
+    return abs(np.corrcoef(x / np.ptp(x), y / np.ptp(y))[0, 1]) > 1 - 1e-7

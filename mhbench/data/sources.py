@@ -31,6 +31,10 @@ _CONTENTS = {
 }
 
 
+class _NotFound(UserError):
+    """Its message names the source already."""
+
+
 def read_table(
     source: Any, options: FileOptions, notes: Notes, mentioned: Sequence[str] = ()
 ) -> Table:
@@ -49,7 +53,7 @@ def read_table(
         if Path(file).is_file():
             path, options = Path(file), options.model_copy(update={"sheet": sheet})
     if not path.is_file():
-        raise _not_found(path)
+        raise _NotFound(_why_not_found(path))
     return _from_file(path, options, notes, mentioned)
 
 
@@ -70,14 +74,14 @@ def name_of(source: Any) -> str:
 @contextmanager
 def about(source: Any) -> Iterator[None]:
     """Begin each message about a file with the file's name."""
-    prefix = f"{Path(source).name}: " if isinstance(source, str | Path) else ""
+    prefix = f"{Path(source).name}: " if isinstance(source, str | Path) else "The data: "
     try:
         yield
+    except _NotFound as error:
+        raise UserError(str(error)) from None
     except UserError as error:
         message = str(error)
-        if message.startswith(("Unknown dataset", "There is no file", prefix or "\0")):
-            raise
-        raise UserError((prefix or "The data: ") + message[0].lower() + message[1:]) from None
+        raise UserError(prefix + message[0].lower() + message[1:]) from None
     except OSError as error:
         raise UserError(
             f"{prefix}it cannot be opened ({error.strerror}). If it is open elsewhere, close it."
@@ -125,14 +129,15 @@ def _check_file(path: Path) -> None:
         )
 
 
-def _not_found(path: Path) -> UserError:
+def _why_not_found(path: Path) -> str:
     if path.is_dir():
-        return UserError("it is a folder. Name a file in it.")
+        return f"'{path}' is a folder. Name a file in it."
     if not path.suffix and len(path.parts) == 1:
-        return unknown("dataset", path.name, [*catalogue(), *(p.name for p in Path().glob("*.*"))])
+        files = (file.name for file in Path().glob("*.*"))
+        return str(unknown("dataset", path.name, [*catalogue(), *files]))
     nearest = get_close_matches(path.name, [other.name for other in path.parent.glob("*")], n=1)
     hint = f"Did you mean '{path.with_name(nearest[0])}'?" if nearest else "Check its path."
-    return UserError(f"There is no file '{path}'. {hint}")
+    return f"There is no file '{path}'. {hint}"
 
 
 def _joined(source: Any) -> tuple[pd.DataFrame, int]:

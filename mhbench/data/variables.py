@@ -207,6 +207,7 @@ def _likeliest(readings: dict[str, Floats]) -> list[str]:
 
 def _different(readings: dict[str, Floats]) -> list[str]:
     """The first order to give each distinct reading."""
-    return list({dates.tobytes(): order for order, dates in reversed(readings.items())}.values())[
-        ::-1
-    ]
+    first: dict[bytes, str] = {}
+    for order, dates in readings.items():
+        first.setdefault(dates.tobytes(), order)
+    return list(first.values())

@@ -121,6 +121,11 @@ def test_a_text_target_is_classes(rows, either, read, labels):
     assert data.y[:, 0].tolist() == [1, 0] * 35
 
 
+def test_a_last_column_that_is_mostly_none_is_still_the_target(rows, save, read):
+    labelled = with_column(rows, "burst", (["None"] * 6 + ["Strong"]) * 10)
+    assert read(save([row[::-1] for row in labelled])).schema.classes == ("None", "Strong")
+
+
 def test_numeric_classes_on_request(rows, save, read):
     path = save(with_column(rows, "grade", [10, 2] * 35))
     assert read(path, target="grade").schema.classes == ()

@@ -119,6 +119,14 @@ def test_uneven_calendars_are_not_gaps_but_a_lost_row_is(read, said, dates):
     assert f"{dates[19].date()} → {dates[21].date()}" in said(data)
 
 
+def test_rows_without_a_date_become_gaps(dated, save, read, said):
+    for row in dated[20:40]:
+        row[0] = ""
+    data = read(save(dated), lags=2, inputs="level")
+    assert data.x.shape == (36, 2)
+    assert "lack of a date in 'date': row 21–40" in said(data)
+
+
 def test_repeated_dates(dated, save, read, said):
     data = read(save([*dated, [dated[9][0], 0, -1]]), lags=2)
     assert data.y.min() == 102
