@@ -1,28 +1,19 @@
 """stats."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, Literal
-
-from cyclopts import Parameter
+from typing import TYPE_CHECKING, Any
 
 from mhbench.cli.console import err, out, show
 from mhbench.cli.flags import with_flags
-from mhbench.options import FileOptions, ReportOptions
+from mhbench.options import FileOptions
+from mhbench.report.options import StatsOptions
 
 if TYPE_CHECKING:
     import pandas as pd
 
 
-@with_flags(ReportOptions, FileOptions)
-def stats(
-    table: str,
-    /,
-    *,
-    folder: Annotated[Path | None, Parameter(name="--out")] = None,
-    higher_is_better: Annotated[bool, Parameter(negative=())] = False,
-    rows: Literal["runs", "datasets"] | None = None,
-    **given: Any,
-) -> None:
+@with_flags(StatsOptions, FileOptions)
+def stats(table: str, /, **given: Any) -> None:
     """Test and draw results that were made elsewhere.
 
     Parameters
@@ -30,24 +21,18 @@ def stats(
     table
         A column per method and a row per dataset or run; or a long table, with columns headed
         method, dataset and run.
-    folder
-        A folder for the tables and diagrams. Default: only print the tests.
-    higher_is_better
-        Higher values are better, as for an AUC.
-    rows
-        What the rows are. Default: datasets if a column of text names them, else runs.
     """
     from mhbench.report import external
 
     reading = {key: given.pop(key) for key in FileOptions.model_fields if key in given}
-    options = ReportOptions.parse(given)
+    options = StatsOptions.parse(given)
     frame = _read(table, FileOptions.parse(reading), options.lang)
-    summary = external.write(frame, Path(table).stem, options, folder, higher_is_better, rows)
+    summary = external.write(frame, Path(table).stem, options)
     for title, shown in summary.tables:
         show(shown, title)
     out.print("", *summary.findings, sep="\n")
-    if folder:
-        out.print(f"\nTables and figures are in {folder}.")
+    if options.out:
+        out.print(f"\nTables and figures are in {options.out}.")
     for path in summary.skipped:
         err.print(f"Could not write {path}. Close it, then run the same command again.")
 

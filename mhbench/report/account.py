@@ -1,10 +1,11 @@
 """How the study was done: a methods paragraph for a paper, with numbered references."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from mhbench.report.analysis import Analysis
 from mhbench.report.names import inline
 from mhbench.report.wording import Wording
+from mhbench.study.results import Method
 
 SOURCES = {
     "wilcoxon": "Wilcoxon, F. (1945). Individual comparisons by ranking methods. "
@@ -20,13 +21,17 @@ SOURCES = {
 }
 
 
+def _span(values: Sequence[float]) -> str:
+    return "–".join(dict.fromkeys(f"{end:.0f}" for end in (min(values), max(values))))
+
+
 class Account:
     def __init__(self, analysis: Analysis) -> None:
         self._analysis, self._study = analysis, analysis.options
         self._words = Wording("account", self._study.lang)
         self._tables = Wording("tables", self._study.lang)
         self.references: list[str] = []
-        parts = [*self._design(), *self._searches(), *self._tests()]
+        parts = [*self._design(), *self._data(), *self._searches(), *self._tests()]
         self.paragraph = self._words.join(parts)
 
     def _cite(self, *sources: str) -> str:
@@ -44,37 +49,52 @@ class Account:
         noun = self._tables(self._analysis.noun)
         where = problems if len(problems) <= 12 else words("many", count=len(problems), noun=noun)
         yield words("compared", methods=methods, problems=where, runs=self._study.runs)
-        for split in ("random", "ordered", "fixed"):
-            if outcomes := [o for o in self._analysis.wholes if o.problem.split == split]:
-                shares = {
-                    f"{(o.scores.test_rows / len(o.problem.data or ())).mean():.0%}"
-                    for o in outcomes
-                }
-                share = "–".join(dict.fromkeys([min(shares), max(shares)]))
-                yield words(f"split_{split}", problems=[o.title for o in outcomes], share=share)
-        for outcome in self._analysis.wholes:
-            if (data := outcome.problem.data) is not None and data.schema.lags:
-                lags, horizon = data.schema.lags, data.schema.horizon
-                yield words("series", problem=outcome.title, lags=lags, horizon=horizon)
-                if "changes" in outcome.scores and outcome.scores.changes.any():
-                    yield words("changes")
         if any(problem.shifted_as for problem in results.problems):
             yield words("shifted", source=self._cite(SOURCES["kudela"]))
-        if self._analysis.noun == "datasets":
-            yield words("prepared", scaling=words(self._study.scaling))
+
+    def _data(self) -> Iterator[str]:
+        words = self._words
+        splits: dict[str, dict[str, float]] = {}
+        series = []
+        for outcome in self._analysis.wholes:
+            if (data := outcome.problem.data) is None:
+                return
+            share = 100 * outcome.scores.test_rows.mean() / len(data)
+            splits.setdefault(f"split_{outcome.problem.split}", {})[outcome.title] = share
+            if lags := data.schema.lags:
+                horizon = data.schema.horizon
+                series.append(words("series", problem=outcome.title, lags=lags, horizon=horizon))
+                if "changes" in outcome.scores and outcome.scores.changes.any():
+                    series.append(words("changes"))
+        for name, shares in splits.items():
+            yield words(name, problems=list(shares), share=f"{_span(list(shares.values()))}%")
+        yield from series
+        yield words("prepared", scaling=words.each(*self._settings("scaling")))
 
     def _searches(self) -> Iterator[str]:
-        words, methods = self._words, self._analysis.results.methods
-        budgets = {m.budget: None for m in methods if m.role in ("search", "random")}
-        if not budgets:
+        words, results = self._words, self._analysis.results
+        networks = [method for method in results.methods if method.model == "elm"]
+        if networks and "hidden" in results.runs:
+            sizes = results.runs.hidden[results.runs.method.isin([m.name for m in networks])]
+            used = {key: self._settings(key, networks) for key in ("activation", "ridge", "bound")}
+            yield words("network", hidden=_span(sizes.tolist()), **used) if len(sizes) else ""
+        searches = [method for method in results.methods if method.role in ("search", "random")]
+        if not searches:
             return
         if self._analysis.noun == "datasets":
-            yield words("fitness", fitness=words(self._study.fitness))
-        yield words("budget" if len(budgets) == 1 else "budgets", budget=list(map(str, budgets)))
+            yield words("fitness", fitness=words.each(*self._settings("fitness", searches)))
+        budgets = list(dict.fromkeys(str(method.budget) for method in searches))
+        yield words("budget" if len(budgets) == 1 else "budgets", budget=budgets)
         if self._study.target_fitness is not None:
             yield words("target", fitness=self._study.target_fitness)
-        if outside := [m.label for m in methods if m.role in ("gradient", "reference")]:
+        if outside := [m.label for m in results.methods if m.role in ("gradient", "reference")]:
             yield words("outside", methods=outside)
+
+    def _settings(self, key: str, methods: Sequence[Method] = ()) -> list[str]:
+        """The values of a setting in use: a method may have its own, and a sweep has several."""
+        among = methods or self._analysis.results.methods
+        values = [m.options[key] for m in among if key in m.options] or [getattr(self._study, key)]
+        return list(dict.fromkeys(f"{v:g}" if isinstance(v, float) else v for v in values))
 
     def _tests(self) -> Iterator[str]:
         words, compared = self._words, [o for o in self._analysis.outcomes if o.pairs]

@@ -31,6 +31,8 @@ class Outcome(Contest):
     """Its rows of `Results.runs`, with a target's metrics under their plain names."""
     metric: str
     """The tested column of `scores`."""
+    declined: str | None
+    """The metric that was asked for, if some run lacks it, as MAPE with a zero target."""
     methods: tuple[Method, ...]
     """Those with a finished run, in the study's order: the columns of `matrix`."""
 
@@ -171,7 +173,8 @@ class Analysis:
 
     def _outcome(self, problem: Problem, target: str | None, title: str, slug: str) -> Outcome:
         scores = self.results.scores(problem.name, target)
-        metric = self._metric(problem.metric if target is None else "test_rmse", scores)
+        asked, default = self._asked_metric, problem.metric if target is None else "test_rmse"
+        metric = asked if asked and asked in scores and scores[asked].notna().all() else default
         matrix = scores.pivot(index="run", columns="method", values=metric).astype(float)
         if metric == "error" and problem.optimum:
             # Subtracting the optimum leaves the values' rounding noise, which is no difference.
@@ -195,19 +198,15 @@ class Analysis:
             target=target,
             scores=scores,
             metric=metric,
+            declined=None if asked == metric else asked,
             methods=methods,
         )
 
     @cached_property
-    def asked_metric(self) -> str | None:
+    def _asked_metric(self) -> str | None:
         if self.options.metric is None:
             return None
         return names.metric_column(self.options.metric, names.testable(self.results.problems))
-
-    def _metric(self, default: str, scores: pd.DataFrame) -> str:
-        """The metric that was asked for, unless some run lacks it, as MAPE with a zero target."""
-        asked = self.asked_metric
-        return asked if asked and asked in scores and scores[asked].notna().all() else default
 
 
 def _several_targets(problem: Problem) -> tuple[str, ...]:

@@ -69,11 +69,11 @@ def _fit(outcome: Outcome) -> Symptoms:
     key = "accuracy" if outcome.problem.kind == "classification" else "r2"
     train, test = outcome.samples(f"train_{key}"), outcome.samples(f"test_{key}")
     drifts = outcome.problem.split == "ordered"
-    for name, label in outcome.labels.items():
-        fitted, tested = train[name].mean(), test[name].mean()
-        learns = name != "persistence"
+    for method in outcome.methods:
+        fitted, tested = train[method.name].mean(), test[method.name].mean()
+        learns = method.model != "persistence"
         if learns and fitted >= 0.5 and fitted - tested > (0.3 if key == "r2" else 0.15):
-            yield "drift" if drifts else "overfit", label
+            yield "drift" if drifts else "overfit", method.label
     if key == "r2" and all(train[n].mean() < 0.5 and test[n].mean() < 0.1 for n in outcome.labels):
         yield from (("unlearned", label) for label in outcome.labels.values())
 

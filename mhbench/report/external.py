@@ -5,55 +5,66 @@ from pathlib import Path
 
 import pandas as pd
 
-from mhbench.options import ReportOptions
+from mhbench.errors import UserError
 from mhbench.report import figures, findings, layouts, names, tables
 from mhbench.report.contest import Best, Contest, ranking_of
-from mhbench.report.folder import Folder
+from mhbench.report.folder import MANIFEST, Folder
+from mhbench.report.options import StatsOptions
 from mhbench.report.summary import Summary, fitted
 from mhbench.report.table import plain
 from mhbench.report.tables import notes
 from mhbench.report.wording import Wording
 
 
-def write(
-    table: pd.DataFrame,
-    title: str,
-    options: ReportOptions,
-    path: Path | None,
-    higher_is_better: bool = False,
-    rows: layouts.Rows | None = None,
-) -> Summary:
-    """Test a table in any of the usual layouts. Without a path nothing is written."""
+def write(table: pd.DataFrame, title: str, options: StatsOptions) -> Summary:
+    """Test a table in any of the usual layouts, and write the files if there is a folder."""
     figures.check(options.figures)
-    values, metric = layouts.lengthen(table, title, options.metric, rows)
-    best = "highest" if higher_is_better else names.metric_best((metric or "").lower())
+    if options.out:
+        _require_free(options.out)
+    values, metric = layouts.lengthen(table, title, options)
+    best = "highest" if options.higher_is_better else names.metric_best((metric or "").lower())
     said, headed = Wording("findings", options.lang), Wording("tables", options.lang)
     methods = {name: name for name in values.method.unique()}
     reference = names.method_name(options.reference or next(iter(methods)), methods)
     contests = _contests(values, metric or headed("value"), best, reference, options)
     ranking = ranking_of("datasets", contests, reference)
     repeated = [contest for contest in contests if len(contest.matrix) > 1]
+    if not (repeated or ranking):
+        raise UserError("No two methods have a value on every dataset. Fill in the blank cells.")
     made = [
         *tables.of_one_value("datasets", repeated, headed),
-        *tables.across("datasets", contests, ranking, headed),
+        *tables.across("datasets", repeated, ranking, headed),
     ]
     told = [
         said(f"read_{best}", methods=list(methods), problems=len(contests), values=len(values)),
         *([notes.verdicts(repeated, headed)] if repeated else []),
         *(said("on", problem=c.title, finding=findings.winner(c, said)) for c in repeated),
-        *([made[-2].note, findings.of_ranking(ranking, said)] if ranking else []),
+        *(table.note for table in made if table.slug == "ranks"),
+        *([findings.of_ranking(ranking, said)] if ranking else []),
     ]
     skipped = []
-    if path is not None:
-        with Folder(path) as folder:
+    if options.out:
+        with Folder(options.out) as folder:
             folder.write_tables(made, options.lang)
-            folder.adopt(figures.draw_external(repeated, ranking, path))
+            folder.adopt(figures.draw_external(repeated, ranking, options.out))
         skipped = folder.skipped
     return Summary(fitted(made), list(map(plain, told)), [], skipped)
 
 
+def _require_free(out: Path) -> None:
+    """A study's report would be replaced, and so would a user's own tables.xlsx."""
+    taken = (
+        ["report.html"]
+        if (out / MANIFEST).exists()
+        else ["tables.xlsx", "tables.docx", "tables", "figures"]
+    )
+    for name in taken:
+        if (out / name).exists():
+            raise UserError(f"'{out}' already holds {name}. Give --out a new folder.")
+
+
 def _contests(
-    values: pd.DataFrame, label: str, best: Best, reference: str, options: ReportOptions
+    values: pd.DataFrame, label: str, best: Best, reference: str, options: StatsOptions
 ) -> Sequence[Contest]:
     groups = dict(list(values.groupby("dataset", sort=False)))
     return [

@@ -41,14 +41,19 @@ def of_study(analysis: Analysis, words: Wording) -> list[str]:
 
 def of_outcome(outcome: Outcome, words: Wording) -> list[str]:
     found = [words.join([winner(outcome, words), _best_search(outcome, words)])]
-    if any(outcome.compare(*pair).verdict != TOO_FEW for pair in _neighbours(outcome)):
+    first, *others = outcome.order
+    if not all(outcome.compare(first, other).too_few for other in others):
         found += [*_against_persistence(outcome, words), *_against_random(outcome, words)]
         found += [_transfer(outcome, words), *_ablations(outcome, words)]
+    if outcome.declined:
+        found.append(
+            words(
+                "declined",
+                asked=inline(words.metric(outcome.declined)),
+                metric=inline(outcome.label),
+            )
+        )
     return list(filter(None, found))
-
-
-def _neighbours(contest: Contest) -> Iterator[tuple[str, str]]:
-    return ((contest.order[0], other) for other in contest.order[1:])
 
 
 def winner(contest: Contest, words: Wording) -> str:

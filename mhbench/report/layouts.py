@@ -1,15 +1,12 @@
 """The shapes in which people keep results, brought to one: dataset, run, method and value."""
 
 import re
-from typing import Literal
 
-import numpy as np
 import pandas as pd
 
-from mhbench.errors import UserError
+from mhbench.errors import UserError, unknown
 from mhbench.report import names
-
-Rows = Literal["runs", "datasets"]
+from mhbench.report.options import StatsOptions
 
 MOST_METHODS = 100
 KEYS = {
@@ -24,40 +21,33 @@ KEYS = {
 
 
 def lengthen(
-    table: pd.DataFrame, title: str, metric: str | None, rows: Rows | None
+    table: pd.DataFrame, title: str, options: StatsOptions
 ) -> tuple[pd.DataFrame, str | None]:
     """A row per value, and the name of the metric if the table or the user gives one."""
-    keys = _keys(table)
-    numeric = [c for c in table.select_dtypes("number") if c not in keys.values()]
+    keys, metric = _keys(table), options.metric
+    columns = [c for c in table if c not in keys.values() and _key(c) is None]
     if "method" in keys:
-        metric = _value_column(numeric, metric)
-        numeric = [metric]
+        metric = _value_column(list(table[columns].select_dtypes("number")), metric)
+        columns = [metric]
     else:
-        _require_methods(table, keys, numeric)
-    long = pd.DataFrame({key: _labels(table[column]) for key, column in keys.items()}, table.index)
-    within = [long[key] for key in ("dataset", "method") if key in long] or [np.zeros(len(long))]
-    counted = (long.groupby(within).cumcount() + 1).astype(str)
-    if rows == "datasets" and "dataset" not in long:
-        long = (
-            long.rename(columns={"run": "dataset"})
-            if "run" in long
-            else long.assign(dataset=counted)
-        )
-        long["run"] = "1"
-    elif rows == "runs" and "run" not in long and counted.eq("1").all():
-        long = long.rename(columns={"dataset": "run"})
-    defaults = {"dataset": title, "run": counted}
-    long = long.assign(**{key: value for key, value in defaults.items() if key not in long})
-    parts = [long.assign(method=long.get("method", name), value=table[name]) for name in numeric]
-    return _checked(pd.concat(parts, ignore_index=True).dropna(subset="value")), metric
+        columns = _chosen(columns, options)
+        _require_numbers(table[columns])
+    rows = _identified(table, keys, title, options)
+    parts = [rows.assign(method=rows.get("method", name), value=table[name]) for name in columns]
+    values = pd.concat(parts, ignore_index=True).dropna(subset="value")
+    return _checked(
+        values[values.method.isin(_chosen(list(values.method.unique()), options))]
+    ), metric
+
+
+def _key(column: str) -> str | None:
+    header = column.casefold().replace("_", " ")
+    return next((key for key, pattern in KEYS.items() if re.fullmatch(pattern, header)), None)
 
 
 def _keys(table: pd.DataFrame) -> dict[str, str]:
-    keys: dict[str, str] = {}
-    for key, pattern in KEYS.items():
-        named = (c for c in table if re.fullmatch(pattern, c.casefold().replace("_", " ")))
-        if column := next(named, None):
-            keys[key] = column
+    """The first column with each key's header. A first column may also be known by its cells."""
+    keys = {key: column for column in reversed(table.columns) if (key := _key(column))}
     first = table.iloc[:, 0]
     if first.name not in keys.values():
         if not pd.api.types.is_numeric_dtype(first):
@@ -67,14 +57,43 @@ def _keys(table: pd.DataFrame) -> dict[str, str]:
     return keys
 
 
+def _identified(
+    table: pd.DataFrame, keys: dict[str, str], title: str, options: StatsOptions
+) -> pd.DataFrame:
+    """Each row's dataset and run, and in a long table its method. Unnumbered runs are in order."""
+    rows = pd.DataFrame({key: _labels(table[column]) for key, column in keys.items()}, table.index)
+    named = rows.get("dataset")
+    rows["dataset"] = title if named is None else named
+    if "run" not in rows:
+        rows["run"] = (rows.groupby(list(rows)).cumcount() + 1).astype(str)
+    if options.rows == "datasets" and named is None:
+        return rows.assign(dataset=rows.run, run="1")
+    if options.rows == "runs" and (rows.run == "1").all():
+        return rows.assign(dataset=title, run=rows.dataset)
+    return rows
+
+
 def _labels(column: pd.Series) -> pd.Series:
     """As text. A blank repeats the label above, as under a merged cell."""
     filled = column.ffill().fillna("")
     return filled.map(lambda cell: f"{cell:.15g}" if isinstance(cell, float) else str(cell))
 
 
+def _chosen(methods: list[str], options: StatsOptions) -> list[str]:
+    for name in options.methods:
+        if name not in methods:
+            raise unknown("method", name, methods)
+    chosen = list(dict.fromkeys(options.methods or methods))
+    if not 2 <= len(chosen) <= MOST_METHODS:
+        raise UserError(
+            f"The table holds {len(chosen)} method(s), and 2 to {MOST_METHODS} can be compared. "
+            "Give each method a column of numbers, or name them in a column headed method."
+        )
+    return chosen
+
+
 def _value_column(numeric: list[str], metric: str | None) -> str:
-    by_fold = {column.casefold(): column for column in numeric}
+    by_fold = {column.lower(): column for column in numeric}
     if metric is not None:
         return by_fold[names.metric_column(metric, by_fold)]
     usual = [by_fold[c] for c in ("test_rmse", "test_accuracy", "error") if c in by_fold]
@@ -87,21 +106,15 @@ def _value_column(numeric: list[str], metric: str | None) -> str:
     )
 
 
-def _require_methods(table: pd.DataFrame, keys: dict[str, str], numeric: list[str]) -> None:
-    for column in table:
-        if column not in (*keys.values(), *numeric):
-            raise UserError(
-                f"The column '{column}' holds text. A method's column needs one number in each "
-                "cell; in a long table, head the columns method, dataset and run."
-            )
+def _require_numbers(table: pd.DataFrame) -> None:
+    for column in table.select_dtypes(exclude="number"):
+        raise UserError(
+            f"The column '{column}' holds text. A method's column needs one number in each cell: "
+            "choose the columns with --methods, or head a long table's method, dataset and run."
+        )
 
 
 def _checked(values: pd.DataFrame) -> pd.DataFrame:
-    if not 2 <= (count := values.method.nunique()) <= MOST_METHODS:
-        raise UserError(
-            f"The table holds {count} method(s), and 2 to {MOST_METHODS} can be compared. Give "
-            "each method a column of numbers, or name them in a column headed method."
-        )
     repeats = values[values.duplicated(["dataset", "run", "method"])]
     if len(repeats):
         row = repeats.iloc[0]

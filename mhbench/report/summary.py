@@ -8,7 +8,7 @@ import pandas as pd
 
 from mhbench.report.table import Table, plain
 
-ROOM, GAP = 99, 3
+ROOM = 100
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,5 +28,5 @@ def fitted(tables: Iterable[Table]) -> list[tuple[str, pd.DataFrame]]:
             pd.DataFrame([[text for text, _ in row] for row in piece.shown], columns=piece.text[0]),
         )
         for table in tables
-        for piece in table.pieces(ROOM, GAP)
+        for piece in table.pieces(ROOM)
     ]

@@ -14,7 +14,8 @@ from mhbench.arrays import Floats
 from mhbench.report.contest import Best, as_loss
 from mhbench.report.wording import UNDEFINED, Wording, decimals, numeral
 
-LONG_CELL = 45
+PAPER, LONG_CELL, GAP = 112, 55, 2
+"""In characters: an A4 page in small type, the longest cell on one line, and a column gap."""
 
 
 @dataclass(frozen=True)
@@ -66,6 +67,11 @@ def width(text: str) -> int:
     return len(text) if text.isascii() else sum(1 + (east_asian_width(c) in "WF") for c in text)
 
 
+def _printed_width(text: str) -> int:
+    """In print, a capital is wider than a digit."""
+    return width(text) + sum(map(str.isupper, text)) // 3
+
+
 @dataclass(frozen=True)
 class Table:
     slug: str
@@ -108,16 +114,26 @@ class Table:
         """For each column, whether it is centred: all but the keys and long texts are."""
         return [c >= self.keys and size <= LONG_CELL for c, size in enumerate(self.widths)]
 
-    def pieces(self, room: int, gap: int = 2) -> list["Table"]:
-        """Tables of at most this many characters across, where possible; each has the keys."""
-        keys = list(range(self.keys))
-        groups: list[list[int]] = []
-        for column in range(self.keys, len(self.header)):
-            if groups and sum(self.widths[c] + gap for c in (*groups[-1], column)) <= room:
-                groups[-1].append(column)
-            else:
-                groups.append([*keys, column])
-        return [self] if len(groups) == 1 else [self.take(group) for group in groups]
+    @cached_property
+    def paper_widths(self) -> list[int]:
+        """Where a head may break at its spaces, and a long text anywhere."""
+        columns = (head.split() + cells for head, *cells in zip(*self.text, strict=True))
+        return [min(max(map(_printed_width, column)), LONG_CELL) for column in columns]
+
+    @property
+    def crowded(self) -> bool:
+        """Whether it nearly fills the width of a page."""
+        return sum(self.widths) + GAP * len(self.widths) > 0.8 * PAPER
+
+    def pieces(self, room: int | None = None) -> list["Table"]:
+        """The fewest even parts, each with the keys, that fit so many characters, or else paper."""
+        widths, room = (self.widths, room) if room else (self.paper_widths, PAPER)
+        keys, rest = range(self.keys), np.arange(self.keys, len(self.header))
+        for count in range(1, len(rest) + 1):
+            groups = [[*keys, *part] for part in np.array_split(rest, count)]
+            if all(sum(widths[column] + GAP for column in group) <= room for group in groups):
+                break
+        return [self] if count == 1 else [self.take(group) for group in groups]
 
     def take(self, columns: Sequence[int]) -> "Table":
         rows = [[row[column] for column in columns] for row in self.rows]

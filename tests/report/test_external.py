@@ -26,6 +26,7 @@ def run_stats(tmp_path, capsys):
         RUNS,
         RUNS.reset_index(names="run"),
         RUNS.reset_index(names="k"),
+        RUNS.assign(run=NAMES, seed=range(100, 112)),
         RUNS.melt(var_name="Algorithm", value_name="RMSE"),
         RUNS.reset_index(names="次数").melt("次数", var_name="算法").sample(frac=1, random_state=0),
     ],
@@ -43,12 +44,27 @@ def test_runs_in_any_layout_are_paired(run_stats, tmp_path, table):
         (RUNS.set_axis(NAMES).reset_index(names="name"), []),
         (RUNS.assign(dataset=NAMES).melt("dataset", var_name="method"), []),
         (RUNS, ["--rows", "datasets"]),
+        (RUNS.assign(function=NAMES, dim=30, kind="smooth"), ["--methods", "A,B,C"]),
     ],
 )
 def test_datasets_get_friedmans_test(run_stats, table, flags):
     printed = run_stats(table, *flags)
     assert f"χ² = {stats.friedmanchisquare(*RUNS.T.to_numpy()).statistic:.2f}" in printed
     assert "Across 12 datasets, A has the best mean rank, 1.00" in printed
+
+
+def test_named_rows_can_be_runs(run_stats):
+    printed = run_stats(RUNS.set_axis(NAMES).reset_index(names="name"), "--rows", "runs")
+    assert "t: A has the best mean" in printed
+
+
+def test_only_its_own_earlier_output_is_replaced(run_stats, tmp_path):
+    (tmp_path / "out").mkdir()
+    (tmp_path / "out/tables.xlsx").write_text("mine")
+    assert "new folder" in run_stats(RUNS, status=2)
+    assert (tmp_path / "out/tables.xlsx").read_text() == "mine"
+    (tmp_path / "out/tables.xlsx").unlink()
+    assert run_stats(RUNS) == run_stats(RUNS)
 
 
 def test_direction_comes_from_the_flag_or_a_known_metric(run_stats):

@@ -52,7 +52,7 @@ def test_a_frame_keeps_its_types_in_csv_and_excel():
     frame = pd.DataFrame({"=a": ["=1+1", None], "b": [-1 / 3, np.nan], "c": [day, pd.NaT], "d": 2})
     assert frame_to_csv(frame).decode("ascii").splitlines() == [
         "'=a,b,c,d",
-        f"'=1+1,{-1 / 3},{day},2",
+        f"'=1+1,{-1 / 3},2024-03-01,2",
         ",,,2",
     ]
     assert frame_to_csv(frame.assign(d="位移")).startswith(codecs.BOM_UTF8)

@@ -100,6 +100,11 @@ def test_rounding_noise_around_an_optimum_is_no_win(on_functions):
     assert "WOA and DE share the best mean" in said(offset)
 
 
+def test_a_metric_that_cannot_be_tested_is_replaced_openly(on_data):
+    text = said(on_data({"woa": 1, "elm": 2}, y=np.arange(100), metric="mape"))
+    assert "The test MAPE (%) is not defined here, so the test RMSE is tested instead." in text
+
+
 def test_a_healthy_study_has_no_diagnosis(on_data):
     assert diagnosed(on_data({"woa": 1, "random": 2, "elm": 3})) == {}
 

@@ -63,7 +63,7 @@ def test_verdicts_do_not_depend_on_the_order_of_methods(losses, order):
 def test_equally_good_methods_earn_a_double_sign_at_about_alpha():
     """Two lines, each fitted on one of two equally useful inputs, over 30 splits of 200 rows."""
     rng, levels = np.random.default_rng(0), []
-    for _ in range(500):
+    for _ in range(2000):
         x = rng.normal(size=(200, 2))
         y = x.sum(axis=1, keepdims=True) + rng.normal(size=(200, 1))
         order = rng.permuted(np.tile(np.arange(200), (30, 1)), axis=1)

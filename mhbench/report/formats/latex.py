@@ -2,11 +2,14 @@
 
 import re
 from collections.abc import Sequence
+from textwrap import wrap
 from unicodedata import name
 
 from mhbench.report.table import LONG_CELL, Table, plain
 
-ROOM, LONG_TABLE = 92, 40
+LONG_TABLE = 58
+"""The rows that fit a page in this style."""
+STYLE = r"\footnotesize\setlength{\tabcolsep}{3pt}"
 
 _GREEK = {
     c: name(c).split()[-1].lower().replace("lamda", "lambda") for c in "αβγδεζηθικλμνξπρστυφχψω"
@@ -40,35 +43,46 @@ def escaped(text: str) -> str:
 def to_latex(table: Table) -> bytes:
     """A float, or a longtable if it is too long for a page; a wide table is cut into blocks."""
     caption = f"\\caption{{{escaped(table.title)}}}\\label{{tab:{table.slug}}}"
-    note = f"\\par\\smallskip{{\\footnotesize {escaped(table.note)}\\par}}" if table.note else ""
-    pieces = table.pieces(ROOM)
-    if len(pieces) * (len(table.rows) + 2) <= LONG_TABLE:
+    note = f"\\par\\smallskip{{\\raggedright {escaped(table.note)}\\par}}" if table.note else ""
+    first, *others = pieces = table.pieces()
+    if len(pieces) * (len(table.rows) + 3) <= LONG_TABLE:
         body = "\n\\par\\medskip\n".join(_grid(piece, "tabular") for piece in pieces)
-        lines = [r"\begin{table}[htbp]", r"\centering\small", caption, body, note, r"\end{table}"]
+        begin = r"\begin{table}[htbp]\centering"
+        lines = [begin + STYLE, caption + r"\smallskip", body, note, r"\end{table}"]
     else:
-        grids = [_grid(p, "longtable", "" if p is not pieces[0] else caption) for p in pieces]
-        lines = [r"\begingroup\small", *grids, note, r"\endgroup"]
+        # Each longtable takes a number, with or without a caption.
+        more = [_grid(piece, "longtable") + r"\addtocounter{table}{-1}" for piece in others]
+        lines = [
+            r"\begingroup" + STYLE,
+            _grid(first, "longtable", caption),
+            *more,
+            note,
+            r"\endgroup",
+        ]
     return ("\n".join(filter(None, lines)) + "\n").encode()
 
 
 def _grid(table: Table, environment: str, caption: str = "") -> str:
     columns = "".join(
-        "c" if centred else "l" if size <= LONG_CELL else r"p{0.45\linewidth}"
+        "c" if centred else "l" if size <= LONG_CELL else r"p{0.5\linewidth}"
         for centred, size in zip(table.centred, table.widths, strict=True)
     )
-    head = [r"\toprule", " & ".join(map(escaped, table.header)) + r" \\", r"\midrule"]
+    heads = map(_stacked, table.text[0], table.paper_widths if table.crowded else table.widths)
+    head = [r"\toprule", " & ".join(heads) + r" \\", r"\midrule"]
     if environment == "longtable":
-        head = [
-            *([caption + r" \\", *head, r"\endfirsthead"] if caption else []),
-            *head,
-            r"\endhead",
-        ]
+        opening = [caption + r" \\", *head, r"\endfirsthead"] if caption else []
+        head = [*opening, *head, r"\endhead"]
     rows = [
         " & ".join(f"\\textbf{{{escaped(t)}}}" if bold else escaped(t) for t, bold in row) + r" \\"
         for row in table.shown
     ]
     begin, end = f"\\begin{{{environment}}}{{{columns}}}", f"\\end{{{environment}}}"
     return "\n".join([begin, *head, *rows, r"\bottomrule", end])
+
+
+def _stacked(head: str, room: int) -> str:
+    lines = [escaped(line) for line in wrap(head, room, break_on_hyphens=False)]
+    return r"\shortstack{" + r"\\".join(lines) + "}" if len(lines) > 1 else escaped(head)
 
 
 def to_document(tables: Sequence[Table], lang: str) -> bytes:
@@ -83,8 +97,11 @@ def to_document(tables: Sequence[Table], lang: str) -> bytes:
         if unicode
         else r"\usepackage[T1]{fontenc}",
         r"\begin{document}",
-        # LaTeX can hold back only so many floats, so the page is cleared now and then.
-        *(body + r"\clearpage" * (count % 12 == 0) for count, body in enumerate(bodies, 1)),
+        # Waiting floats would be overtaken by a longtable, and LaTeX can hold only so many.
+        *(
+            "\\clearpage\n" * (count % 12 == 0 or body.startswith(r"\begingroup")) + body
+            for count, body in enumerate(bodies, 1)
+        ),
         r"\end{document}",
     ]
     return ("\n".join(lines) + "\n").encode()

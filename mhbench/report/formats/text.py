@@ -1,9 +1,6 @@
 """CSV for programs, at full precision, and Markdown for people."""
 
-import csv
-import io
 import re
-from collections.abc import Iterable
 
 import pandas as pd
 
@@ -12,26 +9,25 @@ from mhbench.report.table import Number, Table, plain
 
 def to_csv(table: Table, lang: str) -> bytes:
     flat = table.split(lang)
-    rows = ([c.value if isinstance(c, Number) else c for c in row] for row in flat.rows)
-    return _csv([flat.header, *rows])
+    rows = [[c.value if isinstance(c, Number) else c for c in row] for row in flat.rows]
+    return frame_to_csv(pd.DataFrame(rows, columns=list(flat.header), dtype=object))
 
 
 def frame_to_csv(frame: pd.DataFrame) -> bytes:
-    cells = frame.astype(object).where(frame.notna(), "")
-    return _csv([frame.columns, *cells.itertuples(index=False)])
-
-
-def _csv(rows: Iterable[Iterable[object]]) -> bytes:
-    text = io.StringIO()
-    csv.writer(text).writerows([inert(c) if isinstance(c, str) else c for c in row] for row in rows)
-    content = text.getvalue()
+    columns = [
+        pd.Series(map(_inert, column), frame.index, object) if column.dtype.kind == "O" else column
+        for _, column in frame.items()
+    ]
+    safe = pd.concat(columns, axis="columns")
+    text = safe.to_csv(index=False, header=list(map(_inert, frame)), lineterminator="\r\n")
     # Excel reads UTF-8 only after a byte-order mark, which other programs may trip on.
-    return content.encode("ascii" if content.isascii() else "utf-8-sig")
+    return text.encode("ascii" if text.isascii() else "utf-8-sig")
 
 
-def inert(text: str) -> str:
+def _inert(cell: object) -> object:
     """Text that no spreadsheet takes for a formula. A verdict's bare signs cannot be one."""
-    return f"'{text}" if re.match(r"\s*[=+\-@]", text) and text.strip("+=") else text
+    risky = isinstance(cell, str) and re.match(r"\s*[=+\-@]", cell) and cell.strip("+=")
+    return f"'{cell}" if risky else cell
 
 
 def to_markdown(table: Table) -> bytes:

@@ -7,12 +7,11 @@ from docx import Document
 from docx.oxml import parse_xml
 from docx.shared import Mm
 
-from mhbench.report.table import Table
+from mhbench.report.table import GAP, Table
 from mhbench.report.templates import render
 from mhbench.report.wording import Wording
 
-ROOM = 104
-"""The characters that fit across the page."""
+ACROSS = Mm(170).twips
 
 
 def to_docx(tables: Sequence[Table], lang: str) -> bytes:
@@ -24,10 +23,15 @@ def to_docx(tables: Sequence[Table], lang: str) -> bytes:
     properties.author, properties.comments = "", ""
     # Written as XML: python-docx takes a millisecond to fill each cell.
     styles, body = parse_xml(
-        render("tables.xml", tables=tables, words=Wording("tables", lang), room=ROOM)
+        render("tables.xml", tables=tables, words=Wording("tables", lang), grid=_grid)
     )
     document.styles.element.extend(styles)
     document.element.body[:0] = list(body)
     file = io.BytesIO()
     document.save(file)
     return file.getvalue()
+
+
+def _grid(table: Table) -> list[int]:
+    sizes = [GAP + size for size in table.paper_widths]
+    return [int(ACROSS * size / sum(sizes)) for size in sizes]

@@ -73,7 +73,7 @@ def pairs(contest: Contest, words: Wording) -> Table:
 
     return Table(
         f"pairs-{contest.slug}",
-        words("pairs", problem=contest.title, metric=contest.label),
+        words("pairs", problem=contest.title, metric=inline(contest.label)),
         *_square(contest.labels, cell, words),
         notes.verdicts([contest], words, words("column_method")),
         outcome=contest.title,
