@@ -40,13 +40,8 @@ def scatter(outcome: Outcome, theme: Theme) -> Chart:
             ax.plot(test.actual, test.predicted, **look.points, **dots)
             ax.set_box_aspect(1)
             if np.isfinite(score):
-                ax.text(
-                    0.05,
-                    0.97,
-                    f"R² = {score:z.3f}".replace("-", "−"),
-                    va="top",
-                    transform=ax.transAxes,
-                )
+                text = f"R² = {score:z.3f}".replace("-", "−")
+                ax.text(0.05, 0.97, text, va="top", transform=ax.transAxes)
         ends = [*axes[0].get_xlim(), *axes[0].get_ylim()]
         limits = min(ends), max(ends)
         for ax in axes:

@@ -108,7 +108,8 @@ def grid(ax: Axes, values: Floats, names: Sequence[str], room: float, **colours:
     edges, large = np.arange(count + 1) - 0.5, count > 30
     borders = {"rasterized": True} if large else {"edgecolors": "white", "linewidth": 0.5}
     mesh = ax.pcolormesh(edges, edges, values, **colours | borders)
-    shown = range(0, count, math.ceil(count * tall(names) / room))
+    step = math.ceil(count * tall(names) / room)
+    shown = range((count - 1) % step, count, step)  # the last may be the target
     labels = [names[index] for index in shown]
     upright = max(map(inches, labels)) > room / len(labels) - 0.02
     ax.set_xticks(shown, labels, rotation=90 * upright, multialignment="right")
