@@ -63,6 +63,14 @@ Symptoms = Iterator[tuple[str, str]]
 """The name of a diagnosis, and a method that shows it."""
 
 
+def _unfinished(outcome: Outcome) -> Symptoms:
+    failures, planned = outcome.results.failures, outcome.results.study.runs
+    failed = failures.method[failures.dataset == outcome.problem.name].value_counts()
+    for name, done in outcome.matrix.count().items() if outcome.target is None else ():
+        if done + failed.get(name, 0) < planned:
+            yield "unfinished", f"{outcome.labels[name]} ({done}/{planned})"
+
+
 def _fit(outcome: Outcome) -> Symptoms:
     if outcome.column is None:
         return
@@ -133,6 +141,7 @@ def _identical(outcome: Outcome) -> Symptoms:
 
 
 CHECKS: tuple[Callable[[Outcome], Symptoms], ...] = (
+    _unfinished,
     _fit,
     _constant,
     _worse_than_plain,

@@ -41,10 +41,8 @@ def of_study(analysis: Analysis, words: Wording) -> list[str]:
 
 def of_outcome(outcome: Outcome, words: Wording) -> list[str]:
     found = [words.join([winner(outcome, words), _best_search(outcome, words)])]
-    first, *others = outcome.order
-    if not all(outcome.compare(first, other).too_few for other in others):
-        found += [*_against_persistence(outcome, words), *_against_random(outcome, words)]
-        found += [_transfer(outcome, words), *_ablations(outcome, words)]
+    found += [*_against_persistence(outcome, words), *_against_random(outcome, words)]
+    found += [_transfer(outcome, words), *_ablations(outcome, words)]
     if outcome.declined:
         found.append(
             words(
@@ -66,11 +64,11 @@ def winner(contest: Contest, words: Wording) -> str:
     tops = [contest.labels[name] for name in np.array(contest.order)[places == places[0]]]
     said = [words("best" if len(tops) == 1 else "best_shared", methods=tops, **values)]
     verdicts = {other: contest.compare(first, other).verdict for other in others}
-    if set(verdicts.values()) != {TOO_FEW}:
-        said += _by_verdict(contest, contest.labels[first], verdicts, words)
-    if TOO_FEW in verdicts.values():
+    if set(verdicts.values()) == {TOO_FEW}:
         needed = pairs_needed(contest.pairs, contest.options.alpha)
         said.append(words("too_few_runs", needed=needed))
+    else:
+        said += _by_verdict(contest, contest.labels[first], verdicts, words)
     return words.join(said)
 
 
@@ -165,6 +163,8 @@ def _transfer(outcome: Outcome, words: Wording) -> str:
         value=float(means[method.name]),
         base_value=float(means[base.name]),
     )
+    if found.too_few:
+        return ""
     answer = {2: "reached_surely", 1: "reached", 0: "not_shown"}.get(found.level, "reversed")
     return words.join([words("ask_transfer"), change, words(answer, verdict=found.verdict)])
 

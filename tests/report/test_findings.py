@@ -134,6 +134,11 @@ def test_a_search_that_stops_early_is_named_unless_it_met_the_target(on_data):
         assert diagnosed(results) == expected
 
 
+def test_an_interrupted_study_says_so(on_data):
+    results = on_data({"woa": 1, "ga": 1})
+    assert diagnosed(replace(results, runs=results.runs[:-5])) == {"unfinished": "d: GA (7/12)"}
+
+
 def test_methods_that_both_solve_a_function_are_not_twins(on_functions):
     assert diagnosed(on_functions({"f": {"woa": 0, "de": 0}})) == {}
 
