@@ -102,7 +102,9 @@ def choose_time(reader: Reader, names: list[str], series: bool) -> str | None:
     dated = {name: reader.table.columns[name] for name in names if reader.kind(name) == "date"}
     for name, cells in dated.items():
         distinct = len(np.unique(cells.codes)) + len(pd.unique(cells.values)) - 1
-        if np.mean(cells.kinds > MISSING) >= 0.8 and distinct >= min(len(reader.table), 10):
+        if np.mean(cells.kinds > MISSING) >= 0.8 and (
+            series or distinct >= min(len(reader.table), 10)
+        ):
             return name
     if series and dated:  # to ignore even poor dates could turn the series over or hide its gaps
         return next(iter(dated))

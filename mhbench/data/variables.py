@@ -69,7 +69,13 @@ class Reader:
         values = readings[order]
         if (cells.kinds == NUMBER).any():
             values = np.where(np.isnan(values), _decoded_dates(cells.rough_numbers()), values)
-        self._note_unread(name, cells, np.isnan(values) & (cells.kinds > MISSING))
+        unread = np.isnan(values) & (cells.kinds > MISSING)
+        if 4 * unread.sum() > np.count_nonzero(cells.kinds > MISSING):
+            raise UserError(
+                f"many cells of '{name}', such as '{cells.word(int(unread.argmax()))}', are not "
+                f"valid dates. Check --dates, or add --drop '{name}'."
+            )
+        self._note_unread(name, cells, unread)
         return values
 
     def labels(self, name: str) -> tuple[Floats, tuple[str, ...]]:

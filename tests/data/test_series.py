@@ -40,6 +40,8 @@ def test_spellings_of_dates(dated, either, read, spell):
 def test_dates_that_could_be_read_both_ways(save, read):
     monthly = at([f"1/{n % 12 + 1}/{2019 + n // 12}" for n in range(30)])
     assert read(monthly, lags=1).times[0] == np.datetime64("2019-02-01")
+    with pytest.raises(UserError, match="'13/3/2021', are not valid dates"):
+        read(at([f"{n}/3/2021" for n in range(1, 30)]), lags=1, dates="mdy")
     unclear = at([f"{n}/3/2021" for n in range(1, 13)])
     with pytest.raises(UserError, match="--dates dmy or --dates mdy"):
         read(unclear, lags=1)
