@@ -176,6 +176,19 @@ class ReportOptions(Options):
     """The figures' width, in journal columns."""
 
 
+class StatsOptions(ReportOptions):
+    """What a table of results means."""
+
+    out: Path | None = None
+    """A folder for the tables and diagrams. Default: only print the tests."""
+    higher_is_better: bool = False
+    """Higher values are better, as for an AUC."""
+    rows: Literal["runs", "datasets"] | None = None
+    """runs or datasets. Default: datasets if a column of text names the rows."""
+    methods: Several[str] = ()
+    """The methods to compare. Default: all."""
+
+
 class FunctionOptions(Options):
     """The shape of test functions."""
 

@@ -5,8 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from mhbench.cli.console import err, out, show
 from mhbench.cli.flags import with_flags
-from mhbench.options import FileOptions
-from mhbench.report.options import StatsOptions
+from mhbench.options import FileOptions, StatsOptions
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -6,10 +6,10 @@ from pathlib import Path
 import pandas as pd
 
 from mhbench.errors import UserError
+from mhbench.options import StatsOptions
 from mhbench.report import figures, findings, layouts, names, tables
 from mhbench.report.contest import Best, Contest, ranking_of
 from mhbench.report.folder import MANIFEST, Folder
-from mhbench.report.options import StatsOptions
 from mhbench.report.summary import Summary, fitted
 from mhbench.report.table import plain
 from mhbench.report.tables import notes

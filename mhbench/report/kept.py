@@ -8,6 +8,7 @@ from mhbench import metrics
 from mhbench.files import write_atomically
 from mhbench.report.figures import draw_importance
 from mhbench.report.formats.text import frame_to_csv
+from mhbench.report.table import Number
 
 MOST_INPUTS_SHOWN = 15
 
@@ -48,4 +49,4 @@ def write_account(
 def _spread(values: pd.Series) -> str:
     if values.isna().any():
         return "not defined: a target is zero, or all are equal"
-    return f"{values.mean():.4g}" + (f" ± {values.std():.2g}" if len(values) > 1 else "")
+    return str(Number.mean(values.to_numpy()))

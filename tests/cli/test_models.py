@@ -43,7 +43,8 @@ def fitted(tmp_path_factory):
         model = mhbench.fit(frame, method, out=folder / name, **settings, **QUICK).model
         reading = {k: v for k, v in settings.items() if k in DataOptions.model_fields}
         x = load(frame, DataOptions.parse(reading)).x
-        found[name] = x, model.predict(x), model.schema.classes
+        levels_from_one = x + [bool(column.levels) for column in model.schema.columns]
+        found[name] = levels_from_one, model.predict(x), model.schema.classes
     return folder, found
 
 
@@ -105,7 +106,7 @@ def test_predict_matches_by_name_keeps_rows_and_marks_extrapolation(here, cli, t
     new.loc[3, "b"] = 99
     new.to_csv("new.csv", index=False)
     assert cli("predict m new.csv --out p.xlsx")[0] == 0
-    written = pd.read_excel("p.xlsx")
+    written = pd.read_excel("p.xlsx", engine="calamine")
     assert list(written) == [*new, "outside_training_range", "prediction"]
     assert written.outside_training_range.dropna().to_dict() == {3: "b"}
     assert_allclose(written.prediction.drop(3), usual.drop(3))
