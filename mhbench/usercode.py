@@ -1,6 +1,7 @@
 """A user's own Python code: loading it, telling when it has changed, and pointing at its errors."""
 
 import copyreg
+import dis
 import hashlib
 import inspect
 import re
@@ -43,7 +44,7 @@ def load(spec: str) -> Any:
         raise UserError(f"There is no file {file}: check its name and folder.")
     module = _executed(path)
     if name and hasattr(module, name):
-        return getattr(module, name)
+        return _sendable(getattr(module, name), spec)
     own = [k for k, v in vars(module).items() if getattr(v, "__module__", "") == module.__name__]
     if not own:
         raise UserError(f"{file} defines no class or function: is it the right file, and saved?")
@@ -86,7 +87,8 @@ def fingerprint(*things: Any) -> str:
 def _executed(path: Path) -> ModuleType:
     module = ModuleType(f"mhbench_user_{path.stem}".replace(".", "_"))
     module.__file__ = str(path)
-    before = set(sys.modules)
+    before, dont_write = set(sys.modules), sys.dont_write_bytecode
+    sys.dont_write_bytecode = True  # cached bytecode can outlive a quick edit
     sys.modules[module.__name__] = module  # dataclasses look for it there
     sys.path.insert(0, str(path.parent))
     try:
@@ -96,12 +98,26 @@ def _executed(path: Path) -> ModuleType:
     except (Exception, SystemExit) as error:
         raise UserError(f"{path.name} could not be loaded. {describe(error)}") from error
     finally:
+        sys.dont_write_bytecode = dont_write
         sys.path.remove(str(path.parent))
         for name in set(sys.modules) - before:
             file = getattr(sys.modules[name], "__file__", None)
             if file and _is_users(file) and Path(file).is_relative_to(path.parent):
                 del sys.modules[name]
     return module
+
+
+def _sendable(found: Any, spec: str) -> Any:
+    import cloudpickle
+
+    try:
+        cloudpickle.dumps(found)
+    except Exception as error:
+        raise UserError(
+            f"{spec} cannot be sent to a worker process: {error}. Make such an object inside the "
+            "function that uses it, not at the top of the file."
+        ) from None
+    return found
 
 
 def _reduce_cached(function: Any) -> Any:
@@ -197,9 +213,10 @@ class _Hasher:
 
 
 def _names(code: CodeType) -> list[str]:
-    """Every name that a function or its inner functions may look up."""
+    """The global names that a function or its inner functions look up."""
+    own = [i.argval for i in dis.get_instructions(code) if i.opname in ("LOAD_GLOBAL", "LOAD_NAME")]
     inner = [const for const in code.co_consts if isinstance(const, CodeType)]
-    return [*code.co_names, *(name for const in inner for name in _names(const))]
+    return own + [name for const in inner for name in _names(const)]
 
 
 @cache

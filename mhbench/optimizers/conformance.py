@@ -162,7 +162,7 @@ class Examiner:
         ]
         ratio = np.sqrt(np.prod(ratios))
         verdict = (
-            "Biased: results on centred functions flatter it" if ratio > BIAS_LIMIT else "None"
+            "Biased: results on centred functions flatter it" if ratio > BIAS_LIMIT else "Not found"
         )
         return f"{verdict}. Moving the optimum off the centre multiplies its error by {ratio:.2g}."
 

@@ -1,6 +1,7 @@
 """Any optimizer with improvements, which reach it through `sample`, `clip` and `evaluate`."""
 
 from contextlib import suppress
+from copy import deepcopy
 from dataclasses import dataclass, field, replace
 from typing import Any, cast
 
@@ -77,7 +78,7 @@ class Improved(Optimizer):
         trial = _Trial(self.improvements, getattr(self.base, "population_size", 30), write)
         try:
             with suppress(SearchOver):
-                self.base.search(cast(Task, trial))
+                deepcopy(self.base).search(cast(Task, trial))
         except Exception:
             return None
         return trial

@@ -39,7 +39,7 @@ def test_a_library_that_converges_starts_again(trace):
 
 @pytest.mark.parametrize(
     ("spec", "epochs"),
-    [("mealpy:OriginalWOA", 40), ("mealpy:OriginalTLO", 20), ("niapy:GreyWolfOptimizer", 40)],
+    [("mealpy:OriginalWOA", 40), ("mealpy:OriginalTLO", 20), ("niapy:MothFlameOptimizer", 40)],
 )
 def test_a_schedule_gets_the_epochs_that_the_budget_allows(spec, epochs, trace, monkeypatch):
     optimizer, given = made(spec, population_size=10), []
@@ -52,6 +52,11 @@ def test_a_schedule_gets_the_epochs_that_the_budget_allows(spec, epochs, trace, 
     monkeypatch.setattr(type(optimizer), "run_epochs", spy)
     trace(optimizer, budget=410)  # TLO evaluates everyone twice an epoch
     assert given[-1] == epochs
+
+
+def test_a_schedule_that_follows_evaluations_is_not_cut_short(trace):
+    points, _ = trace(made("niapy:LpsrSuccessHistoryAdaptiveDifferentialEvolution"), budget=1500)
+    assert points[750:].std(axis=0).max() < 0.5  # a restart would scatter them again
 
 
 def test_niapy_does_not_swallow_errors_in_a_worker(trace):

@@ -87,7 +87,7 @@ def test_each_fault_is_found_and_explained(write, tmp_path, old, new, check, exp
     assert explanation in found[check].replace(str(tmp_path / "my.py"), "my.py")
 
 
-@pytest.mark.parametrize(("name", "verdict"), [("gwo", "Biased"), ("de", "None")])
+@pytest.mark.parametrize(("name", "verdict"), [("gwo", "Biased"), ("de", "Not found")])
 def test_centre_bias_is_reported(name, verdict):
     assert list(Examiner(name).findings())[-1].detail.startswith(verdict)
 

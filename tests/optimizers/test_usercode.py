@@ -77,6 +77,10 @@ def test_any_change_in_a_notebook_changes_the_fingerprint(old, new):
     )
 
 
+def test_a_notebooks_other_variables_do_not_count():
+    assert from_notebook(NOTEBOOK + "sample = shape = 7") == from_notebook(NOTEBOOK)
+
+
 def test_fingerprints_are_the_same_in_another_process(write):
     code = f"{NOTEBOOK}\nfrom mhbench.optimizers.registry import resolve\n"
     code += "print(*(resolve(spec).fingerprint for spec in (Cell, 'my.py:My+levy', 'woa')))"
@@ -153,6 +157,7 @@ def test_code_travels_without_its_files_and_errors_still_point_at_them(with_help
         ("x = 1\ndef f(:\n", "bad.py:f", r"SyntaxError.*bad\.py, line 2"),
         ("\n\nimport not_there\n", "bad.py:f", r"not_there.*bad\.py, line 3"),
         ("raise SystemExit(3)", "bad.py:f", r"SystemExit.*line 1"),
+        ("import threading\nL = threading.Lock()\ndef f(): L", "bad.py:f", "cannot be sent"),
         ("", "bad.py:f", "defines no class"),
         ("", "absent.py:f", "no file absent"),
         ("", "my.py:Mi", "Did you mean 'My'"),

@@ -2,6 +2,7 @@
 
 import inspect
 from functools import cache
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -41,6 +42,14 @@ class NiaPy(EpochAdapter):
             for name, kind in inspect.getmembers(family, inspect.isclass)
             if issubclass(kind, Algorithm)
         }
+
+    def run(self, task: Task) -> None:
+        # Most schedules follow evaluations, and a limit on epochs would only cut those short.
+        files = [Path(inspect.getfile(kind)) for kind in self.target.__mro__[:-1]]
+        if any(b"task.max_iters" in file.read_bytes() for file in files):
+            super().run(task)
+        else:
+            self.run_epochs(task, task.budget)
 
     def run_epochs(self, task: Task, epochs: int) -> None:
         import niapy

@@ -62,6 +62,7 @@ class Pymoo(Adapter):
     def run(self, task: Task) -> None:
         from pymoo.core.problem import Problem
         from pymoo.core.sampling import Sampling
+        from pymoo.core.termination import NoTermination
 
         class Objective(Problem):
             def _evaluate(self, x: Floats, out: dict[str, Any], *_: Any, **__: Any) -> None:
@@ -76,6 +77,8 @@ class Pymoo(Adapter):
         algorithm.n_sample_points = self.population_size  # a local search starts at their best
         getattr(algorithm, "initialization", algorithm).sampling = Shared()
         problem = Objective(n_var=task.dim, xl=task.lower.copy(), xu=task.upper.copy())
+        if self.algorithm not in ("CMAES", "NelderMead", "PatternSearch"):  # these do converge
+            algorithm.termination = NoTermination()
         algorithm.setup(problem, seed=seed_from(task.rng))
         while algorithm.has_next():
             algorithm.next()
