@@ -78,6 +78,11 @@ def test_habits_of_other_programs(rows, save, read, holds, line, mark):
     holds(read(save("\n".join(comments + lines), "table.txt")), rows[1:])
 
 
+def test_aligned_numbers_with_a_tab_before_a_quoted_name(rows, save, read, holds):
+    lines = [f'{a:<8}{b:<8}{c}\t"mix number {n}"' for n, (a, b, c) in enumerate(rows[1:])]
+    holds(read(save("\n".join(lines), "table.data"), target=3), rows[1:])
+
+
 def test_one_column_with_decimal_commas_needs_the_option(save, read):
     path = save("level\n" + "".join(f"{n * n},5\n" for n in range(20)))
     with pytest.raises(UserError, match="--decimal comma"):

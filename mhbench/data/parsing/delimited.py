@@ -24,6 +24,7 @@ ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "gb18030"
 SEPARATORS = {",": "comma", ";": "semicolon", "\t": "tab", "|": "bar", "，": "，", " ": "spaces"}
 HEAD = 50
 """The rows that show a file's habits. They hold the header, so what follows parses as numbers."""
+_PADDED = re.compile(r"\d\.? {2,}[-+]?[\d.]+\s")
 
 Record = list[str]
 
@@ -76,7 +77,9 @@ def _separator(lines: list[str], first: str, decimal: str | None) -> str:
 
 
 def _numbers_apart(lines: list[str]) -> bool:
-    """Whether each line is as many numbers, set apart by spaces or by uneven runs of tabs."""
+    """Whether numbers are set apart by spaces, or by uneven runs of tabs."""
+    if 2 * sum(bool(_PADDED.search(line)) for line in lines) > len(lines):
+        return True
     tabs = {line.strip().count("\t") for line in lines}
     counts = {len(line.split()) for line in lines}
     if len(counts) != 1 or counts == {1} or (len(tabs) == 1 and tabs != {0}):
