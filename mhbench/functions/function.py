@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from mhbench import usercode
+from mhbench import fingerprints
 from mhbench.arrays import Floats
 from mhbench.errors import UserError
 
@@ -39,7 +39,7 @@ class Function:
     @cached_property
     def fingerprint(self) -> str:
         """A hash of all that decides its values."""
-        return usercode.fingerprint(
+        return fingerprints.fingerprint(
             self.formula, self.lower, self.upper, self.optimum, self.version
         )
 

@@ -7,12 +7,15 @@ from typing import Any, cast
 
 import numpy as np
 
+from mhbench import usercode
 from mhbench.arrays import Floats
 from mhbench.errors import UserError, unknown
 from mhbench.optimizers import parameters
 from mhbench.optimizers.improvements import DESCRIPTIONS, MUTATIONS, REPAIRS, STARTS
 from mhbench.optimizers.shared import DECAYS, levy
 from mhbench.task import Optimizer, SearchOver, Task
+
+TRIAL_SECONDS = 30.0
 
 
 @dataclass(frozen=True)
@@ -77,9 +80,14 @@ class Improved(Optimizer):
         """A short search that shows what the base uses; None if it fails, as its runs will tell."""
         trial = _Trial(self.improvements, getattr(self.base, "population_size", 30), write)
         try:
-            with suppress(SearchOver):
+            with suppress(SearchOver), usercode.interrupted_after(TRIAL_SECONDS):
                 deepcopy(self.base).search(cast(Task, trial))
-        except Exception:
+        except TimeoutError:
+            raise UserError(
+                f"{type(self.base).__name__} did not finish a short trial in {TRIAL_SECONDS:g} s. "
+                "mhbench check shows where it hangs."
+            ) from None
+        except (Exception, SystemExit):
             return None
         return trial
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from importlib.metadata import entry_points, version
 from typing import Any
 
-from mhbench import optimizers, usercode
+from mhbench import fingerprints, optimizers, usercode
 from mhbench.errors import UserError, unknown
 from mhbench.optimizers import parameters as fields
 from mhbench.optimizers.adapters import ADAPTERS, Adapter
@@ -90,7 +90,7 @@ def resolve(
         values.pop("decay", None)
     library = getattr(plain, "library", None) if isinstance(plain, fields.Checked) else None
     # The fingerprint comes first: improving an optimizer runs it, which may change its globals.
-    fingerprint = usercode.fingerprint(
+    fingerprint = fingerprints.fingerprint(
         plain, Task, library and version(library), improvements and (Improved, sorted(improvements))
     )
     citation = getattr(plain, "citation", None)
@@ -117,7 +117,8 @@ def _split(spec: Any) -> tuple[Any, tuple[str, ...]]:
 
 def _made(base: Any, parameters: dict[str, Any], population: int | None) -> Optimizer:
     if not isinstance(base, str):
-        return _configured(base, parameters, population)
+        made = _configured(base, parameters, population)
+        return usercode.sendable(made, _label(made))
     if usercode.is_reference(base):
         return _configured(usercode.load(base), parameters, population)
     library, colon, name = base.partition(":")

@@ -3,6 +3,7 @@
 import random
 import signal
 import sys
+import threading
 import time
 from contextlib import suppress
 from pathlib import Path
@@ -10,6 +11,7 @@ from pathlib import Path
 import psutil
 import pytest
 
+from mhbench import Optimizer
 from mhbench.errors import UserError
 from mhbench.study import store
 
@@ -129,3 +131,20 @@ def test_ctrl_c_and_a_second_command(launch, optimizer, cli):
     assert "Finished runs are kept" in output
     assert "Traceback" not in output
     assert_all_end(family)
+
+
+def test_an_improved_optimizer_that_hangs_is_refused(study, optimizer, monkeypatch):
+    monkeypatch.setattr("mhbench.optimizers.improved.TRIAL_SECONDS", 0.2)
+    with pytest.raises(UserError, match="did not finish a short trial"):
+        study(methods=optimizer("while True: pass") + "+tent")
+
+
+def test_a_class_that_cannot_travel_is_refused(study):
+    class Locked(Optimizer):
+        lock = threading.Lock()
+
+        def search(self, task):
+            task.evaluate(task.sample(task.budget))
+
+    with pytest.raises(UserError, match="cannot be sent to a worker"):
+        study(methods=[Locked])

@@ -3,6 +3,7 @@
 import inspect
 import math
 import random
+import threading
 import warnings
 from abc import abstractmethod
 from collections.abc import Iterator
@@ -21,6 +22,8 @@ from mhbench.optimizers.shared import seed_from
 from mhbench.task import SearchOver, Task
 
 REHEARSED_EPOCHS = 50
+_GLOBALS = threading.RLock()
+"""Searches on threads of one process take turns at the global generators."""
 
 
 @dataclass(frozen=True)
@@ -114,7 +117,8 @@ class Adapter(Checked):
         }
 
     def search(self, task: Task) -> None:
-        with _seeded_globals(seed_from(task.rng)), warnings.catch_warnings(action="ignore"):
+        seed = seed_from(task.rng)
+        with _GLOBALS, _seeded_globals(seed), warnings.catch_warnings(action="ignore"):
             while True:
                 before = task.evaluations
                 self.run(task)
