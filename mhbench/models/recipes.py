@@ -50,6 +50,7 @@ class Recipe:
 
     def check(self, data: Dataset) -> None:
         """Refuse data that the method does not suit."""
+        self.memory(data, len(data))  # which refuses too many weights
         if self.model == "persistence" and not data.schema.lags:
             raise UserError("'persistence' repeats a series' latest value: add --lags.")
         if self.role == "gradient" and self.settings["activation"] == "hardlim":

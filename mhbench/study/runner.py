@@ -1,6 +1,5 @@
 """Run jobs on worker processes with joblib, and outlive any of them."""
 
-import os
 import time
 import warnings
 from collections.abc import Generator, Iterator
@@ -9,12 +8,13 @@ from dataclasses import dataclass
 from typing import Any, Protocol
 
 import psutil
-from joblib import Parallel, cpu_count, delayed, parallel_config
+from joblib import Parallel, cpu_count, delayed
 from joblib.externals.loky import BrokenProcessPool
 
 from mhbench.errors import UserError
 from mhbench.study.record import Record
-from mhbench.study.worker import Job, attempt, follow
+from mhbench.study.worker import Job, attempt
+from mhbench.workers import processes
 
 WORKER_BYTES = 300 * 2**20
 """What a worker holds before it has any data."""
@@ -45,15 +45,7 @@ class LocalPool:
         return cls(min(wanted or cpu_count(), len(jobs), runs_that_fit(needed)))
 
     def backend(self) -> AbstractContextManager[Any]:
-        # Arrays go into a shared file once, instead of travelling with each of their runs.
-        return parallel_config(
-            "loky",
-            n_jobs=max(2, self.workers),  # with 1, joblib would run the jobs in this process
-            inner_max_num_threads=1,
-            max_nbytes="16K",
-            initializer=follow,
-            initargs=(os.getpid(),),
-        )
+        return processes(max(2, self.workers))  # with 1, joblib would run the jobs in this process
 
 
 def runs_that_fit(needed: int) -> int:

@@ -103,8 +103,7 @@ def mend(folder: Path) -> Path | None:
     path = folder / FILE
     try:
         with _explained(path), closing(_connect(path)) as db:
-            if _format(db) and not _is_sound(db):
-                raise Damaged(path)
+            _verify(db, path)
         return None
     except Damaged:
         aside = folder / f"study.damaged-{len(list(folder.glob('study.damaged-*'))) + 1}.sqlite"
@@ -137,9 +136,10 @@ def read(folder: Path) -> Results:
 
 
 def _results(db: sqlite3.Connection, path: Path) -> Results:
-    shown = _format(db) and _is_sound(db) and db.execute("SELECT outline FROM study").fetchone()
+    _verify(db, path)
+    shown = _format(db) and db.execute("SELECT outline FROM study").fetchone()
     if not shown:
-        raise Damaged(path)
+        raise UserError(f"{path} holds no study: it was stopped before it began. Run it again.")
     outline = json.loads(shown[0])
     study = Study.parse(outline["settings"])
     cells = {(problem, method): key for problem, method, key in outline["cells"]}
@@ -199,6 +199,11 @@ def _checksum(*values: Any) -> int:
 
 def _is_whole(row: tuple[Any, ...]) -> bool:
     return row[2] == _checksum(*row[:2], *row[3:])
+
+
+def _verify(db: sqlite3.Connection, path: Path) -> None:
+    if _format(db) and not _is_sound(db):
+        raise Damaged(path)
 
 
 def _is_sound(db: sqlite3.Connection) -> bool:

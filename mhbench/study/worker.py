@@ -2,7 +2,6 @@
 
 import faulthandler
 import os
-import signal
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -10,7 +9,6 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
-import psutil
 from threadpoolctl import threadpool_limits
 
 from mhbench import usercode
@@ -49,21 +47,6 @@ def attempt(
     except (Exception, SystemExit) as error:
         return number, usercode.describe(error)
     return number, replace(record, scores=record.scores | {"seed": seed})
-
-
-def follow(parent: int) -> None:
-    """Leave Ctrl-C to the parent, and end when it does, however it is killed."""
-
-    def wait() -> None:
-        with suppress(psutil.NoSuchProcess):
-            process = psutil.Process(parent)
-            while process.is_running() and process.status() != psutil.STATUS_ZOMBIE:
-                threading.Event().wait(0.5)
-        os._exit(1)
-
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    os.environ.setdefault("PYTHONFAULTHANDLER", "")  # else each crash prints pages of stack
-    threading.Thread(target=wait, daemon=True).start()
 
 
 @contextmanager

@@ -17,6 +17,7 @@ from mhbench.errors import unknown
 from mhbench.report.analysis import Analysis, Outcome
 from mhbench.report.contest import Contest, Ranking
 from mhbench.report.figures.theme import Theme
+from mhbench.workers import processes
 
 if TYPE_CHECKING:
     from mhbench.report.figures.page import Chart
@@ -157,10 +158,11 @@ def _draw(
     }
     workers = max(1, min(jobs or cpu_count(), len(charts) // FIGURES_PER_WORKER))
     # Processes, whatever the caller has configured: matplotlib's settings are shared by threads.
-    unwritten = Parallel(workers, backend="loky")(
-        delayed(render)(chart, theme, folder / "figures" / stem)
-        for stem, (_, chart, _) in charts.items()
-    )
+    with processes(workers):
+        unwritten = Parallel()(
+            delayed(render)(chart, theme, folder / "figures" / stem)
+            for stem, (_, chart, _) in charts.items()
+        )
     return [
         Drawn(name, stem, chart.caption, title, failed)
         for (stem, (name, chart, title)), failed in zip(charts.items(), unwritten, strict=True)
