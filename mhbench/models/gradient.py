@@ -39,8 +39,6 @@ class Gradient:
         from mhbench.models.committee import Committee
 
         activation = training.options.activation
-        if activation == "hardlim":
-            raise UserError("hardlim has no gradient to follow; choose another --activation.")
         rows, x, y = len(training.y), Scores.of(training.x), Scores.of(training.y)
         nodes = hidden_size(training) if start is None else len(start.biases)
         # More rows make each network dearer and steadier, so fewer folds and networks will do.
@@ -73,7 +71,7 @@ def _average(members: list[Network]) -> Network:
         np.hstack([each.biases for each in members]),
         np.vstack([each.beta for each in members]) / len(members),
         members[0].activation,
-        np.mean([each.intercept for each in members], axis=0),
+        np.array([each.intercept for each in members]).mean(axis=0),
     )
 
 

@@ -12,6 +12,7 @@ from typing import Any, ClassVar, TypeVar
 import numpy as np
 
 from mhbench.arrays import Floats, Ints
+from mhbench.errors import UserError
 from mhbench.models.kelm import KernelModel
 from mhbench.models.learner import Fit, Learner, Predictor, Training
 from mhbench.models.network import Network
@@ -20,10 +21,20 @@ from mhbench.models.trees import Trees
 
 T = TypeVar("T")
 
-SCIKIT_LEARN = (
-    "Pedregosa, F. et al. (2011). Scikit-learn: Machine learning in Python. "
-    "Journal of Machine Learning Research 12, 2825–2830."
-)
+
+class Reference:
+    """A method that reads none of the ELM's settings, and whose parameters are all positive."""
+
+    citations: ClassVar[tuple[str, ...]] = (
+        "Pedregosa, F. et al. (2011). Scikit-learn: Machine learning in Python. "
+        "Journal of Machine Learning Research 12, 2825–2830.",
+    )
+    settings: ClassVar[tuple[str, ...]] = ()
+
+    def __post_init__(self) -> None:
+        for name, value in vars(self).items():
+            if not value > 0:
+                raise UserError(f"'{name}' cannot be {value}: it must be above 0.")
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,12 +49,11 @@ class Plane:
 
 
 @dataclass(frozen=True)
-class Linear:
+class Linear(Reference):
     """Least squares on standard scores, with as much of a ridge penalty as the folds ask for."""
 
     label: ClassVar[str] = "Linear"
     citations: ClassVar[tuple[str, ...]] = ()
-    settings: ClassVar[tuple[str, ...]] = ()
 
     def fit(self, training: Training) -> Fit:
         x, penalties = Scores.of(training.x), np.logspace(-6, 4, 21)
@@ -61,7 +71,7 @@ class Linear:
 
 
 @dataclass(frozen=True)
-class SupportVectors:
+class SupportVectors(Reference):
     """ε-SVR with an RBF kernel on standard scores; C and γ are tuned."""
 
     epsilon: float = 0.05
@@ -69,8 +79,6 @@ class SupportVectors:
     """A larger table is sampled, since the time grows faster than the rows squared."""
 
     label: ClassVar[str] = "SVR"
-    citations: ClassVar[tuple[str, ...]] = (SCIKIT_LEARN,)
-    settings: ClassVar[tuple[str, ...]] = ()
 
     def fit(self, training: Training) -> Fit:
         from sklearn.svm import SVR
@@ -102,15 +110,13 @@ class SupportVectors:
 
 
 @dataclass(frozen=True)
-class Perceptron:
+class Perceptron(Reference):
     """The "BP network": one tanh layer, trained by L-BFGS; its weight decay is tuned."""
 
     nodes: int = 30
     iterations: int = 400
 
     label: ClassVar[str] = "BP network"
-    citations: ClassVar[tuple[str, ...]] = (SCIKIT_LEARN,)
-    settings: ClassVar[tuple[str, ...]] = ()
 
     def fit(self, training: Training) -> Fit:
         from sklearn.exceptions import ConvergenceWarning
@@ -138,14 +144,12 @@ class Perceptron:
 
 
 @dataclass(frozen=True)
-class Forest:
+class Forest(Reference):
     """A random forest; the share of inputs tried at a split and the leaves' size are tuned."""
 
     trees: int = 200
 
     label: ClassVar[str] = "Random forest"
-    citations: ClassVar[tuple[str, ...]] = (SCIKIT_LEARN,)
-    settings: ClassVar[tuple[str, ...]] = ()
 
     def fit(self, training: Training) -> Fit:
         from sklearn.ensemble import RandomForestRegressor
@@ -166,15 +170,13 @@ class Forest:
 
 
 @dataclass(frozen=True)
-class Boosting:
+class Boosting(Reference):
     """Stochastic gradient boosting; the trees' depth and number are tuned."""
 
     learning_rate: float = 0.08
     most_trees: int = 400
 
     label: ClassVar[str] = "Gradient boosting"
-    citations: ClassVar[tuple[str, ...]] = (SCIKIT_LEARN,)
-    settings: ClassVar[tuple[str, ...]] = ()
 
     def fit(self, training: Training) -> Fit:
         from sklearn.ensemble import GradientBoostingRegressor

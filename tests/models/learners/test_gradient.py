@@ -60,11 +60,16 @@ def test_size_and_activation_are_the_ones_asked_for(activation, training_of, wav
     assert np.sqrt(np.mean((fit.predictor.predict(new) - truth) ** 2)) < 0.2 * truth.std()
 
 
-def test_what_cannot_be_trained_is_refused(training_of, wave):
-    with pytest.raises(UserError, match="--activation"):
-        Gradient().fit(training_of(*wave(20), activation="hardlim"))
-    with pytest.raises(UserError, match="networks"):
-        Gradient(networks=0)
+def test_an_activation_with_no_gradient_is_refused(cli, here):
+    status, _, message = cli("compare data.csv --methods gradient --activation hardlim")
+    assert status == 2
+    assert "hardlim has no gradient" in message
+
+
+@pytest.mark.parametrize(("learner", "name"), [(Gradient, "networks"), (Boosting, "most_trees")])
+def test_a_count_of_zero_is_refused(learner, name):
+    with pytest.raises(UserError, match=name):
+        learner(**{name: 0})
 
 
 def test_refining_finds_a_ripple_that_only_its_start_knows_of(training_of):

@@ -2,6 +2,7 @@ import tracemalloc
 from itertools import product
 
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -93,3 +94,14 @@ def test_memory_is_an_honest_bound(fitness, training_of, wave, monkeypatch):
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak <= KernelSpace.memory(700, 3, training.options) < 1.6 * peak
+
+
+def test_a_study_tunes_the_kernel_within_its_own_budget(cli, here):
+    status, _, _ = cli(
+        "compare data.csv --methods ssa-kelm,kelm --runs 2 --jobs 1 --figures none --out done"
+    )
+    runs = pd.read_csv("done/runs.csv").groupby("method")[["evaluations", "fitness", "C"]].mean()
+    assert status == 0
+    assert runs.evaluations.to_dict() == {"ssa-kelm": 300, "kelm": 1}
+    assert runs.fitness["ssa-kelm"] < runs.fitness["kelm"]
+    assert runs.C["kelm"] == 32
