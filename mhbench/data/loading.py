@@ -74,7 +74,7 @@ def _interpret(reader: Reader, options: DataOptions) -> tuple[Schema, Records]:
     others = [name for name in table.columns if name not in dropped]
     time = roles.choose_time(reader, others, series=bool(options.lags))
     clock, dated = reader.clock(time)
-    wanted = set(chosen or others) - {*reader.clock_columns(time)}
+    wanted = set(chosen) - {time} if chosen else set(others) - {*reader.clock_columns(time)}
     inputs = roles.read_inputs(reader, [name for name in others if name in wanted], bool(chosen))
     if options.lags:
         inputs |= {Column(name): values for name, values in zip(targets, y.T, strict=True)}

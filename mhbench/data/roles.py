@@ -9,8 +9,9 @@ from mhbench.arrays import Floats
 from mhbench.data.dataset import Column
 from mhbench.data.limits import FEWEST_ROWS
 from mhbench.data.notes import Notes, quoted
-from mhbench.data.parsing.spelling import BLANK, DATE, MISSING, NUMBER, TEXT, fold
-from mhbench.data.parsing.table import lies_sideways
+from mhbench.data.parsing.cells import Cells
+from mhbench.data.parsing.spelling import BLANK, DATE, MISSING, NUMBER, TEXT, fold, is_identifier
+from mhbench.data.parsing.table import is_unnamed, lies_sideways
 from mhbench.data.variables import Reader
 from mhbench.errors import UserError
 from mhbench.options import DataOptions
@@ -19,10 +20,6 @@ LEVELS = 50
 """Text with more distinct values is taken for names or remarks, unless the user asks for it."""
 MOST_LEVELS = 1000
 
-_IDENTIFIER = re.compile(r"(?i:(.*[ _.])?(id|idx)|.*(序号|编号)|unnamed: 0)|.*[a-z]I[Dd]")
-_NUMBERING = re.compile(  # but not NO, which is a gas
-    r"(.*[ _.])?[Nn]o\.?|NO\.|(?i:#|index|row|(sample|serial)([ _]?(code )?number)?)"
-)
 _REMARKS = re.compile(r"(remarks?|notes?|comments?|备注|说明|注)(:.*)?")
 _CLOCK = re.compile(r"(t|time|days?|week|month|year|step|period|时间|天数|期数|年份?)(\W.*)?")
 
@@ -35,11 +32,14 @@ def choose_targets(reader: Reader, options: DataOptions) -> list[str]:
     taken = {*table.select(options.drop), *table.select(() if options.lags else options.inputs)}
     passed: list[str] = []
     for name in reversed([name for name in table.columns if name not in taken]):
-        kind, share = reader.kind(name), np.mean(table.columns[name].kinds != BLANK)
+        cells = table.columns[name]
+        kind, share = reader.kind(name), np.mean(cells.kinds != BLANK)
         is_remark = _REMARKS.fullmatch(fold(name)) and (kind == "text" or share < 0.5)
         if not share and not is_remark:
             raise UserError(f"its last column, '{name}', is empty. Name the target with --target.")
-        if kind != "date" and not is_remark and share >= (0.5 if kind == "text" else 0.1):
+        is_id = is_identifier(name) and _count_distinct(cells) > 0.9 * len(table)
+        is_id = is_id and not (cells.rough_numbers() % 1 > 0).any()  # as a "Nusselt No." has
+        if not (kind == "date" or is_remark or is_id) and share >= (0.5 if kind == "text" else 0.1):
             if passed:
                 reader.notes.add("target_not_last", warning=True, name=name, passed=quoted(passed))
             return [name]
@@ -101,11 +101,12 @@ def choose_time(reader: Reader, names: list[str], series: bool) -> str | None:
     """The first column of dates that places the rows; for a series, else a numeric clock."""
     dated = {name: reader.table.columns[name] for name in names if reader.kind(name) == "date"}
     for name, cells in dated.items():
-        distinct = len(np.unique(cells.codes)) + len(pd.unique(cells.values)) - 1
-        if np.mean(cells.kinds > MISSING) >= 0.8 and (
-            series or distinct >= min(len(reader.table), 10)
-        ):
+        varied = _count_distinct(cells) >= min(len(reader.table), 10)
+        timed = len(reader.clock_columns(name)) > 1
+        if np.mean(cells.kinds > MISSING) >= 0.8 and (series or varied or timed):
             return name
+    if series and (year := next(filter(reader.date_parts, names), None)):
+        return year
     if series and dated:  # to ignore even poor dates could turn the series over or hide its gaps
         return next(iter(dated))
     for name in names if series else ():
@@ -114,6 +115,10 @@ def choose_time(reader: Reader, names: list[str], series: bool) -> str | None:
             if (steps > 0).all() or (steps < 0).all():
                 return name
     return None
+
+
+def _count_distinct(cells: Cells) -> int:
+    return len(np.unique(cells.codes)) + len(pd.unique(cells.values)) - 1
 
 
 def read_inputs(reader: Reader, names: list[str], chosen: bool) -> dict[Column, Floats]:
@@ -154,7 +159,8 @@ def _fault(name: str, values: Floats, levels: tuple[str, ...]) -> str | None:
     if (known == known[0]).all():
         return "constant"
     if levels:
-        return "text" if len(levels) > min(LEVELS, len(known) / 2) else None
+        most = 10 if is_identifier(name) else LEVELS
+        return "text" if len(levels) > min(most, len(known) / 2) else None
     return "counter" if _is_counter(name, known) else None
 
 
@@ -162,9 +168,12 @@ def _is_counter(name: str, values: Floats) -> bool:
     if (values[:100] % 1).any() or len(values) < FEWEST_ROWS:
         return False
     steps, distinct = np.diff(values), len(pd.unique(values))
-    enough = 0.5 if _IDENTIFIER.fullmatch(name) else 0.9 if _NUMBERING.fullmatch(name) else 1
-    if distinct > enough * len(values):
+    if is_identifier(name) and 2 * distinct > len(values):
         return True
+    lowest = values.min()
+    # Temperatures of 20, 21, 22 are measured: a counter starts near 0, at 101 or far higher.
+    if not (is_unnamed(name) or 0 <= lowest < 10 or lowest % 100 == 1 or lowest >= 1000):
+        return False
     # Numbering may start again for a second batch; hours and months do so far more often.
     restarts = np.count_nonzero(steps <= 0)
     batches = restarts <= 2 and values[0] in (0, 1) and distinct > 31

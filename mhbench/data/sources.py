@@ -40,11 +40,13 @@ def read_table(
 ) -> Table:
     """The table in a source. `mentioned` are the columns that other options name."""
     if not isinstance(source, str | Path):
+        _check_options("Python data", options, notes)
         frame, count = _joined(source)
         table = Table.of_frame(frame, notes)
         return replace(table, targets=tuple(table.columns)[frame.shape[1] - count :])
     path = Path(source).expanduser()
     if not path.is_file() and str(source) in catalogue():
+        _check_options("a bundled dataset", options, notes)
         entry = catalogue()[str(source)]
         notes.add("credit", credit=entry.credit, licence=entry.licence)
         return Table.of_frame(entry.frame(), notes)
@@ -95,19 +97,30 @@ def _from_file(path: Path, options: FileOptions, notes: Notes, mentioned: Sequen
     if path.suffix.lower() == ".mat":
         from mhbench.data.parsing.matlab import read_matlab
 
+        _check_options("a .mat file", options, notes, "sheet")
         return read_matlab(path, options.sheet, mentioned, notes)
     if path.suffix.lower() in _SIGNATURES:
         from mhbench.data.parsing.workbook import read_workbook
 
+        _check_options("a workbook", options, notes, "sheet", "range")
         grid, details = read_workbook(path, options.sheet, notes)
     else:
         from mhbench.data.parsing.delimited import read_delimited
 
+        _check_options("a text file", options, notes, "range", "encoding")
         grid, details = read_delimited(path, options)
     table = find_table(grid.within(options.range) if options.range else grid, notes)
     if table.decimal == "comma":
         notes.add("decimal_comma")
     return replace(table, details=details)
+
+
+def _check_options(form: str, options: FileOptions, notes: Notes, *usable: str) -> None:
+    for option in ("sheet", "range"):
+        if getattr(options, option) and option not in usable:
+            raise UserError(f"it is {form}, to which --{option} does not apply. Leave it out.")
+    if options.encoding and "encoding" not in usable:  # it may be meant for another file
+        notes.add("encoding_unused")
 
 
 def _check_file(path: Path) -> None:

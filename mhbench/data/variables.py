@@ -10,17 +10,18 @@ import numpy as np
 import pandas as pd
 
 from mhbench.arrays import Bools, Floats
+from mhbench.data import dates
 from mhbench.data.notes import Notes, quoted
 from mhbench.data.parsing import spelling
 from mhbench.data.parsing.cells import Cells
-from mhbench.data.parsing.spelling import BLANK, DATE, DATE_ORDERS, DAY, MISSING, NUMBER, TEXT, fold
+from mhbench.data.parsing.spelling import BLANK, DATE, DATE_ORDERS, MISSING, NUMBER, TEXT
 from mhbench.data.parsing.table import Table
 from mhbench.errors import UserError
 from mhbench.options import FileOptions
 
 Kind = Literal["number", "date", "text"]
 
-_DATE_NAME = re.compile(r"date|time|month|year|日期|时间|年月|年份|^年$")
+_STAND_INS = (-99, -99.9, -200, -999, -999.9, -9999, -99999)
 _WITH_UNIT = re.compile(r"([-+−]?[\d.,]*\d) ?([^\d.,+-][^\d]{0,9}[23]?)")
 
 
@@ -35,11 +36,11 @@ class Reader:
     def kind(self, name: str) -> Kind:
         """A column of numbers or dates stays one despite a few unreadable cells."""
         cells = self._cells(name)
-        numbers, dates, texts = (np.count_nonzero(cells.kinds == k) for k in (NUMBER, DATE, TEXT))
-        if dates > numbers + texts:
+        numbers, dated, texts = (np.count_nonzero(cells.kinds == k) for k in (NUMBER, DATE, TEXT))
+        if dated > numbers + texts:
             return "date"
         if numbers >= 4 * texts or (numbers > texts and self._is_varied(name)):
-            return "date" if _is_coded_date(name, cells) else "number"
+            return "date" if dates.is_coded(name, cells) else "number"
         return "number" if _unit(cells) else "text"
 
     def numbers(self, name: str) -> Floats:
@@ -49,6 +50,9 @@ class Reader:
             cells = _without_unit(cells, unit)
         values = self._numbers(name, cells)
         self._note_unread(name, cells, np.isnan(values) & (cells.kinds > NUMBER))
+        lowest = np.fmin.reduce(values, initial=0)
+        if lowest in _STAND_INS and not ((values > lowest) & (values < lowest / 2)).any():
+            self.notes.add("stand_in", warning=True, name=name, value=f"{lowest:g}")
         return values
 
     def _dates(self, name: str) -> Floats:
@@ -58,17 +62,17 @@ class Reader:
         readings = {
             order: cells.read(DATE, partial(spelling.date, order=order)) for order in orders
         }
-        order, *rivals = _likeliest(readings)
+        order, *rivals = dates.likeliest(readings)
         if rivals:
             raise UserError(
                 f"dates in '{name}' such as {quoted(cells.distinct(DATE)[1:2])} can be read in "
                 f"more than one order. Add --dates {order} or --dates {rivals[0]}."
             )
-        if len(_different(readings)) > 1:
+        if len(dates.different(readings)) > 1:
             self.notes.add(f"dates_{order}", name=name)
         values = readings[order]
         if (cells.kinds == NUMBER).any():
-            values = np.where(np.isnan(values), _decoded_dates(cells.rough_numbers()), values)
+            values = np.where(np.isnan(values), dates.decoded(cells.rough_numbers()), values)
         unread = np.isnan(values) & (cells.kinds > MISSING)
         if 4 * unread.sum() > np.count_nonzero(cells.kinds > MISSING):
             raise UserError(
@@ -94,17 +98,30 @@ class Reader:
         """Each row's time by this column, or its position; and whether those are dates."""
         if name is None:
             return np.arange(len(self.table)) + 1.0, False
+        if parts := self.date_parts(name):
+            self.notes.add("date_parts", names=quoted(parts))
+            return dates.joined([self.numbers(part) for part in parts]), True
         if self.kind(name) != "date":
             return self.numbers(name), False
         hours = (self._times_of_day(other) for other in self.clock_columns(name)[1:])
         return sum(hours, self._dates(name)), True
 
     def clock_columns(self, name: str | None) -> list[str]:
-        """A time column, and the next one if that holds the time of day."""
+        """A time column, with the other parts of its date or a next one with the time of day."""
+        if name and (parts := self.date_parts(name)):
+            return parts
         names = list(self.table.columns)
         pair = names[names.index(name) :][:2] if name else []
         timed = len(pair) == 2 and np.isnan(self._times_of_day(pair[1])).mean() < 0.1
         return pair if timed else pair[:1]
+
+    def date_parts(self, name: str) -> list[str]:
+        """The columns of the year, the month and so on, if this one holds the year."""
+        parts = dates.parts_among(self.table.columns) if dates.parts_among([name]) else []
+        if len(parts) < 2 or any(self.kind(part) == "text" for part in parts):
+            return []
+        years, months = (self.table.columns[part].rough_numbers() for part in parts[:2])
+        return parts if np.mean((years > 1700) & (years < 2200) & (months <= 12)) > 0.8 else []
 
     def _times_of_day(self, name: str) -> Floats:
         cells = self._cells(name)
@@ -124,8 +141,11 @@ class Reader:
 
     def _numbers(self, name: str, cells: Cells) -> Floats:
         words = cells.distinct(NUMBER)
-        mark = self.options.decimal or spelling.decimal_mark(words) or self.table.decimal
-        if not mark and (word := next((word for word in words if "," in word), None)):
+        word = next((word for word in words if "," in word), None)
+        mark = self.options.decimal or self.table.decimal
+        if not self.options.decimal and (word or mark == "comma"):
+            mark = spelling.decimal_mark(words) or mark
+        if word and not mark:
             raise UserError(
                 f"'{word}' in '{name}' could have a decimal comma or a thousands separator. "
                 "Add --decimal comma or --decimal point."
@@ -167,53 +187,3 @@ def _without_unit(cells: Cells, unit: str) -> Cells:
     is_number = np.array([spelling.kind(word) == NUMBER for word in words])[cells.codes]
     kinds = np.where(is_number & (cells.kinds == TEXT), NUMBER, cells.kinds)
     return replace(cells, kinds=kinds, words=words)
-
-
-def _is_coded_date(name: str, cells: Cells) -> bool:
-    """Whether a column holds dates as numbers. Its name must say so, except for 20210305."""
-    name, top = fold(name), cells[:1].rough_numbers()
-    if not _DATE_NAME.search(name) and not ((top > 19e6) & (top < 21e6)).all():
-        return False
-    numbers = cells.rough_numbers()[cells.kinds == NUMBER]
-    if not len(numbers) or np.isnan(_decoded_dates(numbers)).any():
-        return False
-    steps = np.diff(numbers)
-    in_sequence = bool((steps > 0).all() or (steps < 0).all())
-    if numbers.max() < 3000:  # a year that comes again and again is an input
-        return in_sequence and bool(re.search("year|年", name))
-    return in_sequence or bool(re.search("date|日期", name))
-
-
-def _decoded_dates(numbers: Floats) -> Floats:
-    """Seconds from 2021, 202103, 20210305, Unix time, or the day numbers of Excel and MATLAB."""
-    seconds = np.where((numbers > 5e8) & (numbers < 3e9), numbers, np.nan)
-    for epoch in (25_569, 719_529):
-        days = numbers - epoch
-        seconds = np.where((days > -7_400) & (days < 30_000), np.round(days * DAY), seconds)
-    for scale, form in ((1, "%Y"), (100, "%Y%m"), (10_000, "%Y%m%d")):
-        fit = (numbers >= 1800 * scale) & (numbers < 2200 * scale) & (numbers % 1 == 0)
-        dates = pd.to_datetime(numbers[fit].astype(int).astype(str), format=form, errors="coerce")
-        seconds[fit] = (dates - pd.Timestamp(0)).total_seconds()
-    return seconds
-
-
-def _likeliest(readings: dict[str, Floats]) -> list[str]:
-    """The orders that read the most dates; of those, the ones in sequence; then evenly spaced."""
-
-    def merit(order: str) -> tuple[int, bool, bool]:
-        dates = readings[order][~np.isnan(readings[order])]
-        gaps = np.diff(dates)
-        gaps = gaps[gaps != 0]
-        in_sequence = len(gaps) > 1 and ((gaps > 0).all() or (gaps < 0).all())
-        return len(dates), in_sequence, in_sequence and np.abs(gaps).max() < 5 * np.abs(gaps).min()
-
-    merits = {order: merit(order) for order in _different(readings)}
-    return [order for order in merits if merits[order] == max(merits.values())]
-
-
-def _different(readings: dict[str, Floats]) -> list[str]:
-    """The first order to give each distinct reading."""
-    first: dict[bytes, str] = {}
-    for order, dates in readings.items():
-        first.setdefault(dates.tobytes(), order)
-    return list(first.values())

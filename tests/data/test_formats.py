@@ -1,5 +1,6 @@
 import shutil
 import subprocess
+import zipfile
 
 import h5py
 import numpy as np
@@ -274,3 +275,30 @@ def test_a_far_cell_is_refused_before_memory_is_set_aside(rows, save, read):
     book.save(path)
     with pytest.raises(UserError, match="1,000,000 rows × 99 columns"):
         read(path)
+
+
+def test_a_far_cell_in_an_ods_is_refused_before_it_is_read(tmp_path, read):
+    row = '<table:table-row table:number-rows-repeated="{}">{}</table:table-row>'
+    blanks = '<table:table-cell table:number-columns-repeated="999"/>'
+    cell = '<table:table-cell office:value-type="float" office:value="1"/>'
+    with zipfile.ZipFile(path := tmp_path / "far.ods", "w") as book:
+        book.writestr("content.xml", row.format(89_999, blanks) + row.format(1, blanks + cell))
+    with pytest.raises(UserError, match="90,000 rows × 1,000 columns"):
+        read(path)
+
+
+def test_options_that_cannot_apply(rows, save, read, said, tmp_path):
+    values = np.array(rows[1:])
+    savemat(path := tmp_path / "table.mat", {"data": values})
+    for source, option in (path, "range"), (values, "range"), (save(rows), "sheet"):
+        with pytest.raises(UserError, match=f"--{option} does not apply"):
+            read(source, **{option: "1:20"})
+    assert "--encoding has no effect" in said(read(path, encoding="gbk"))
+
+
+def test_training_and_test_variables_of_one_length_are_not_joined(rows, read, holds, tmp_path):
+    x, y = np.hsplit(np.array(rows[1:]), [2])
+    savemat(path := tmp_path / "t.mat", {"x_train": x[:35], "y_train": y[:35], "x_test": x[35:]})
+    with pytest.raises(UserError, match="not one table"):
+        read(path)
+    holds(read(path, sheet="x_train,y_train"), rows[1:36])

@@ -140,3 +140,53 @@ def test_samples_in_columns_are_refused(either, read):
     values = np.random.default_rng(0).uniform(1, 2, (9, 60)) * 3.0 ** np.arange(9)[:, None]
     with pytest.raises(UserError, match="Transpose"):
         read(either([[f"v{n}", *row] for n, row in enumerate(values.tolist())]))
+
+
+@pytest.mark.parametrize(
+    "legend", [["(1)", "(2)", "(3)=(1)/(2)"], list("①②③"), [1, 2, 3], [1, "%", 1], ["-"] * 3]
+)
+def test_units_and_column_numbers_are_no_data(rows, either, read, holds, said, legend):
+    data = read(either([rows[0], legend, *rows[1:]]))
+    holds(data, rows[1:])
+    assert "rule: row 2." in said(data)
+
+
+def test_a_first_sample_that_counts_up_is_data(rows, either, read, holds):
+    values = [[1, 2, 3], *([round(a), b, c] for a, b, c in rows[1:])]
+    holds(read(either([rows[0], *values])), values)
+
+
+@pytest.mark.parametrize("delimiter", [",", " "])
+@pytest.mark.parametrize("name", [str, "car{}".format])
+def test_row_names_as_r_writes_them(rows, save, read, holds, delimiter, name):
+    grid = [rows[0], *([name(n), *row] for n, row in enumerate(rows[1:], 1))]
+    data = read(save(grid, delimiter=delimiter))
+    holds(data, rows[1:])
+    assert data.schema.header[1:] == tuple(rows[0])
+
+
+def test_a_numbered_table_with_unnamed_remarks_has_no_row_names(rows, save, read):
+    grid = [["No.", *rows[0]], *([n, *row, f"see {n}"] for n, row in enumerate(rows[1:], 1))]
+    assert read(save(grid), target="strength").y[:, 0].tolist() == [row[2] for row in rows[1:]]
+
+
+def test_a_comment_above_the_header_is_no_header(rows, save, read):
+    assert read(save([["# made", "by", "hand"], *rows])).schema.header == tuple(rows[0])
+
+
+@pytest.mark.parametrize(
+    "footer",
+    [
+        lambda v: [["Mean", *v.mean(0)], ["Skewness", 0.1, 0.2, 0.3]],
+        lambda v: [["", "", "RMSE", 3.2], ["", "", "R2", 0.9]],
+        lambda v: [[], ["", *v.max(0)], ["", *v.min(0)]],
+        lambda v: [["", *v.sum(0)], ["", *v.mean(0)]],
+    ],
+)
+def test_figures_under_the_table(rows, either, read, holds, footer):
+    grid = [[n or "No.", *row] for n, row in enumerate(rows)]
+    holds(read(either(grid + footer(np.array(rows[1:])))), rows[1:])
+
+
+def test_last_samples_after_a_blank_row_are_data(rows, either, read, holds):
+    holds(read(either([*rows[:-3], [], *rows[-3:]])), rows[1:])

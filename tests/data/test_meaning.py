@@ -77,6 +77,7 @@ def test_rows_without_a_target_are_named_as_the_spreadsheet_shows_them(rows, eit
         ("Sample ID", [n * n for n in range(70)], "identifier"),
         ("specimen", [f"S-{n}" for n in range(70)], "free text"),
         ("tested", ["2021-03-05", "2021-03-06"] * 35, "dates"),
+        ("Mix ID", [f"M{n // 3}" for n in range(70)], "names"),
         ("lab", [3] * 70, "constant"),
         ("retest", [1.5, 2.5] * 5 + [""] * 60, "mostly empty"),
     ],
@@ -91,6 +92,8 @@ def test_columns_that_are_no_inputs(rows, either, read, holds, said, name, value
     ("name", "values"),
     [
         ("hour", [n % 24 for n in range(70)]),
+        ("temperature", list(range(20, 90))),
+        ("monthly income", list(range(20_000, 48_000, 400))),
         ("NO", [n * n for n in range(70)]),
         ("year", [1990 + n % 9 for n in range(70)]),
         ("time", [30_000 + n * n * 7 % 997 for n in range(70)]),
@@ -182,3 +185,18 @@ def test_both_languages_of_a_note_have_the_same_fields():
     for note in tomllib.loads(text).values():
         en, zh = (set(re.findall(r"{(\w+)}", note[lang])) for lang in ("en", "zh"))
         assert en == zh
+
+
+def test_a_last_column_of_identifiers_is_no_target(rows, save, read, holds):
+    holds(read(save([[*row, n or "id"] for n, row in enumerate(rows)])), rows[1:])
+    rows[0][-1] = "Nusselt No."
+    holds(read(save(rows)), rows[1:])
+
+
+def test_a_likely_marker_is_named_and_kept(rows, save, read, said):
+    rows[5][0] = -200
+    assert read(save(rows)).x[4, 0] == -200
+    assert "--missing -200" in said(read(save(rows)))
+    assert "--missing" not in said(read(save(rows), missing="-200"))
+    rows[6][0] = -180
+    assert "--missing" not in said(read(save(rows)))

@@ -26,6 +26,10 @@ def at(dates):
         lambda d: f"{d:%d-%b-%Y} 12:00 AM",
         lambda d: f"{d:%B} {d.day}, {d.year}",
         lambda d: f"{d}T08:00:00+08:00",
+        lambda d: f"{d:%A, %B %d, %Y}",
+        lambda d: f"'{d:%Y-%b-%d}'",
+        lambda d: f"{d:%Y%m%d} 00:00",
+        lambda d: f"{d.year}年{d.month}月{d.day}日 00时00分00秒",
         lambda d: int(f"{d:%Y%m%d}"),
         lambda d: (d - date(1899, 12, 30)).days,
         lambda d: d.toordinal() + 366,
@@ -159,3 +163,22 @@ def test_altering_the_future_changes_no_earlier_input(dated, save, read):
 def test_refusals(dated, save, read, options, cause):
     with pytest.raises(UserError, match=cause):
         read(save(dated), **options)
+
+
+@pytest.mark.parametrize(
+    "spell", [lambda d: f"{d:%Y.%m}", lambda d: f"{d:%Y%m}", lambda d: f"{d:%Y%m%d}00"]
+)
+def test_months_coded_as_numbers(save, read, spell):
+    months = pd.date_range("2020-01-01", periods=30, freq="MS")
+    grid = [["月份", "level"], *([spell(month), n * n] for n, month in enumerate(months))]
+    np.testing.assert_array_equal(read(save(grid), lags=1).times, months[1:])
+
+
+def test_dates_in_parts_order_a_series_and_show_its_gaps(dated, save, read, said):
+    grid = [[d.day, d.month, d.year, *rest] for d, *rest in dated[1:30] + dated[33:]]
+    path = save([["day", "month", "year", "rain", "level"], *grid[::-1]], "parts.csv")
+    ours, whole = read(path, lags=2), read(save(dated[:30] + dated[33:]), lags=2)
+    for part in "x", "y", "times":
+        np.testing.assert_array_equal(getattr(ours, part), getattr(whole, part))
+    assert "2021-03-29 → 2021-04-02" in said(ours)
+    assert read(path).schema.inputs == ("day", "month", "rain")

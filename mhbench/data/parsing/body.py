@@ -11,9 +11,12 @@ from mhbench.data.parsing.spelling import NUMBER, TEXT, fold
 from mhbench.errors import UserError
 
 _SUMMARY = re.compile(
-    r"((grand|sub)?totals?|sum|mean|average|avg|median|std?(dev)?|sd|min(imum)?|max(imum)?|count"
-    r"|合计|总计|小计|总和|(平均|均|最大|最小)值?|标准差)[.:]?"
+    r"((grand|sub)?totals?|sum|mean|average|avg|median|min(imum)?|max(imum)?|count|variance"
+    r"|sd|(std?\.?|standard)(dev(iation)?)?|[合总小]计|总和|平?均|最[大小]|中位数|(标准偏?|方|极)差"
+    r"|变异系数)(value|值)?(\(.*\))?[.:]?"
 )
+FOOT = 8
+"""The most rows of summaries that are looked for under a table."""
 
 
 def find_body(area: Area, header: list[int], notes: Notes) -> Ints:
@@ -27,13 +30,33 @@ def find_body(area: Area, header: list[int], notes: Notes) -> Ints:
     rows: Ints = area.used[area.used >= first]
     if len(area.columns) == 1 and len(rows) and np.ptp(rows) < 1.5 * len(rows):
         rows = np.arange(rows[0], rows[-1] + 1)  # here a blank row is a missing value
+    if header and len(rows) and _is_legend(area, rows):
+        rows = without("legend", rows[:1])
     rows = without("repeated_header", _repeats(area, rows, header))
     wordy = (area.fits == 0) | (area.clashes >= area.fits)
     rows = without("remarks", rows[(wordy & ~area.wide & area.filled.any(axis=1))[rows]])
     if not len(rows):
         raise UserError("it has a header but no rows of data.")
     _refuse_second_table(area, rows, header)
-    return without("totals", _labelled_totals(area, rows) or _bare_totals(area, rows))
+    totals = _labelled_totals(area, rows) or _bare_totals(area, rows)
+    return without("totals", [*totals, *_footer(area, rows, totals)])
+
+
+def _is_legend(area: Area, rows: Ints) -> bool:
+    """Whether the first row is a rule, units such as 1 and %, or the columns' numbers."""
+    columns = np.flatnonzero(area.core)
+    words = [fold(word) for word in area.words(rows[0], columns)]
+    if len(words) < 2:
+        return False
+    numbers = [w for w, j in zip(words, columns, strict=True) if area.kinds[rows[0], j] == NUMBER]
+    if area.clashes[rows[0]] and numbers and set(numbers) <= {"1", "100%"}:
+        return len(words) > 2
+    bare = [word.split("=")[0].strip("()[]") for word in words]
+    if not any(bare == [str(n + start) for n in range(len(bare))] for start in (1, 2, 3)):
+        return any(words) and not "".join(words).strip("-–—/")
+    # A plain 1, 2, 3 could be data: less so the longer it runs, and above fractions.
+    fractional = sum((area.cells(j)[rows[1:30]].rough_numbers() % 1 > 0).any() for j in columns)
+    return len(bare) + int(fractional) > 5 or area.words(rows[0], columns) != bare
 
 
 def _repeats(area: Area, rows: Ints, header: list[int]) -> list[int]:
@@ -69,24 +92,46 @@ def _labelled_totals(area: Area, rows: Ints) -> list[int]:
             if not word[-1:].isdigit() and _SUMMARY.fullmatch(fold(word)):
                 where = rows[cells.codes[rows] == code]
                 # In a column of text, "average" may be a level like any other.
-                if area.core[j] or (len(where) == 1 and where[0] in rows[-8:]):
+                if area.core[j] or (len(where) == 1 and where[0] in rows[-FOOT:]):
                     found.extend(where)
     return found if len(set(found)) < len(rows) else []
 
 
 def _bare_totals(area: Area, rows: Ints) -> list[int]:
-    """A last row that holds the sums or means of its columns."""
-    last = rows[-1]
-    columns = np.flatnonzero(area.core & (area.kinds[last] == NUMBER))
-    if len(rows) <= 5 or len(columns) < 1 + area.wide[last]:
-        return []
-    numbers = (area.cells(j)[rows].rough_numbers() for j in reversed(columns))
-    return [last] if all(map(_adds_up, numbers)) else []
+    """The last rows, from one that holds the sums or means of the columns above it."""
+    for at in range(max(len(rows) - FOOT, 5), len(rows)):
+        apart = _set_apart(rows, at)
+        columns = np.flatnonzero(area.core & (area.kinds[rows[at]] == NUMBER))
+        if (apart or at >= len(rows) - 2) and len(columns) > area.wide[rows[at]]:
+            numbers = (area.cells(j)[rows[: at + 1]].rough_numbers() for j in reversed(columns))
+            if all(_sums_up(values, extremes=apart) for values in numbers):
+                return list(rows[at:])
+    return []
 
 
-def _adds_up(numbers: Floats) -> bool:
+def _sums_up(numbers: Floats, extremes: bool) -> bool:
     above = numbers[:-1][~np.isnan(numbers[:-1])]
-    if not len(above) or not np.ptp(above):
+    if not len(above) or not (spread := np.ptp(above)):
         return False
+    if extremes and numbers[-1] in (above.min(), above.max()):
+        return True
     misses = np.abs(numbers[-1] - np.array([above.sum(), above.mean()]))
-    return bool(misses.min() < 1e-3 * np.ptp(above))  # a mean is often rounded
+    return bool(misses.min() < 1e-3 * spread)  # a mean is often rounded
+
+
+def _footer(area: Area, rows: Ints, totals: list[int]) -> Ints:
+    """Last rows with a label among their numbers, from one that is plainly no sample."""
+    found = rows[:0]
+    for at in range(len(rows) - 1, max(len(rows) - FOOT, 5) - 1, -1):
+        row = rows[at]
+        if not area.clashes[row] and row not in totals:
+            break
+        scant = area.fill[row] < area.dense.sum() and area.clashes[row] >= area.fits[row]
+        if row in totals or scant or _set_apart(rows, at):
+            found = rows[at:]
+    return found
+
+
+def _set_apart(rows: Ints, at: int) -> bool:
+    """Whether more is skipped before this row than between those above it."""
+    return bool(rows[at] - rows[at - 1] > np.diff(rows[max(at - 20, 0) : at]).max())

@@ -100,6 +100,8 @@ def _grid(text: TextIO, separator: str, usual: int, decimal: str | None) -> Grid
     limits.check_cells(len(head), max(map(len, head)))
     decimal = decimal or spelling.decimal_mark(map(str.strip, chain.from_iterable(head)))
     decimal = decimal or ("point" if separator == "," else None)
+    if _has_row_names(head, usual):
+        head[0].insert(0, "")
     widest = max([usual, *(len(record) for record in head if not _numbers(record))])
     aligned = partial(_aligned, separator=separator, usual=usual, widest=widest)
     # Given a first row that is too long, pandas would take its start for an index.
@@ -109,7 +111,20 @@ def _grid(text: TextIO, separator: str, usual: int, decimal: str | None) -> Grid
         with suppress(pd.errors.ParserError):
             return Grid.of(chain(in_blocks(aligned(head), usual), body), decimal)
     text.seek(0)
-    return Grid.of(in_blocks(aligned(_records(text, separator)), usual), decimal)
+    rows = chain(head, islice(_records(text, separator), len(head), None))
+    return Grid.of(in_blocks(aligned(rows), usual), decimal)
+
+
+def _has_row_names(head: list[Record], width: int) -> bool:
+    """R writes a name before each row, and none for that column in the header."""
+    header, *rows = head
+    rows = [row for row in rows if len(row) == width and row[-1].strip()]
+    if len(header) != width - 1 or width < 3 or _numbers(header) or 2 * len(rows) < len(head):
+        return False
+    names = [row[0].strip('" ') for row in rows]
+    if names == [str(n + 1) for n in range(len(rows))]:
+        return not spelling.is_identifier(header[0])
+    return len(set(names)) == len(names) and not _numbers(names) and _numbers(rows[0][-1:]) > 0
 
 
 def _even_blocks(

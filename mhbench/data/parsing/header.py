@@ -17,8 +17,6 @@ def find_header(area: Area) -> list[int]:
     rows = [int(headings[-1])]
     while len(rows) < 3 and rows[0] > 0 and _continues_header(area, rows[0] - 1):
         rows.insert(0, rows[0] - 1)
-    if _only_dashes(area, rows[-1] + 1):
-        rows.append(rows[-1] + 1)
     return sorted(rows, key=lambda row: _rank(area, row))
 
 
@@ -33,13 +31,8 @@ def _start_of_data(area: Area) -> int:
 
 def _continues_header(area: Area, row: int) -> bool:
     several = area.filled[row].sum() >= 2 and not area.is_data[row]
-    return several and not area.words(row)[0].endswith((":", "："))
-
-
-def _only_dashes(area: Area, row: int) -> bool:
-    """Whether a row is a rule under the header, or the units of columns that have none."""
-    words = "".join(area.words(row)) if row < len(area.kinds) and area.fill[row] > 1 else ""
-    return bool(words) and not words.strip("-–—/")
+    first = area.words(row)[0]
+    return several and not first.endswith((":", "：")) and not first.startswith(("# ", "% "))
 
 
 def _rank(area: Area, row: int) -> tuple[int, int]:

@@ -33,8 +33,13 @@ def read_matlab(path: Path, wanted: str | None, mentioned: Sequence[str], notes:
     variables = _variables(path)
     if wanted:
         variables = dict(_chosen(part.strip(), variables) for part in wanted.split(","))
-    elif not _common_lengths(variables) and len(set(mentioned) & set(variables)) > 1:
+    elif not _is_one_table(variables) and len(set(mentioned) & set(variables)) > 1:
         variables = {name: array for name, array in variables.items() if name in mentioned}
+    if not _common_lengths(variables) or not (wanted or _is_one_table(variables)):
+        raise UserError(
+            f"its variables are not one table: {_described(variables)}. Choose the inputs and the "
+            f"target, as in --sheet X,y, and any test rows as in --test {path.name}#X2,y2."
+        )
     rows = _count_samples(variables, as_stored=bool(wanted))
     notes.add("matlab", variables=_described(variables), rows=rows)
     variables = {name: a if len(a) == rows else a.T for name, a in variables.items()}
@@ -109,12 +114,14 @@ def _common_lengths(variables: Variables) -> set[int]:
     return set.intersection(*(set(array.shape) for array in variables.values())) - {1}
 
 
+def _is_one_table(variables: Variables) -> bool:
+    """Training and test variables are two, even if they are equally long."""
+    parts = {"test" in name.lower() for name in variables}
+    return len(parts) == 1 and bool(_common_lengths(variables))
+
+
 def _count_samples(variables: Variables, as_stored: bool) -> int:
-    if not (lengths := _common_lengths(variables)):
-        raise UserError(
-            f"its variables are not one table: {_described(variables)}. Choose the inputs and the "
-            "target, as in --sheet X,y."
-        )
+    lengths = _common_lengths(variables)
     name, array = next(iter(variables.items()))
     height, width = array.shape
     if len(lengths) == 1 or height > width:

@@ -20,6 +20,10 @@ _MISSING = re.compile(
     r"|#(n/a|div/0!|value!|ref!|name\?|num!|null!|spill!|calc!)|无|缺失|缺测",
     re.IGNORECASE,
 )
+_IDENTIFIER = re.compile(  # but not NO, which is a gas
+    r"(?i:(.*[ _.])?(id|idx)|unnamed: 0|#|index|row|(sample|serial)([ _]?(code )?number)?)"
+    r"|.*[a-z]I[Dd]|(.*[ _.])?[Nn]o\.?|NO\.|.*(序|编|[试实]验|样[本品]|试[件样])号"
+)
 _INVISIBLE = re.compile(r"[\x00-\x08\x0e-\x1f\x7f\u200b\u200e\u200f\ufeff]")
 _NUMBERS = {
     name: re.compile(
@@ -34,10 +38,13 @@ _MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec".split()  # noqa: SIM
 _MONTH = r"(?:jan|febr?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug|sept?|oct|nov|dec)"
 _MONTH += r"(?:uary|ust|ember|ober)?"
 _CLOCK = r"(?P<hour>\d\d?):(?P<minute>\d\d)(?::(?P<second>\d\d(?:\.\d+)?))? ?(?P<half>[ap]m)?"
+_CHINESE_CLOCK = re.compile(r"[时点](?:(\d\d)分(?:(\d\d)秒)?)?$")
+_WEEKDAY = re.compile(r"^(mon|tue|wed|thu|fri|sat|sun)[a-z]*,? | ?(星期|周).$")
 _DATES = [
     re.compile(rf"{day}(?:[ t,]+{_CLOCK} ?(?:z|utc|(?P<zone>[-+]\d\d:?\d\d))?)?", re.ASCII)
     for day in (
-        r"(?P<y>\d{4})[-/.](?P<m>\d\d?)(?:[-/.](?P<d>\d\d?))?",
+        rf"(?P<y>\d{{4}})[-/.](?P<m>\d\d?|{_MONTH})(?:[-/.](?P<d>\d\d?))?",
+        r"(?P<y>\d{4})(?P<m>\d\d)(?P<d>\d\d)",
         r"(?P<y>\d{4}) ?年(?: ?(?P<m>\d\d?) ?月(?: ?(?P<d>\d\d?)[日号]?)?)?",
         r"(?=.*\d\d)(?P<a>\d\d?)[-/.](?P<b>\d\d?)[-/.](?P<c>\d{4}|\d\d?)",
         r"(?P<m>\d\d?)[-/](?P<y>\d{4})",
@@ -58,6 +65,11 @@ def tidy(text: str) -> str:
 def fold(text: str) -> str:
     """The form in which two spellings of a name are equal."""
     return re.sub(r"[\s_]+", "", _narrow(text))
+
+
+def is_identifier(name: str) -> bool:
+    """Whether a column's name says that it numbers the samples."""
+    return _IDENTIFIER.fullmatch(name) is not None
 
 
 def kind(word: str) -> int:
@@ -129,8 +141,9 @@ def _narrow(text: str) -> str:
 
 
 def _date_parts(word: str) -> dict[str, str]:
+    word = _WEEKDAY.sub("", word.strip("'"))
     if word[0:1].isdigit() or word[:3] in _MONTHS:
-        word = re.sub(r"[时点](?:(\d\d)分)?$", lambda hour: f":{hour[1] or '00'}", word)
+        word = _CHINESE_CLOCK.sub(lambda found: ":{}:{}".format(*found.groups("00")), word)
         word = re.sub(r"(?<=日)(?=\d)", " ", word)
         for pattern in _DATES:
             if found := pattern.fullmatch(word):

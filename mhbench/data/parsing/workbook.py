@@ -3,6 +3,7 @@
 import re
 import zipfile
 import zlib
+from collections.abc import Iterator
 from pathlib import Path
 from typing import IO
 
@@ -22,6 +23,7 @@ from mhbench.data.parsing.spelling import DATE, NUMBER, fold
 from mhbench.errors import UserError, unknown
 
 _FILLED_CELL = re.compile(rb'<c r="([A-Z]+)(\d+)"[^>/]*><[fvi]')
+_REPEATS = re.compile(rb'number-(rows|columns)-repeated="(\d+)"')
 
 
 def read_workbook(path: Path, wanted: str | None, notes: Notes) -> tuple[Grid, dict[str, str]]:
@@ -77,21 +79,42 @@ def _first_with_data(book: CalamineWorkbook, names: list[str]) -> tuple[str, Gri
 
 
 def _check_size(path: Path) -> None:
+    """The reader would set memory aside for the whole rectangle up to the farthest filled cell."""
     with zipfile.ZipFile(path) as archive:
         unpacked = sum(member.file_size for member in archive.infolist())
         limits.check_bytes(unpacked, limits.UNPACKED_BYTES, "it unpacks to")
         for name in archive.namelist():
-            if name.startswith("xl/worksheets/"):
-                with archive.open(name) as sheet:
-                    _check_extent(sheet)
+            if name == "content.xml" or name.startswith("xl/worksheets/"):
+                extents = _ods_extents if name == "content.xml" else _xlsx_extents
+                with archive.open(name) as xml:
+                    for height, width in extents(xml):
+                        limits.check_cells(height, width)
 
 
-def _check_extent(sheet: IO[bytes]) -> None:
-    """The reader would set memory aside for the whole rectangle up to the farthest filled cell."""
-    height = width = 0
-    while piece := sheet.read(2**20):
+def _xlsx_extents(xml: IO[bytes]) -> Iterator[tuple[int, int]]:
+    width = 0
+    while piece := xml.read(2**20):
         if cells := _FILLED_CELL.findall(piece):
             columns = {letters for letters, _ in cells}
             width = max(width, *(column_number(letters.decode()) for letters in columns))
-            height = max(height, int(cells[-1][1]))
-            limits.check_cells(height, width)
+            yield int(cells[-1][1]), width
+
+
+def _ods_extents(xml: IO[bytes]) -> Iterator[tuple[int, int]]:
+    """Here cells have no addresses, and one row or cell may stand for many."""
+    height, width, rest = 0, 0, b""
+    while piece := xml.read(2**20):
+        *rows, rest = (rest[-(2**24) :] + piece).split(b"</table:table-row>")
+        for row in rows:
+            if b"<table:table " in row:
+                height = width = 0
+            row = row[row.rfind(b"<table:table-row") :]
+            height += 1 + _repeats(row, b"rows")
+            if filled := row.rpartition(b"office:value-type")[0]:
+                cells = filled.count(b"<table:table-cell") + _repeats(filled, b"columns")
+                width = max(width, cells)
+                yield height, width
+
+
+def _repeats(xml: bytes, of: bytes) -> int:
+    return sum(int(count) - 1 for what, count in _REPEATS.findall(xml) if what == of)

@@ -1,0 +1,92 @@
+"""Dates that one cell does not spell out: coded as numbers, in parts, or in an open order."""
+
+import re
+from collections.abc import Iterable
+
+import numpy as np
+import pandas as pd
+
+from mhbench.arrays import Floats
+from mhbench.data.parsing.cells import Cells
+from mhbench.data.parsing.spelling import DAY, NUMBER, fold
+
+_NAME = re.compile(r"^date|日期|(date|time|stamp|month|year|时间|年月日?|[年月]份|^年)(\W|$)")
+_PARTS = {
+    "year": ("year", "yr", "yyyy", "年", "年份"),
+    "month": ("month", "mon", "mo", "mm", "月", "月份"),
+    "day": ("day", "dy", "dd", "日"),
+    "hour": ("hour", "hr", "hh", "时", "小时"),
+    "minute": ("minute", "分", "分钟"),
+}
+
+
+def is_coded(name: str, cells: Cells) -> bool:
+    """Whether a column holds dates as numbers. Its name must say so, except for 20210305."""
+    name, top = fold(name), cells[:1].rough_numbers()
+    if not _NAME.search(name) and not ((top > 19e6) & (top < 21e6)).all():
+        return False
+    numbers = cells.rough_numbers()[cells.kinds == NUMBER]
+    if not len(numbers) or np.isnan(decoded(numbers)).any():
+        return False
+    if numbers.max() < 3000 and not (numbers % 1).any():  # a year that recurs is an input
+        return _in_sequence(np.diff(numbers)) and bool(re.search("year|年", name))
+    return _in_sequence(np.diff(numbers)) or bool(re.search("date|日期", name))
+
+
+def decoded(numbers: Floats) -> Floats:
+    """Seconds from 2021, 2021.03, 20210305 and the like, Unix time, or Excel and MATLAB days."""
+    seconds = np.where((numbers > 5e8) & (numbers < 3e9), numbers, np.nan)
+    for epoch in (25_569, 719_529):
+        days = numbers - epoch
+        seconds = np.where((days > -7_400) & (days < 30_000), np.round(days * DAY), seconds)
+    digits = np.where((numbers < 2200) & (numbers % 1 > 0), np.round(numbers * 100, 6), numbers)
+    for parts in range(6):
+        fit = (digits >= 1800 * 100**parts) & (digits < 2200 * 100**parts) & (digits % 1 == 0)
+        spelt, form = digits[fit].astype(np.int64).astype(str), "%Y%m%d%H%M%S"[: 2 * parts + 2]
+        dates = pd.to_datetime(spelt, format=form, errors="coerce")
+        if dates.notna().sum() > 0.9 * len(dates):  # Unix time may pass for a date here and there
+            seconds[fit] = (dates - pd.Timestamp(0)).total_seconds()
+    return seconds
+
+
+def parts_among(names: Iterable[str]) -> list[str]:
+    """The columns named for the year, the month and so on, as far as none is left out."""
+    folded = {fold(name): name for name in names}
+    found: list[str] = []
+    for spellings in _PARTS.values():
+        if not (name := next((folded[word] for word in spellings if word in folded), None)):
+            break
+        found.append(name)
+    return found
+
+
+def joined(parts: list[Floats]) -> Floats:
+    """Seconds from the year, the month and so on; NaN where they make no date."""
+    frame = pd.DataFrame({"day": 1} | dict(zip(_PARTS, parts, strict=False)))
+    return (pd.to_datetime(frame, errors="coerce") - pd.Timestamp(0)).dt.total_seconds().to_numpy()
+
+
+def likeliest(readings: dict[str, Floats]) -> list[str]:
+    """The orders that read the most dates; of those, the ones in sequence; then evenly spaced."""
+
+    def merit(order: str) -> tuple[int, bool, bool]:
+        dates = readings[order][~np.isnan(readings[order])]
+        gaps = np.diff(dates)
+        gaps = gaps[gaps != 0]
+        in_sequence = len(gaps) > 1 and _in_sequence(gaps)
+        return len(dates), in_sequence, in_sequence and np.abs(gaps).max() < 5 * np.abs(gaps).min()
+
+    merits = {order: merit(order) for order in different(readings)}
+    return [order for order in merits if merits[order] == max(merits.values())]
+
+
+def different(readings: dict[str, Floats]) -> list[str]:
+    """The first order to give each distinct reading."""
+    first: dict[bytes, str] = {}
+    for order, dates in readings.items():
+        first.setdefault(dates.tobytes(), order)
+    return list(first.values())
+
+
+def _in_sequence(steps: Floats) -> bool:
+    return bool((steps > 0).all() or (steps < 0).all())
