@@ -14,9 +14,9 @@ _HOMES = {
     "Task": "task",
     "UserError": "errors",
     "compare": "api.studies",
-    "fit": "api.models",
+    "fit": "api.fitting",
     "minimize": "task",
-    "predict": "api.models",
+    "predict": "api.predicting",
     "run": "api.studies",
 }
 __all__ = list(_HOMES)

@@ -150,7 +150,7 @@ class FitOptions(ModelOptions, DataOptions):
     seed: Annotated[int, Field(ge=0)] = 0
     """Every random number derives from this."""
     jobs: Count | None = None
-    """Threads; they change no number. Default: one per core."""
+    """The cores to use; they change no number. Default: all."""
 
 
 class ReportOptions(Options):

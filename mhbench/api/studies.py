@@ -51,9 +51,15 @@ def run(study: str | Path, **settings: Any) -> pd.DataFrame:
 
 
 def from_file(path: Path, overrides: dict[str, Any]) -> dict[str, Any]:
+    """A study file's settings. An override beats a dataset's own key too."""
     beside_store = path.name == "study.toml" and (path.parent / store.FILE).exists()
     out = path.parent if beside_store else Path("results", path.stem)
-    return {"out": out} | file.read(path) | {k: v for k, v in overrides.items() if v is not None}
+    settings, given = file.read(path), {k: v for k, v in overrides.items() if v is not None}
+    settings["datasets"] = [
+        {k: v for k, v in each.items() if k not in given} if isinstance(each, dict) else each
+        for each in settings["datasets"]
+    ]
+    return {"out": out} | settings | given
 
 
 def perform(settings: dict[str, Any], watcher: Watcher) -> Finished:

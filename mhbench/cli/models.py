@@ -1,15 +1,12 @@
 """fit, predict and export."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from mhbench.cli import console
 from mhbench.cli.flags import with_flags
 from mhbench.errors import UserError
 from mhbench.options import FileOptions, FitOptions
-
-if TYPE_CHECKING:
-    from mhbench.api.models import Kept
 
 
 @with_flags(FitOptions)
@@ -38,20 +35,14 @@ def fit(
     dataset
         With a results folder of several datasets, which one.
     """
-    from mhbench.api.models import fit_dataset, keep_run
+    from mhbench.api.fitting import keep
     from mhbench.cli.progress import describe
+    from mhbench.report.kept import write_account
 
-    if (Path(data) / "study.sqlite").is_file():
-        if given:
-            raise UserError(
-                f"A finished run is kept as it is, so --{next(iter(given))} cannot apply."
-            )
-        kept = keep_run(Path(data), dataset, method, 1 if run is None else run, out)
-    elif run is not None or dataset is not None:
-        raise UserError(f"--run and --dataset choose from a results folder, and {data} is not one.")
-    else:
-        kept = fit_dataset(data, method, out, given, describe)
-    _present(kept, out)
+    kept = keep(data, method, out, given | {"run": run, "dataset": dataset}, describe)
+    for title, table in write_account(kept.label, kept.scores, kept.importance, out):
+        console.show(table, title)
+    console.out.print(f"\nThe model is {out}, and the importance table and chart lie beside it.")
 
 
 @with_flags(FileOptions)
@@ -71,7 +62,7 @@ def predict(
     steps
         For a series, forecast this many steps past the file's end instead.
     """
-    from mhbench.api import models
+    from mhbench.api import predicting
     from mhbench.files import write_atomically
     from mhbench.report.formats.excel import frame_to_xlsx
     from mhbench.report.formats.text import frame_to_csv
@@ -79,8 +70,10 @@ def predict(
     writer = {".csv": frame_to_csv, ".xlsx": frame_to_xlsx}.get(out.suffix.lower())
     if not writer:
         raise UserError(f"--out must end in .csv or .xlsx, and {out.name} does not.")
-    models.refuse_overwriting(out, model, file)
-    frame = models.predict(model, file, steps=steps, **given)
+    for source in map(Path, (model, file, file.rpartition("#")[0])):  # FILE#SHEET
+        if out.is_file() and source.is_file() and out.samefile(source):
+            raise UserError(f"--out would overwrite {source}. Choose another name.")
+    frame = predicting.predict(model, file, steps=steps, **given)
     write_atomically(out, writer(frame))
     for note in frame.attrs["notes"]:
         console.out.print(f"- {note}")
@@ -99,20 +92,10 @@ def export(model: Path, /, *, out: Path) -> None:
     out
         The .mat file to write.
     """
-    from mhbench.api.models import refuse_overwriting
     from mhbench.models import matlab, saved
 
-    refuse_overwriting(out, model)
     script = matlab.export(saved.load(model), out)
     console.out.print(
         f"Wrote {out}. Load it, put your rows in a matrix `raw` with the columns in `input_names`, "
         f"and run these lines, or eval(script):\n\n{script}"
     )
-
-
-def _present(kept: "Kept", out: Path) -> None:
-    from mhbench.report.kept import write_account
-
-    for title, table in write_account(kept.label, kept.scores, kept.importance, out):
-        console.show(table, title)
-    console.out.print(f"\nThe model is {out}, and the importance table and chart lie beside it.")

@@ -81,16 +81,18 @@ def _latest(schema: Schema, name: str) -> int:
 
 
 def _features(train: Dataset, changing: set[str]) -> Ints:
-    features = []
-    for index, column in enumerate(train.schema.columns):
+    """With one lag there is no change to take: a driver keeps its level, and a target drops out."""
+    schema, features = train.schema, []
+    for index, column in enumerate(schema.columns):
         if column.levels:
             seen = np.unique(train.x[:, index])
             features += [(index, NONE, int(k)) for k in seen if 0 <= k < len(column.levels)]
-        elif column.name not in changing:
+        elif column.name not in changing or (
+            schema.lags == 1 and column.name not in schema.targets
+        ):
             features.append((index, NONE, NONE))
         elif column.lag:
             features.append((index - 1, index, NONE))
-    # One lag of a lone series has no change to offer, which leaves a constant feature.
     return np.array(features or [(0, 0, NONE)])
 
 

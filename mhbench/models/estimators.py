@@ -13,6 +13,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 from mhbench.arrays import Floats
 from mhbench.data import splits
 from mhbench.data.dataset import Column, Dataset, Schema
+from mhbench.errors import UserError
 from mhbench.models import recipes
 from mhbench.models.training import train
 from mhbench.options import ModelOptions
@@ -36,6 +37,10 @@ class _Estimator(BaseEstimator):
             (self._model, {}) if optimizer is None else (optimizer, {"model": self._model})
         )
         recipe = recipes.resolve(method, ModelOptions.parse(settings), own)
+        if recipe.model != self._model:
+            raise UserError(
+                f"optimizer={optimizer!r} names a model; give an optimizer, such as 'woa'."
+            )
         columns = tuple(Column(f"x{i}") for i in range(x.shape[1]))
         schema = Schema(columns, tuple(f"y{i}" for i in range(y.shape[1])), classes)
         data = Dataset("data", schema, x, y, np.arange(len(y)))

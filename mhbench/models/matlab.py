@@ -28,6 +28,10 @@ def export(model: Model, path: Path) -> str:
     predictor, preparation, schema = model.fit.predictor, model.preparation, model.schema
     if not hasattr(predictor, "matlab"):
         raise UserError("Trees have no weights to export. Use mhbench predict with this model.")
+    if path.exists() and not _is_export(path):
+        raise UserError(
+            f"{path} is not an earlier export, and would be lost. Choose another --out."
+        )
     script = "\n".join([_PREPARE, predictor.matlab, _CLASSES if schema.classes else _VALUES])
     column, subtracted, level = preparation.features.T
 
@@ -52,6 +56,11 @@ def export(model: Model, path: Path) -> str:
     savemat(buffer, variables | scales | vars(predictor))
     write_atomically(path, buffer.getvalue())
     return script
+
+
+def _is_export(path: Path) -> bool:
+    with path.open("rb") as file:
+        return b"script" in file.read(256)  # the name of the first variable
 
 
 def _cells(items: tuple[str, ...] | list[str] | list[np.ndarray]) -> np.ndarray:

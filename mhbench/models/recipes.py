@@ -48,6 +48,11 @@ class Recipe:
         """Every other option is at its default, so that it cannot reach the result unnoticed."""
         return ModelOptions(**self.settings)
 
+    @property
+    def is_quick(self) -> bool:
+        """Whether a fit is little more than one least-squares solve."""
+        return self.role == "untuned" or self.model in ("linear", "persistence")
+
     def check(self, data: Dataset) -> None:
         """Refuse data that the method does not suit."""
         self.memory(data, len(data))  # which refuses too many weights

@@ -51,6 +51,16 @@ def load(path: Path) -> Model:
         raise UserError(f"{path} is not a model from mhbench fit, or it is damaged.") from None
 
 
+def check_replaceable(path: Path) -> None:
+    """An earlier model may be replaced, and nothing else."""
+    if path.is_dir():
+        raise UserError(f"{path} is a folder. Give --out the name of a file.")
+    if path.is_file() and path.stat().st_size:
+        with path.open("rb") as file:
+            if b"header.npy" not in file.read(64):
+                raise UserError(f"{path} is not a model, and would be lost. Choose another --out.")
+
+
 def _model(header: dict[str, Any], arrays: dict[str, Any]) -> Model:
     if header["format"] > FORMAT:
         raise UserError(f"This model has format {header['format']}: upgrade mhbench to open it.")

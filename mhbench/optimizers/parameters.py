@@ -79,7 +79,7 @@ def _converted(kind: type, name: str, value: Any) -> Any:
 
 def _annotation(kind: Any, name: str) -> Any:
     # A user's file is not in sys.modules, so its names are found through one of its functions.
-    namespace = getattr(inspect.unwrap(kind.search), "__globals__", {})
+    namespace = getattr(inspect.unwrap(getattr(kind, "search", kind)), "__globals__", {})
     try:
         return get_type_hints(kind, localns=namespace, include_extras=True)[name]
     except NameError:

@@ -1,5 +1,6 @@
 """The same tests and diagrams for a table of results that were made elsewhere."""
 
+import re
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -15,6 +16,9 @@ from mhbench.report.table import plain
 from mhbench.report.tables import notes
 from mhbench.report.wording import Wording
 
+SCORE = re.compile(r"(?<![a-z])(r\^?[2²]|acc|accuracy|auc|f1)(?![a-z\d])|准确率|精确率|决定系数")
+"""Usual names of values that are better when higher."""
+
 
 def write(table: pd.DataFrame, title: str, options: StatsOptions) -> Summary:
     """Test a table in any of the usual layouts, and write the files if there is a folder."""
@@ -22,7 +26,9 @@ def write(table: pd.DataFrame, title: str, options: StatsOptions) -> Summary:
     if options.out:
         _require_free(options.out)
     values, metric = layouts.lengthen(table, title, options)
-    best = "highest" if options.higher_is_better else names.metric_best((metric or "").lower())
+    column = (metric or "").lower()
+    is_score = options.higher_is_better or SCORE.search(column)
+    best = "highest" if is_score else names.metric_best(column)
     said, headed = Wording("findings", options.lang), Wording("tables", options.lang)
     methods = {name: name for name in values.method.unique()}
     reference = names.method_name(options.reference or next(iter(methods)), methods)

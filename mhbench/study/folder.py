@@ -10,7 +10,16 @@ from mhbench.errors import UserError
 from mhbench.study import store
 from mhbench.study.file import HEADER
 
-OUTPUTS = ("study.toml", "runs.csv", "report.html", "tables.xlsx", "tables.docx")
+OUTPUTS = (
+    "study.toml",
+    "runs.csv",
+    "report.html",
+    "tables.xlsx",
+    "tables.docx",
+    "tables",
+    "figures",
+    "exports",
+)
 
 
 @contextmanager

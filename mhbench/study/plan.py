@@ -5,14 +5,14 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from mhbench import functions
+from mhbench import functions, usercode
 from mhbench.data import splits
 from mhbench.data.catalogue import catalogue
 from mhbench.data.loading import load
 from mhbench.errors import UserError, unknown
 from mhbench.models.recipes import Recipe
 from mhbench.models.trial import main_metric
-from mhbench.options import DataOptions, FunctionOptions, Study
+from mhbench.options import DataOptions, FitOptions, FunctionOptions, Study
 from mhbench.seeds import run_seed
 from mhbench.study.keys import digest, own_code
 from mhbench.study.methods import Contestant, contestants
@@ -68,6 +68,25 @@ class Plan:
         ]
         return sorted(jobs, key=lambda job: -job.effort)
 
+    def idle_settings(self) -> list[str]:
+        """The settings that were changed from their defaults, and that nothing here reads."""
+        if self.problems[0].kind == "function":
+            read = {"dim", "shift", "budget", "target_fitness", "population"}
+            if any(usercode.is_reference(each["path"]) for each in sources(self.study)):
+                read.add("bounds")
+        else:
+            read = {key for each in self.contestants for key in each.method.options}
+            read |= {*DataOptions.model_fields, "population"}
+            if not any(problem.data and problem.data.schema.lags for problem in self.problems):
+                read.discard("changes")
+            if all(problem.split == "fixed" for problem in self.problems):
+                read.discard("test_size")
+        given = self.study.model_dump(
+            exclude_defaults=True, exclude={"datasets", "methods", "test"}
+        )
+        asked = {*FitOptions.model_fields, *FunctionOptions.model_fields} - {"runs", "seed", "jobs"}
+        return [key for key in given if key in asked - read]
+
     @property
     def default_folder(self) -> Path:
         names = [
@@ -96,6 +115,8 @@ def _problems(study: Study, table: dict[str, Any]) -> Iterator[tuple[Problem, An
     source, name = table.pop("path"), table.pop("name", None)
     if isinstance(source, str) and not Path(source).is_file() and functions.is_function(source):
         shape = FunctionOptions.parse(study.part(FunctionOptions) | table)
+        if name is not None:
+            raise UserError(f"A test function keeps its own name: remove name = {name!r}.")
         for each in functions.resolve(source, shape):
             metric = "fitness" if each.optimum is None else "error"
             facts: dict[str, Any] = {

@@ -52,16 +52,13 @@ class DataProblem:
         rows = len(self.data)
         if recipe.model == "kelm":
             return recipe.settings.get("budget", 1) * (20 + rows**3 / 1e5)
-        evaluations = recipe.settings.get("budget", 30 if recipe.model in _QUICK else 20_000)
+        evaluations = recipe.settings.get("budget", 30 if recipe.is_quick else 20_000)
         return evaluations * (20 + rows * min(rows, 10_000) / 50_000)
 
     def memory(self, recipe: Recipe) -> int:
         """The bytes that one run needs."""
         train, _ = splits.split(self.data, self.test_size, stream(0, "split"))
         return recipe.memory(self.data, len(train))
-
-
-_QUICK = ("elm", "linear", "persistence")
 
 
 @dataclass(frozen=True)

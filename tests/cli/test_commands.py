@@ -76,6 +76,14 @@ def test_a_mistake_exits_with_2_and_names_the_mend(here, cli, line, message):
     assert not Path("results").exists()
 
 
+def test_a_setting_without_effect_is_named(here, cli):
+    line = (
+        "compare data.csv --methods elm --runs 1 --figures none --hidden 4 --bounds -5,5 --degree 3"
+    )
+    notices = [line for line in cli(line)[1].splitlines() if "no effect" in line]
+    assert [notice.split()[1] for notice in notices] == ["--degree", "--bounds"]
+
+
 def test_list_names_what_can_be_compared(cli):
     status, output, _ = cli("list")
     assert status == 0

@@ -117,6 +117,14 @@ def test_predict_matches_by_name_keeps_rows_and_marks_extrapolation(here, cli, t
     assert "no column 'b'" in cli("predict m short.csv --out p.csv")[2]
 
 
+def test_predictions_keep_a_frames_index(here, table):
+    shuffled = table.sample(frac=1, random_state=0)
+    kept = mhbench.fit(table, out="m", **QUICK)
+    assert mhbench.predict(kept, shuffled).sort_index().prediction.tolist() == pytest.approx(
+        mhbench.predict("m", table).prediction.tolist()
+    )
+
+
 def test_a_series_is_continued_past_its_end(here):
     slip = np.cumsum(5 + 3 * np.sin(np.arange(66) * np.pi / 6))
     series = pd.DataFrame(
@@ -140,7 +148,9 @@ def test_nothing_is_overwritten_by_mistake_or_by_halves(here, cli, monkeypatch):
     mhbench.fit("data.csv", "elm", out="m", **QUICK)
     before = {path: path.read_bytes() for path in Path().iterdir()}
     assert cli("predict m data.csv --out data.csv")[0] == 2
-    assert cli("fit data.csv --out data.csv")[0] == 2
+    assert cli("predict m data.csv#sheet --out data.csv")[0] == 2
+    assert cli("fit yacht --out data.csv")[0] == 2
+    assert cli("export m --out data.csv")[0] == 2
 
     def disk_full(path, content):
         path.touch()

@@ -47,6 +47,12 @@ def test_changes_are_modelled_and_reported_as_levels(dataset):
     assert_allclose(preparation.targets(np.array([[1001.0, 1000]]), np.ones((1, 1))), [[1012]])
 
 
+def test_one_lag_of_a_climbing_driver_is_still_an_input(dataset):
+    x, columns = np.arange(40.0).reshape(20, 2), [Column("rain", lag=0), Column("y", lag=0)]
+    data = dataset(x, x[:, 1] + 2, columns=columns, schema={"lags": 1})
+    assert_allclose(Preparation.fit(data).inputs(x), x[:, :1] / 38)
+
+
 @pytest.mark.parametrize(
     ("shape", "climbs"),
     [

@@ -99,3 +99,12 @@ def test_diagrams_are_drawn(run_stats, tmp_path):
 def test_unclear_tables_are_refused(run_stats, tmp_path, table, message):
     assert message in run_stats(table, status=2)
     assert not (tmp_path / "out").exists()
+
+
+@pytest.mark.parametrize(
+    ("column", "winner"), [("R²", "B"), ("Test AUC", "B"), ("准确率", "B"), ("error2", "A")]
+)
+def test_a_scores_usual_name_sets_its_direction(here, cli, column, winner):
+    long = pd.DataFrame({"method": list("AB") * 3, column: [0.1, 0.9, 0.2, 0.8, 0.3, 0.7]})
+    long.to_csv("long.csv", index=False, encoding="utf-8")
+    assert f"{winner} has the best mean" in cli("stats long.csv")[1]

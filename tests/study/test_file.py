@@ -15,13 +15,21 @@ def test_the_written_study_reproduces_the_numbers_from_anywhere(
     table[:60].to_csv("train.csv", index=False)
     table[60:].to_csv("test.csv", index=False)
     named = {"use": "woa", "name": "WOA-12", "population_size": 12}
-    methods = [optimizer(), named, "ssa+tent+levy", "pso-kelm", "linear"]
+    methods = [
+        optimizer(),
+        named,
+        "ssa+tent+levy",
+        "pso-kelm",
+        {"use": "mlp", "nodes": 3, "iterations": 5},
+    ]
     settings = {"methods": methods, "test": "test.csv", "hidden": [4, 6], "ablate": True}
     first = mhbench.compare("train.csv", **settings, **QUICK)
     written = Path("results/train/study.toml").resolve()
     assert 'variant = "paper"' in written.read_text(encoding="utf-8")
     monkeypatch.chdir("results")
     assert numbers(mhbench.run(written, out="again", jobs=2)) == numbers(first)
+    other = mhbench.run(written, methods="elm", ablate=False, test=table[70:], out="other", jobs=2)
+    assert set(other.test_rows) == {10}
 
 
 def test_data_and_a_class_from_python(here, table, numbers):
@@ -80,3 +88,5 @@ def test_the_users_own_files_are_not_overwritten(here, cli):
     Path("study.toml").write_text('datasets = ["data.csv"]  # mine', encoding="utf-8")
     assert cli("run study.toml --out .")[0] == 2
     assert Path("study.toml").read_text(encoding="utf-8").endswith("# mine")
+    Path("paper/figures").mkdir(parents=True)
+    assert "would be overwritten" in cli("compare data.csv --out paper")[2]

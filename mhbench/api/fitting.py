@@ -1,0 +1,109 @@
+"""Train one model and keep it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import scipy.linalg  # noqa: F401  # its BLAS must be loaded before it can be limited
+from joblib import Parallel, cpu_count, delayed
+from threadpoolctl import threadpool_limits
+
+from mhbench.arrays import Floats
+from mhbench.data import splits
+from mhbench.data.dataset import Dataset
+from mhbench.data.loading import load
+from mhbench.errors import UserError
+from mhbench.models import recipes, saved
+from mhbench.models.training import Model, train
+from mhbench.models.trial import Trial
+from mhbench.options import FitOptions
+from mhbench.seeds import run_seed
+from mhbench.study import replay, store
+from mhbench.study.keys import versions
+from mhbench.study.runner import runs_that_fit
+from mhbench.workers import processes
+
+
+@dataclass(frozen=True)
+class Kept:
+    """A saved model, and how it did on rows that its method's searches never saw."""
+
+    model: Model
+    label: str
+    scores: pd.DataFrame
+    """A row per split."""
+    importance: pd.DataFrame
+    """A row per split, and a column per input."""
+
+
+def fit(data: Any, method: Any = "woa", *, out: str | Path, **settings: Any) -> Kept:
+    """Train on all rows, or take a results folder's `run`, and save the model at `out`.
+
+    The settings are the command's flags.
+    """
+    return keep(data, method, Path(out), settings, lambda data: None)
+
+
+def keep(
+    source: Any, method: Any, out: Path, settings: dict[str, Any], read: Callable[[Dataset], None]
+) -> Kept:
+    """`read` is shown the dataset before training starts."""
+    saved.check_replaceable(out)
+    settings = dict(settings)
+    run, dataset = settings.pop("run", None), settings.pop("dataset", None)
+    if isinstance(source, str | Path) and (Path(source) / store.FILE).is_file():
+        for key in settings:
+            raise UserError(f"A finished run is kept as it is, so --{key} cannot apply.")
+        return _from_study(Path(source), dataset, method, 1 if run is None else run, out)
+    if run is not None or dataset is not None:
+        raise UserError("--run and --dataset choose from a results folder; for more, see --runs.")
+    options = FitOptions.parse(settings)
+    recipe, data = recipes.resolve(method, options), load(source, options)
+    splits.check(data, options.test_size)
+    recipe.check(data)
+    read(data)
+    return _from_data(recipe, data, options, out)
+
+
+def _from_data(recipe: recipes.Recipe, data: Dataset, options: FitOptions, out: Path) -> Kept:
+    cores, room = options.jobs or cpu_count(), runs_that_fit(recipe.memory(data, len(data)))
+    # The ELM's kernel spreads one search over threads; dearer models get a process per fit.
+    workers = 1 if recipe.is_quick or recipe.model == "elm" else min(cores, room, options.runs + 1)
+    own = data if data.fixed_test is None else data.take(np.flatnonzero(~data.fixed_test))
+    learner, settings, threads = recipe.learner, recipe.options, cores // workers
+    first, *seeds = (run_seed(options.seed, run) for run in range(options.runs + 1))
+    with threadpool_limits(1), processes(workers):
+        model, *trials = Parallel()(
+            [delayed(train)(learner, own, settings, first, threads)]
+            + [
+                delayed(Trial.of)(learner, data, settings, options.test_size, s, threads)
+                for s in seeds
+            ]
+        )
+        scores, importance = [t.scores() for t in trials], [t.importance() for t in trials]
+    return _keep(model, recipe.label, recipe.parameters | recipe.settings, scores, importance, out)
+
+
+def _from_study(folder: Path, dataset: str | None, method: str, run: int, out: Path) -> Kept:
+    results = store.read(folder)
+    with threadpool_limits(1):
+        model, record = replay.model_of(results, dataset, method, run)
+    chosen = next(each for each in results.methods if each.name == method)
+    return _keep(model, chosen.label, chosen.parameters, [record.scores], [record.importance], out)
+
+
+def _keep(
+    model: Model,
+    label: str,
+    parameters: dict[str, Any],
+    scores: list[dict[str, float]],
+    importance: list[Floats],
+    out: Path,
+) -> Kept:
+    about = {"method": label, "parameters": parameters, "scores": scores, "versions": versions()}
+    saved.save(model, about, out)
+    shuffled = pd.DataFrame(importance, columns=list(model.schema.inputs))
+    return Kept(model, label, pd.DataFrame(scores), shuffled)
