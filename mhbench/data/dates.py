@@ -10,10 +10,10 @@ from mhbench.arrays import Floats
 from mhbench.data.parsing.cells import Cells
 from mhbench.data.parsing.spelling import DAY, NUMBER, fold
 
-_NAME = re.compile(r"^date|日期|(date|time|stamp|month|year|时间|年月日?|[年月]份|^年)(\W|$)")
+_NAME = re.compile(r"date|time|(month|year)(?!ly)|日期|时间|年月|[年月]份|^年$")
 _PARTS = {
     "year": ("year", "yr", "yyyy", "年", "年份"),
-    "month": ("month", "mon", "mo", "mm", "月", "月份"),
+    "month": ("month", "mon", "mo", "月", "月份"),
     "day": ("day", "dy", "dd", "日"),
     "hour": ("hour", "hr", "hh", "时", "小时"),
     "minute": ("minute", "分", "分钟"),
@@ -62,7 +62,10 @@ def parts_among(names: Iterable[str]) -> list[str]:
 
 def joined(parts: list[Floats]) -> Floats:
     """Seconds from the year, the month and so on; NaN where they make no date."""
-    frame = pd.DataFrame({"day": 1} | dict(zip(_PARTS, parts, strict=False)))
+    # A year or month is often written once, in a cell merged over its rows.
+    filled = [*(pd.Series(part).ffill() for part in parts[:-1]), parts[-1]]
+    frame = pd.DataFrame({"day": 1} | dict(zip(_PARTS, filled, strict=False)))
+    frame = frame.where(frame["year"].between(1700, 2200) & (frame.abs() < 2200).all(axis=1))
     return (pd.to_datetime(frame, errors="coerce") - pd.Timestamp(0)).dt.total_seconds().to_numpy()
 
 

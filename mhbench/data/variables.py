@@ -118,10 +118,10 @@ class Reader:
     def date_parts(self, name: str) -> list[str]:
         """The columns of the year, the month and so on, if this one holds the year."""
         parts = dates.parts_among(self.table.columns) if dates.parts_among([name]) else []
-        if len(parts) < 2 or any(self.kind(part) == "text" for part in parts):
+        if len(parts) < 2:
             return []
-        years, months = (self.table.columns[part].rough_numbers() for part in parts[:2])
-        return parts if np.mean((years > 1700) & (years < 2200) & (months <= 12)) > 0.8 else []
+        moments = dates.joined([self.table.columns[part].rough_numbers() for part in parts])
+        return parts if np.isnan(moments).mean() < 0.2 else []
 
     def _times_of_day(self, name: str) -> Floats:
         cells = self._cells(name)

@@ -143,7 +143,15 @@ def test_samples_in_columns_are_refused(either, read):
 
 
 @pytest.mark.parametrize(
-    "legend", [["(1)", "(2)", "(3)=(1)/(2)"], list("①②③"), [1, 2, 3], [1, "%", 1], ["-"] * 3]
+    "legend",
+    [
+        ["(1)", "(2)", "(3)=(1)/(2)"],
+        ["甲", "(1)", "(2)"],
+        list("①②③"),
+        [1, 2, 3],
+        [1, "%", 1],
+        ["-"] * 3,
+    ],
 )
 def test_units_and_column_numbers_are_no_data(rows, either, read, holds, said, legend):
     data = read(either([rows[0], legend, *rows[1:]]))
@@ -157,7 +165,7 @@ def test_a_first_sample_that_counts_up_is_data(rows, either, read, holds):
 
 
 @pytest.mark.parametrize("delimiter", [",", " "])
-@pytest.mark.parametrize("name", [str, "car{}".format])
+@pytest.mark.parametrize("name", [str, "{}0".format, "car{}".format])
 def test_row_names_as_r_writes_them(rows, save, read, holds, delimiter, name):
     grid = [rows[0], *([name(n), *row] for n, row in enumerate(rows[1:], 1))]
     data = read(save(grid, delimiter=delimiter))

@@ -182,3 +182,15 @@ def test_dates_in_parts_order_a_series_and_show_its_gaps(dated, save, read, said
         np.testing.assert_array_equal(getattr(ours, part), getattr(whole, part))
     assert "2021-03-29 → 2021-04-02" in said(ours)
     assert read(path).schema.inputs == ("day", "month", "rain")
+
+
+def test_a_year_merged_over_its_months(save, read):
+    months = pd.date_range("2020-01-01", periods=30, freq="MS")
+    grid = [[d.year if d.month == 1 else "", d.month, n * n] for n, d in enumerate(months)]
+    data = read(save([["年份", "月份", "level"], *grid]), lags=1)
+    np.testing.assert_array_equal(data.times, months[1:])
+
+
+def test_parts_that_make_no_dates_are_not_joined(save, read):
+    grid = [["year", "month", "level"], *([1990 + n, n % 7 + 20.5, n * n] for n in range(30))]
+    assert read(save(grid), lags=1).schema.inputs == ("month", "level")

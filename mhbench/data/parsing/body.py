@@ -30,7 +30,7 @@ def find_body(area: Area, header: list[int], notes: Notes) -> Ints:
     rows: Ints = area.used[area.used >= first]
     if len(area.columns) == 1 and len(rows) and np.ptp(rows) < 1.5 * len(rows):
         rows = np.arange(rows[0], rows[-1] + 1)  # here a blank row is a missing value
-    if header and len(rows) and _is_legend(area, rows):
+    while header and len(rows) and rows[0] <= first + 2 and _is_legend(area, rows):
         rows = without("legend", rows[:1])
     rows = without("repeated_header", _repeats(area, rows, header))
     wordy = (area.fits == 0) | (area.clashes >= area.fits)
@@ -52,11 +52,15 @@ def _is_legend(area: Area, rows: Ints) -> bool:
     if area.clashes[rows[0]] and numbers and set(numbers) <= {"1", "100%"}:
         return len(words) > 2
     bare = [word.split("=")[0].strip("()[]") for word in words]
-    if not any(bare == [str(n + start) for n in range(len(bare))] for start in (1, 2, 3)):
+    if (
+        len(words) > 2 and area.kinds[rows[0], columns[0]] != NUMBER
+    ):  # the first column may have a label instead
+        bare[0] = "0" if bare[1] == "1" else "1"
+    if not any(bare == [str(n + start) for n in range(len(bare))] for start in range(4)):
         return any(words) and not "".join(words).strip("-–—/")
     # A plain 1, 2, 3 could be data: less so the longer it runs, and above fractions.
     fractional = sum((area.cells(j)[rows[1:30]].rough_numbers() % 1 > 0).any() for j in columns)
-    return len(bare) + int(fractional) > 5 or area.words(rows[0], columns) != bare
+    return len(bare) + int(fractional) > 5 or area.words(rows[0], columns)[1:] != bare[1:]
 
 
 def _repeats(area: Area, rows: Ints, header: list[int]) -> list[int]:

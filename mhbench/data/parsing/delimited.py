@@ -101,7 +101,7 @@ def _grid(text: TextIO, separator: str, usual: int, decimal: str | None) -> Grid
     decimal = decimal or spelling.decimal_mark(map(str.strip, chain.from_iterable(head)))
     decimal = decimal or ("point" if separator == "," else None)
     if _has_row_names(head, usual):
-        head[0].insert(0, "")
+        head[0].insert(0, "row id")
     widest = max([usual, *(len(record) for record in head if not _numbers(record))])
     aligned = partial(_aligned, separator=separator, usual=usual, widest=widest)
     # Given a first row that is too long, pandas would take its start for an index.
@@ -122,9 +122,11 @@ def _has_row_names(head: list[Record], width: int) -> bool:
     if len(header) != width - 1 or width < 3 or _numbers(header) or 2 * len(rows) < len(head):
         return False
     names = [row[0].strip('" ') for row in rows]
-    if names == [str(n + 1) for n in range(len(rows))]:
-        return not spelling.is_identifier(header[0])
-    return len(set(names)) == len(names) and not _numbers(names) and _numbers(rows[0][-1:]) > 0
+    if len(set(names)) < len(names) or spelling.is_identifier(header[0]):
+        return False
+    # Before a last column of text, other names may be a date or a code beside unnamed remarks.
+    ends_in_number = _numbers(rows[0][-1:]) > 0
+    return all(map(str.isdigit, names)) or (ends_in_number and not _numbers(names))
 
 
 def _even_blocks(
