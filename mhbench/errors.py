@@ -1,11 +1,21 @@
 """Mistakes that the user can mend."""
 
+import warnings
 from collections.abc import Iterable
 from difflib import get_close_matches
 
 
 class UserError(ValueError):
     """Its message names the cause and the mend; the command line prints it and exits with 2."""
+
+
+class Notice(UserWarning):
+    """Something that the user probably did not mean, and that stops nothing."""
+
+
+def warn_of_idle(settings: Iterable[str]) -> None:
+    for key in settings:
+        warnings.warn(f"--{key.replace('_', '-')} has no effect here.", Notice, stacklevel=4)
 
 
 def unknown(kind: str, name: str, known: Iterable[str]) -> UserError:

@@ -12,6 +12,7 @@ from pathlib import Path
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
+from mhbench.errors import UserError
 from mhbench.usercode import SOURCE, is_users
 
 _BOOKKEEPING = {
@@ -81,9 +82,9 @@ class _Hasher:
         if self._is_library(name):
             return [name, thing.__name__, str(getattr(sys.modules.get(package), "__version__", ""))]
         if isinstance(thing, FunctionType):
-            used = {
-                n: thing.__globals__[n] for n in _names(thing.__code__) if n in thing.__globals__
-            }
+            _refuse_late_imports(thing)
+            names = _names(thing.__code__, "LOAD_GLOBAL", "LOAD_NAME")
+            used = {n: thing.__globals__[n] for n in names if n in thing.__globals__}
             cells = [cell.cell_contents for cell in thing.__closure__ or ()]
             source = thing.__globals__.get(SOURCE)
             return [thing.__code__, thing.__defaults__, thing.__kwdefaults__, cells, used, source]
@@ -101,11 +102,24 @@ class _Hasher:
         return package != self._home and bool(file) and not is_users(str(file))
 
 
-def _names(code: CodeType) -> list[str]:
-    """The global names that a function or its inner functions look up."""
-    own = [i.argval for i in dis.get_instructions(code) if i.opname in ("LOAD_GLOBAL", "LOAD_NAME")]
+def _refuse_late_imports(function: FunctionType) -> None:
+    """A file that is imported only while running could be neither hashed nor sent to a worker."""
+    folder = Path(function.__globals__.get("__file__") or "notebook").parent
+    for name in _names(function.__code__, "IMPORT_NAME"):
+        top = name.partition(".")[0]
+        beside = (folder / f"{top}.py", folder / top / "__init__.py")
+        if top != "mhbench" and any(file.is_file() and is_users(str(file)) for file in beside):
+            raise UserError(
+                f"{function.__qualname__} imports your own '{name}' inside the function. Move that "
+                "import to the top of the file, so that it reaches the workers and edits count."
+            )
+
+
+def _names(code: CodeType, *operations: str) -> list[str]:
+    """The names that these operations look up, in a function or its inner functions."""
+    own = [i.argval for i in dis.get_instructions(code) if i.opname in operations]
     inner = [const for const in code.co_consts if isinstance(const, CodeType)]
-    return own + [name for const in inner for name in _names(const)]
+    return own + [name for const in inner for name in _names(const, *operations)]
 
 
 @cache

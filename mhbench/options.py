@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self, TypeVar
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
 from mhbench.errors import UserError, unknown
 
@@ -24,6 +24,7 @@ def _listed(value: Any) -> Any:
 Several = Annotated[tuple[T, ...], BeforeValidator(_listed)]
 """One value, a list, or a text with commas."""
 
+Folder = Annotated[Path, AfterValidator(Path.expanduser)]
 Count = Annotated[int, Field(ge=1)]
 Hidden = Annotated[int, Field(ge=1, le=2000)] | Literal["auto"]
 Activation = Literal["sigmoid", "relu", "tanh", "sine", "hardlim"]
@@ -60,6 +61,16 @@ class Options(BaseModel):
                 raise unknown(key, str(given), re.findall("'(.*?)'", fault["msg"])) from None
             why = fault["msg"].replace("Input", "it", 1).partition(", unable")[0]
             raise UserError(f"'{key}' cannot be {given!r}: {why}.") from None
+
+    def changed(self, *kinds: type["Options"]) -> list[str]:
+        """Those of these classes' settings that are not at their defaults."""
+        fields = type(self).model_fields
+        return [
+            key
+            for key, value in self
+            if any(key in kind.model_fields for kind in kinds)
+            and (value is not None if fields[key].default is None else value != fields[key].default)
+        ]
 
     def part(self, kind: type["Options"]) -> dict[str, Any]:
         """The values of the settings that another class of options has too."""
@@ -179,7 +190,7 @@ class ReportOptions(Options):
 class StatsOptions(ReportOptions):
     """What a table of results means."""
 
-    out: Path | None = None
+    out: Folder | None = None
     """A folder for the tables and diagrams. Default: only print the tests."""
     higher_is_better: bool = False
     """Higher values are better, as for an AUC."""
@@ -203,7 +214,7 @@ class FunctionOptions(Options):
 class RunOptions(Options):
     """Where a study runs. None of these changes a number."""
 
-    out: Path | None = None
+    out: Folder | None = None
     """The results folder. Default: results/NAME."""
     jobs: Count | None = None
     """Worker processes. Default: one per core."""

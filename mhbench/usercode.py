@@ -2,6 +2,7 @@
 
 import copyreg
 import ctypes
+import inspect
 import site
 import sys
 import sysconfig
@@ -106,6 +107,8 @@ def sendable(found: Any, spec: str) -> Any:
     """The same object, if it can travel to a worker."""
     import cloudpickle
 
+    for module in _modules_beside(found):  # workers may not have them, or hold an older version
+        cloudpickle.register_pickle_by_value(module)
     try:
         cloudpickle.dumps(found)
     except Exception as error:
@@ -114,6 +117,23 @@ def sendable(found: Any, spec: str) -> Any:
             "function that uses it, not at the top of the file."
         ) from None
     return found
+
+
+def _modules_beside(found: Any) -> list[ModuleType]:
+    """The user's imported modules in the folder where this was defined."""
+    home = getattr(inspect.getmodule(found) or sys.modules["__main__"], "__file__", None)
+    folder = Path(home).parent if home else Path.cwd()
+    files = {
+        name: vars(m).get("__file__") for name, m in [*sys.modules.items()] if inspect.ismodule(m)
+    }
+    return [
+        sys.modules[name]
+        for name, file in files.items()
+        if file
+        and Path(file).parent == folder
+        and is_users(file)
+        and sys.modules[name].__name__ == name
+    ]
 
 
 def _reduce_cached(function: Any) -> Any:

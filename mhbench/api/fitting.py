@@ -1,6 +1,7 @@
 """Train one model and keep it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -11,15 +12,16 @@ import scipy.linalg  # noqa: F401  # its BLAS must be loaded before it can be li
 from joblib import Parallel, cpu_count, delayed
 from threadpoolctl import threadpool_limits
 
+from mhbench import usercode
 from mhbench.arrays import Floats
 from mhbench.data import splits
 from mhbench.data.dataset import Dataset
 from mhbench.data.loading import load
-from mhbench.errors import UserError
+from mhbench.errors import UserError, warn_of_idle
 from mhbench.models import recipes, saved
 from mhbench.models.training import Model, train
 from mhbench.models.trial import Trial
-from mhbench.options import FitOptions
+from mhbench.options import FitOptions, ModelOptions
 from mhbench.seeds import run_seed
 from mhbench.study import replay, store
 from mhbench.study.keys import versions
@@ -44,14 +46,18 @@ def fit(data: Any, method: Any = "woa", *, out: str | Path, **settings: Any) -> 
 
     The settings are the command's flags.
     """
-    return keep(data, method, Path(out), settings, lambda data: None)
+    return keep(data, method, out, settings, lambda data: None)
 
 
 def keep(
-    source: Any, method: Any, out: Path, settings: dict[str, Any], read: Callable[[Dataset], None]
+    source: Any,
+    method: Any,
+    file: str | Path,
+    settings: dict[str, Any],
+    read: Callable[[Dataset], None],
 ) -> Kept:
     """`read` is shown the dataset before training starts."""
-    saved.check_replaceable(out)
+    out = saved.destination(file)
     settings = dict(settings)
     run, dataset = settings.pop("run", None), settings.pop("dataset", None)
     if isinstance(source, str | Path) and (Path(source) / store.FILE).is_file():
@@ -65,6 +71,8 @@ def keep(
     splits.check(data, options.test_size)
     recipe.check(data)
     read(data)
+    read_by_it = {*recipe.settings, *(["population"] if recipe.search else [])}
+    warn_of_idle(key for key in options.changed(ModelOptions) if key not in read_by_it)
     return _from_data(recipe, data, options, out)
 
 
@@ -75,7 +83,7 @@ def _from_data(recipe: recipes.Recipe, data: Dataset, options: FitOptions, out: 
     own = data if data.fixed_test is None else data.take(np.flatnonzero(~data.fixed_test))
     learner, settings, threads = recipe.learner, recipe.options, cores // workers
     first, *seeds = (run_seed(options.seed, run) for run in range(options.runs + 1))
-    with threadpool_limits(1), processes(workers):
+    with threadpool_limits(1), processes(workers), _explained(recipe.label):
         model, *trials = Parallel()(
             [delayed(train)(learner, own, settings, first, threads)]
             + [
@@ -87,11 +95,21 @@ def _from_data(recipe: recipes.Recipe, data: Dataset, options: FitOptions, out: 
     return _keep(model, recipe.label, recipe.parameters | recipe.settings, scores, importance, out)
 
 
+@contextmanager
+def _explained(label: str) -> Iterator[None]:
+    try:
+        yield
+    except UserError:
+        raise
+    except Exception as error:
+        raise UserError(f"{label} failed. {usercode.describe(error)}") from error
+
+
 def _from_study(folder: Path, dataset: str | None, method: str, run: int, out: Path) -> Kept:
     results = store.read(folder)
     with threadpool_limits(1):
         model, record = replay.model_of(results, dataset, method, run)
-    chosen = next(each for each in results.methods if each.name == method)
+    chosen = next(each for each in results.methods if each.name.lower() == method.lower())
     return _keep(model, chosen.label, chosen.parameters, [record.scores], [record.importance], out)
 
 

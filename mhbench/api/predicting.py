@@ -58,7 +58,8 @@ def _with_predictions(
         name = "prediction" if len(schema.targets) == 1 else f"prediction[{target}]"
         added[name] = pd.Series(shown).where(usable)
     # The file may be an earlier output, whose columns are kept.
-    frame = rows.rename(columns={name: f"{name} (earlier)" for name in added}).assign(**added)
+    earlier = [name for name in rows if name.replace(" (earlier)", "") in added]
+    frame = rows.rename(columns={name: f"{name} (earlier)" for name in earlier}).assign(**added)
     frame.attrs["notes"] = [note.en for note in notes]
     if not usable.all():
         why = "too little history before them" if schema.lags else "no inputs"

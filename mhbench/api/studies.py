@@ -9,8 +9,9 @@ from typing import Any
 import pandas as pd
 
 from mhbench import report
+from mhbench.errors import UserError, warn_of_idle
 from mhbench.files import write_atomically
-from mhbench.options import Study
+from mhbench.options import ReportOptions, Study
 from mhbench.report.formats.text import frame_to_csv
 from mhbench.report.summary import Summary
 from mhbench.study import file, folder, store
@@ -42,6 +43,8 @@ def compare(*datasets: Any, **settings: Any) -> pd.DataFrame:
     """
     if len(datasets) == 1 and isinstance(datasets[0], list):
         datasets = tuple(datasets[0])
+    if len(datasets) == 2 and getattr(datasets[1], "ndim", 0) == 1:
+        raise UserError("Give inputs and target as one pair: compare((X, y)).")
     return _as_frame(perform({"datasets": datasets} | settings, Watcher()))
 
 
@@ -52,6 +55,7 @@ def run(study: str | Path, **settings: Any) -> pd.DataFrame:
 
 def from_file(path: Path, overrides: dict[str, Any]) -> dict[str, Any]:
     """A study file's settings. An override beats a dataset's own key too."""
+    path = path / "study.toml" if path.is_dir() else path
     beside_store = path.name == "study.toml" and (path.parent / store.FILE).exists()
     out = path.parent if beside_store else Path("results", path.stem)
     settings, given = file.read(path), {k: v for k, v in overrides.items() if v is not None}
@@ -67,7 +71,9 @@ def perform(settings: dict[str, Any], watcher: Watcher) -> Finished:
     plan = Plan.of(Study.parse(settings))
     report.check(plan.study, plan.problems, tuple(each.method for each in plan.contestants))
     out = plan.study.out or plan.default_folder
+    folder.check_is_ours(out)
     watcher.planned(plan)
+    warn_of_idle(plan.idle_settings())
     with folder.held(out):
         conduct(plan, out, watcher)
         return _reported(out, {"jobs": plan.study.jobs})
@@ -82,9 +88,12 @@ def redraw(out: Path, style: dict[str, Any]) -> Finished:
 
 def _reported(out: Path, style: dict[str, Any]) -> Finished:
     results = store.read(out)
-    results = replace(results, study=Study.parse(dict(results.study) | style))
-    report.check(results.study, results.problems, results.methods)
-    summary = report.write(results, out) if len(results.runs) else Summary([], [], [], [])
+    study = Study.parse(dict(results.study) | style)
+    restyled = {
+        k: v for k, v in study.part(ReportOptions).items() if v != getattr(results.study, k)
+    }
+    results = replace(results, study=study, restyled=restyled)
+    summary = report.write(results, out)
     try:
         write_atomically(out / "runs.csv", frame_to_csv(results.runs.convert_dtypes()))
     except OSError:

@@ -2,12 +2,13 @@
 
 import io
 import sys
+import warnings
 from collections.abc import Sequence
 
-from cyclopts import App, CycloptsError
+from cyclopts import App, CycloptsError, UnknownOptionError
 
 from mhbench.cli.console import err
-from mhbench.errors import UserError
+from mhbench.errors import Notice, UserError
 
 # Commands are named, not imported, so that --help loads none of them.
 COMMANDS = {
@@ -23,6 +24,7 @@ COMMANDS = {
     "check": ("optimizers:check", "Check that an optimizer keeps the rules."),
     "list": ("listing:listing", "Name the bundled datasets, methods and test functions."),
 }
+ITERATIONS = "Effort is set by --budget, in evaluations: 30 agents for 100 iterations are 3000."
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -31,9 +33,13 @@ def main(arguments: Sequence[str] | None = None) -> int:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8")  # a pipe on Windows would lack ² and Chinese
     try:
-        return _app()(arguments, exit_on_error=False, print_error=False) or 0
+        with warnings.catch_warnings(action="always", category=Notice):
+            warnings.showwarning = lambda message, *_, **__: err.print(
+                f"! {message}", style="yellow"
+            )
+            return _app()(arguments, exit_on_error=False, print_error=False) or 0
     except (UserError, CycloptsError) as error:
-        err.print(f"Error: {error}")
+        err.print(f"Error: {ITERATIONS if _asks_for_iterations(error) else error}")
         return 2
     except OSError as error:
         where = f" '{error.filename}'" if error.filename else ""
@@ -42,6 +48,11 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         err.print("Stopped. Finished runs are kept, and the same command does the rest.")
         return 130
+
+
+def _asks_for_iterations(error: Exception) -> bool:
+    flag = str(error).partition("Did you mean")[0] if isinstance(error, UnknownOptionError) else ""
+    return any(word in flag for word in ("iter", "epoch", "generation"))
 
 
 def _app() -> App:

@@ -14,7 +14,7 @@ def fit(
     data: str,
     /,
     *,
-    out: Path,
+    out: str,
     method: str = "woa",
     run: int | None = None,
     dataset: str | None = None,
@@ -40,7 +40,9 @@ def fit(
     from mhbench.report.kept import write_account
 
     kept = keep(data, method, out, given | {"run": run, "dataset": dataset}, describe)
-    for title, table in write_account(kept.label, kept.scores, kept.importance, out):
+    for title, table in write_account(
+        kept.label, kept.scores, kept.importance, Path(out).expanduser()
+    ):
         console.show(table, title)
     console.out.print(f"\nThe model is {out}, and the importance table and chart lie beside it.")
 
@@ -67,10 +69,11 @@ def predict(
     from mhbench.report.formats.excel import frame_to_xlsx
     from mhbench.report.formats.text import frame_to_csv
 
+    out = out.expanduser()
     writer = {".csv": frame_to_csv, ".xlsx": frame_to_xlsx}.get(out.suffix.lower())
     if not writer:
         raise UserError(f"--out must end in .csv or .xlsx, and {out.name} does not.")
-    for source in map(Path, (model, file, file.rpartition("#")[0])):  # FILE#SHEET
+    for source in model, Path(file), Path(file.rpartition("#")[0]):  # FILE#SHEET
         if out.is_file() and source.is_file() and out.samefile(source):
             raise UserError(f"--out would overwrite {source}. Choose another name.")
     frame = predicting.predict(model, file, steps=steps, **given)
@@ -94,7 +97,7 @@ def export(model: Path, /, *, out: Path) -> None:
     """
     from mhbench.models import matlab, saved
 
-    script = matlab.export(saved.load(model), out)
+    script = matlab.export(saved.load(model), out.expanduser())
     console.out.print(
         f"Wrote {out}. Load it, put your rows in a matrix `raw` with the columns in `input_names`, "
         f"and run these lines, or eval(script):\n\n{script}"

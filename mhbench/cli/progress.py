@@ -36,8 +36,6 @@ class TerminalWatcher(Watcher):
         for problem in plan.problems:
             if problem.data:
                 describe(problem.data, plan.study.lang)
-        for key in plan.idle_settings():
-            out.print(f"! --{key.replace('_', '-')} has no effect in this study.", style="yellow")
 
     def told(self, news: str) -> None:
         err.print(news)

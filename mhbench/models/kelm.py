@@ -109,7 +109,7 @@ class KernelSpace:
         (matrix, ridge), most = self._matrix(vector), max(self.fitted)
         factor = _factor(matrix[:most, :most])
         half = _divide(factor, self.y[:most])
-        outputs = []
+        outputs: list[Floats] = []
         for count, rows in zip(self.fitted, self.places, strict=True):
             known = half * (np.arange(most) < count)[:, None]
             alpha = _divide(factor, known, trans_a=True)
@@ -127,7 +127,7 @@ def _errors(matrix: Floats, y: Floats, sizes: list[int]) -> Floats:
     """
     middle = len(sizes) // 2
     first, second = slice(sum(sizes[:middle])), slice(sum(sizes[:middle]), None)
-    errors = []
+    errors: list[Floats] = []
     for kept, gone, blocks in (first, second, sizes[:middle]), (second, first, sizes[middle:]):
         factor = _factor(matrix[gone, gone])
         if len(blocks) == 1:

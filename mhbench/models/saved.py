@@ -39,6 +39,7 @@ def save(model: Model, about: dict[str, Any], path: Path) -> None:
 
 
 def load(path: Path) -> Model:
+    path = path.expanduser()
     if not path.is_file():
         raise UserError(f"There is no model file {path}. Make one with mhbench fit.")
     try:
@@ -51,14 +52,16 @@ def load(path: Path) -> Model:
         raise UserError(f"{path} is not a model from mhbench fit, or it is damaged.") from None
 
 
-def check_replaceable(path: Path) -> None:
-    """An earlier model may be replaced, and nothing else."""
-    if path.is_dir():
+def destination(file: str | Path) -> Path:
+    """Where to save. An earlier model may be replaced, and nothing else."""
+    path = Path(file).expanduser()
+    if path.is_dir() or str(file).endswith(("/", "\\")):
         raise UserError(f"{path} is a folder. Give --out the name of a file.")
     if path.is_file() and path.stat().st_size:
-        with path.open("rb") as file:
-            if b"header.npy" not in file.read(64):
+        with path.open("rb") as existing:
+            if b"header.npy" not in existing.read(64):
                 raise UserError(f"{path} is not a model, and would be lost. Choose another --out.")
+    return path
 
 
 def _model(header: dict[str, Any], arrays: dict[str, Any]) -> Model:

@@ -11,6 +11,7 @@ from mhbench.report.formats import excel, latex, text, word
 from mhbench.report.table import Table
 
 MANIFEST = ".report-files"
+DOCUMENTS = ("report.html", "tables.xlsx", "tables.docx")
 FIGURE_FORMATS = ("png", "pdf", "svg")
 
 
@@ -62,7 +63,8 @@ class Folder:
         file = self.path / name
         # The list may have come with somebody else's results, so it is not trusted to stay inside.
         homes = [self.path.resolve() / home for home in ("tables", "figures", "exports")]
-        if name in self._own or not file.is_file() or file.resolve().parent not in homes:
+        is_inside = name in DOCUMENTS or file.resolve().parent in homes
+        if name in self._own or not file.is_file() or not is_inside:
             return False
         # Where case is ignored, an old name may be a file that was just written.
         twins = [self.path / own for own in self._own if own.casefold() == name.casefold()]

@@ -96,7 +96,9 @@ def _value_column(numeric: list[str], metric: str | None) -> str:
     by_fold = {column.lower(): column for column in numeric}
     if metric is not None:
         return by_fold[names.metric_column(metric, by_fold)]
-    usual = [by_fold[c] for c in ("test_rmse", "test_accuracy", "error") if c in by_fold]
+    usual = [
+        by_fold[c] for c in ("test_rmse", "test_nrmse", "test_accuracy", "error") if c in by_fold
+    ]
     if len(usual) == 1 or len(numeric) == 1:
         return (usual or numeric)[0]
     raise UserError(

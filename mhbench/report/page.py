@@ -4,6 +4,8 @@ from base64 import b64encode
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from subprocess import list2cmdline
+from typing import Any
 
 from mhbench.report import exports
 from mhbench.report.account import Account
@@ -50,6 +52,18 @@ def to_html(
         figures=[figure for figure in figures if images[figure.stem] not in figure.unwritten],
         image=lambda figure: b64encode(images[figure.stem].read_bytes()).decode(),
         exports=exports.files,
+        command=_command(results.restyled),
         account=Account(analysis),
         seeds=[f"{row.run}: {row.seed}" for row in seeds.itertuples()],
     ).encode()
+
+
+def _command(restyled: dict[str, Any]) -> str:
+    """The command that makes this very report, from inside the results folder."""
+    words = ["mhbench", "run", "study.toml"]
+    for key, value in restyled.items():
+        words += [
+            f"--{key.replace('_', '-')}",
+            ",".join(value) if isinstance(value, tuple) else str(value),
+        ]
+    return list2cmdline(words)

@@ -21,6 +21,9 @@ VERDICT_COLUMNS = 8
 
 
 def write_report(results: Results, path: Path) -> Summary:
+    if results.runs.empty:
+        with Folder(path):  # on leaving, it removes what an earlier study's report wrote
+            return Summary([], [], [], [])
     analysis = Analysis(results)
     contents = compose(analysis)
     with Folder(path) as folder:

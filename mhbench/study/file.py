@@ -14,6 +14,7 @@ from mhbench.errors import UserError
 from mhbench.files import write_atomically
 from mhbench.optimizers import Improved, registry
 from mhbench.options import RunOptions, Study
+from mhbench.study.methods import Contestant
 from mhbench.study.plan import Plan, sources
 
 HEADER = "# Written by mhbench, with every default filled in. To repeat it: mhbench run study.toml"
@@ -40,8 +41,13 @@ def settings_of(plan: Plan, folder: Path) -> dict[str, Any]:
     """The plan as plain settings, whose paths start from the results folder."""
     study = plan.study
     plain = {k: v for k, v in study if k not in RunOptions.model_fields and k != "test"}
-    for key, parameter in ("budget", "budget"), ("population", "population_size"):
-        used = {each.method.parameters.get(parameter) for each in plan.contestants} - {None}
+    budgets = {each.method.budget for each in plan.contestants} - {None}
+    sizes = {
+        each.method.parameters.get("population_size")
+        for each in plan.contestants
+        if not _is_sized(each)
+    } - {None}
+    for key, used in ("budget", budgets), ("population", sizes):
         if len(used) == 1 and not plain[key]:
             plain[key] = used.pop()
     plain["methods"] = _methods(plan, has_population=bool(plain["population"]))
@@ -76,6 +82,12 @@ def _inline(value: Any) -> str:
     return tomli_w.dumps({"v": plain}).removeprefix("v = ").strip()
 
 
+def _is_sized(each: Contestant) -> bool:
+    """Whether the method was given a population size of its own."""
+    is_object = not isinstance(each.entry["use"], str | type)
+    return is_object or bool({"population", "population_size"} & each.entry.keys())
+
+
 def _methods(plan: Plan, has_population: bool) -> list[dict[str, Any]]:
     tables = {}
     for each in plan.contestants:
@@ -83,7 +95,7 @@ def _methods(plan: Plan, has_population: bool) -> list[dict[str, Any]]:
             continue
         entry = each.entry
         own = dict(each.search.parameters) if each.search else {}
-        if has_population or "population" in entry:
+        if plan.study.population or (has_population and not _is_sized(each)):
             own.pop("population_size", None)
         use = entry["use"] if isinstance(entry["use"], str) else _reference(entry["use"])
         label = {"label": each.method.family}

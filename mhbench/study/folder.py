@@ -11,7 +11,6 @@ from mhbench.study import store
 from mhbench.study.file import HEADER
 
 OUTPUTS = (
-    "study.toml",
     "runs.csv",
     "report.html",
     "tables.xlsx",
@@ -25,7 +24,6 @@ OUTPUTS = (
 @contextmanager
 def held(folder: Path) -> Iterator[None]:
     """The system drops the lock with the process, so a killed command leaves none behind."""
-    _check_is_ours(folder)
     folder.mkdir(parents=True, exist_ok=True)
     lock = FileLock(folder / ".lock")
     try:
@@ -40,13 +38,15 @@ def held(folder: Path) -> Iterator[None]:
         lock.release()
 
 
-def _check_is_ours(folder: Path) -> None:
+def check_is_ours(folder: Path) -> None:
+    """Refuse a folder where results would overwrite the user's own files."""
     if folder.is_file():
         raise UserError(f"{folder} is a file, and results need a folder. Choose another --out.")
     study = folder / "study.toml"
     if study.is_file():
         taken = [] if study.read_bytes().startswith(HEADER.encode()) else [study.name]
     else:
-        taken = [name for name in OUTPUTS if (folder / name).exists()]
-    if taken and not (folder / store.FILE).exists():
+        is_new = not (folder / store.FILE).exists()
+        taken = [name for name in OUTPUTS if is_new and (folder / name).exists()]
+    if taken:
         raise UserError(f"{folder / taken[0]} would be overwritten. Choose another --out.")

@@ -1,5 +1,6 @@
 """A study's methods, with its sweeps and ablations spelt out."""
 
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -126,7 +127,8 @@ def _on_data(entry: dict[str, Any], options: ModelOptions) -> Contestant:
 
 
 def _on_functions(entry: dict[str, Any], options: ModelOptions) -> Contestant:
-    if str(entry["use"]).lower() in recipes.names():
+    typed = _typed(entry["use"]).lower()
+    if typed in recipes.names() or re.search(r"(-k?elm|\+refine)(\+|$)", typed):
         raise UserError(f"'{entry['use']}' is a model, and test functions take only optimizers.")
     search = registry.resolve(entry["use"], _parameters(entry), options.population)
     work = Search(search.optimizer, options.budget or ElmSpace.budget, options.target_fitness)

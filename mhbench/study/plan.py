@@ -10,9 +10,10 @@ from mhbench.data import splits
 from mhbench.data.catalogue import catalogue
 from mhbench.data.loading import load
 from mhbench.errors import UserError, unknown
-from mhbench.models.recipes import Recipe
+from mhbench.models import recipes
 from mhbench.models.trial import main_metric
-from mhbench.options import DataOptions, FitOptions, FunctionOptions, Study
+from mhbench.optimizers import registry
+from mhbench.options import DataOptions, FunctionOptions, ModelOptions, Study
 from mhbench.seeds import run_seed
 from mhbench.study.keys import digest, own_code
 from mhbench.study.methods import Contestant, contestants
@@ -52,7 +53,7 @@ class Plan:
             for each in found:
                 if each.method.model == "persistence" and series and problem not in series:
                     continue
-                if problem.data and isinstance(each.work, Recipe):
+                if problem.data and isinstance(each.work, recipes.Recipe):
                     each.work.check(problem.data)
                 cells.append(Cell(problem, task, each, digest(*common, each.fingerprint)))
         return cls(study, tuple(problem for problem, _ in pairs), tuple(found), tuple(cells))
@@ -81,11 +82,8 @@ class Plan:
                 read.discard("changes")
             if all(problem.split == "fixed" for problem in self.problems):
                 read.discard("test_size")
-        given = self.study.model_dump(
-            exclude_defaults=True, exclude={"datasets", "methods", "test"}
-        )
-        asked = {*FitOptions.model_fields, *FunctionOptions.model_fields} - {"runs", "seed", "jobs"}
-        return [key for key in given if key in asked - read]
+        changed = self.study.changed(ModelOptions, DataOptions, FunctionOptions)
+        return [key for key in changed if key not in read]
 
     @property
     def default_folder(self) -> Path:
@@ -125,8 +123,12 @@ def _problems(study: Study, table: dict[str, Any]) -> Iterator[tuple[Problem, An
             problem = Problem(each.name, "function", metric, landscape=each.landscape(), **facts)
             yield problem, FunctionProblem(each)
         return
+    if isinstance(source, str) and source.endswith(".toml"):
+        raise UserError(f"{source} is a study file. Run it with: mhbench run {source}")
     if isinstance(source, str) and source.isidentifier() and not Path(source).exists():
         known = [*catalogue(), *functions.names(), *(file.name for file in Path().glob("*.*"))]
+        if source.lower() in {*registry.names(), *recipes.names()}:
+            raise UserError(f"'{source}' is a method. Join methods by commas, without spaces.")
         if source not in known:
             raise unknown("dataset", source, known)
     options = DataOptions.parse(study.part(DataOptions) | table)

@@ -23,6 +23,8 @@ def model_of(results: Results, dataset: str | None, method: str, run: int) -> tu
     if name not in datasets:
         raise unknown("dataset", name, datasets)
     if method not in methods:
+        method = next((name for name in methods if name.lower() == method.lower()), method)
+    if method not in methods:
         raise unknown("method", method, methods)
     rows = results.scores(name)
     if not ((rows.method == method) & (rows.run == run)).any():

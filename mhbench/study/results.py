@@ -84,6 +84,8 @@ class Results:
     versions: dict[str, str]
     record: Callable[[str, str, int], Record]
     """The whole record of a problem's, method's and run's name and number."""
+    restyled: dict[str, Any] = field(default_factory=dict)
+    """The report's settings that differ from those in study.toml."""
 
     def scores(self, problem: str, target: str | None = None) -> pd.DataFrame:
         """A problem's rows of `runs`; for one of several targets, under plain column names."""

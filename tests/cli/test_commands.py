@@ -40,7 +40,9 @@ def test_compare_leaves_a_results_folder_that_report_redraws(here, cli, table):
     Path("我的数据.xlsx").unlink()
     (folder / "runs.csv").unlink()
     assert cli(f"report {folder.as_posix()} --lang zh")[0] == 0
-    assert 'lang="zh' in (folder / "report.html").read_text(encoding="utf-8")
+    page = (folder / "report.html").read_text(encoding="utf-8")
+    assert 'lang="zh' in page
+    assert "mhbench run study.toml --lang zh" in page
     assert pd.read_csv(folder / "runs.csv").equals(runs)
 
 
@@ -63,6 +65,10 @@ def test_a_locked_table_loses_no_study(here, cli):
         ("compare concrete --reference gwo", "gwo"),
         ("compare concrete sphere", "a study each"),
         ("compare concrete --out data.csv", "is a file"),
+        ("compare concrete --iterations 100", "--budget, in evaluations"),
+        ("compare concrete --methods woa ssa", "Join methods by commas"),
+        ("compare sphere --methods woa+refine", "only optimizers"),
+        ("fit data.csv --out results/", "is a folder"),
         ("compare", "Name a data file"),
         ("compair concrete", "compare"),
         ("run missing.toml", "no study file"),
@@ -80,7 +86,7 @@ def test_a_setting_without_effect_is_named(here, cli):
     line = (
         "compare data.csv --methods elm --runs 1 --figures none --hidden 4 --bounds -5,5 --degree 3"
     )
-    notices = [line for line in cli(line)[1].splitlines() if "no effect" in line]
+    notices = [line for line in cli(line)[2].splitlines() if "no effect" in line]
     assert [notice.split()[1] for notice in notices] == ["--degree", "--bounds"]
 
 

@@ -53,6 +53,15 @@ def test_a_run_that_raises_is_reported_and_tried_again(cli, optimizer):
     assert "2 are done already" in errors
 
 
+def test_no_old_report_outlives_a_study_whose_runs_all_fail(cli, optimizer):
+    line = "compare data.csv --methods my.py:Mine --runs 1 --budget 30 --figures none"
+    optimizer()
+    assert (cli(line)[0], Path("results/data/report.html").exists()) == (0, True)
+    optimizer("1 / 0")
+    assert (cli(line)[0], Path("results/data/report.html").exists()) == (1, False)
+    assert "my.py, line 10" in cli("fit data.csv --method my.py:Mine --out m")[2]
+
+
 def test_workers_have_one_blas_thread(study, optimizer):
     check = """
         from threadpoolctl import threadpool_info

@@ -1,4 +1,6 @@
+import importlib
 import sqlite3
+import sys
 from contextlib import closing
 from pathlib import Path
 
@@ -49,6 +51,25 @@ def test_editing_an_optimizer_recomputes_its_runs_alone(study, optimizer):
     study(out="out", methods=[optimizer(), "woa"])
     study(out="out", methods=[optimizer("task.sample(1)"), "woa"])
     assert [job.work.label for job in study.seen.jobs] == ["Mine-ELM"] * 3
+
+
+def test_a_reloaded_module_reaches_workers_that_knew_the_old_one(study, optimizer, monkeypatch):
+    monkeypatch.syspath_prepend(Path.cwd())
+    optimizer()
+    module = importlib.import_module("my")
+    try:
+        before = study(out="out", methods=[module.Mine]).runs
+        optimizer("task.sample(50)")
+        after = study(out="out", methods=[importlib.reload(module).Mine]).runs
+    finally:
+        del sys.modules["my"]
+    assert (before.fitness != after.fitness).any()
+
+
+def test_an_import_that_edits_would_escape_is_refused(study, optimizer):
+    Path("helper.py").touch()
+    with pytest.raises(UserError, match="Move that import to the top"):
+        study(methods=optimizer("import helper"))
 
 
 def flip_a_number(content, record):
