@@ -53,8 +53,16 @@ def match(source: Any, schema: Schema, options: FileOptions) -> Matched:
         else:
             series = Series.of(records, schema, notes)
             x, usable = series.windows(series.steps_at(records.clock))
-    written = pd.DataFrame({name: cells.as_written() for name, cells in table.columns.items()})
-    return Matched(written, x, usable, tuple(notes), series, records)
+    parts = [table, table.unfilled] if table.unfilled else [table]
+    order = np.argsort(np.concatenate([part.rows for part in parts]))
+    added = len(order) - len(table)
+    x, usable = np.pad(x, [(0, added), (0, 0)], constant_values=np.nan), np.pad(usable, (0, added))
+    written = pd.concat(map(_as_written, parts)).iloc[order].reset_index(drop=True)
+    return Matched(written, x[order], usable[order], tuple(notes), series, records)
+
+
+def _as_written(table: Table) -> pd.DataFrame:
+    return pd.DataFrame({name: cells.as_written() for name, cells in table.columns.items()})
 
 
 def read_records(
@@ -95,7 +103,8 @@ def _column(reader: Reader, name: str, levels: tuple[str, ...]) -> Floats:
 def _renamed(table: Table, schema: Schema, needed: list[str], notes: Notes) -> Table:
     """The table, with the training file's name on each column that answers to one."""
     lookup = table.lookup()
-    answers = {name: lookup.get(fold(name), []) for name in schema.header}
+    # In a csv that we wrote, an apostrophe keeps a name such as =1+1 from running.
+    answers = {n: lookup.get(fold(n)) or lookup.get(fold(f"'{n}"), []) for n in schema.header}
     names = {found[0]: name for name, found in answers.items() if len(found) == 1}
     found_all = set(needed) <= set(names.values()) and not any(map(is_unnamed, needed))
     if not found_all and (

@@ -117,6 +117,26 @@ def test_predict_matches_by_name_keeps_rows_and_marks_extrapolation(here, cli, t
     assert "no column 'b'" in cli("predict m short.csv --out p.csv")[2]
 
 
+def test_a_row_with_only_a_name_keeps_its_place(here, cli, table):
+    mhbench.fit(table.rename(columns={"a": "=1+1"}), out="m", **QUICK)
+    rows = [
+        "S1,,,",
+        "S2,2,2,2",
+        "S3,,,",
+        "1e3,2,,",
+        "S5,3,3,3",
+        "S6,4,4,4",
+        "S7,,,",
+        "",
+        "Source: us",
+    ]
+    Path("new.csv").write_text("\n".join(["id,=1+1,b,noise", *rows]), encoding="utf-8")
+    assert cli("predict m new.csv --out p.csv")[0] == 0
+    written = mhbench.predict("m", "p.csv")
+    assert list(written.id) == ["S1", "S2", "S3", "1e3", "S5", "S6", "S7"]
+    assert list(written.prediction.notna()) == [False, True, False, True, True, True, False]
+
+
 def test_predictions_keep_a_frames_index(here, table):
     shuffled = table.sample(frac=1, random_state=0)
     kept = mhbench.fit(table, out="m", **QUICK)

@@ -6,7 +6,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from mhbench.data.loading import load
 from mhbench.errors import UserError
+from mhbench.options import DataOptions
 
 
 def at(dates):
@@ -194,3 +196,10 @@ def test_a_year_merged_over_its_months(save, read):
 def test_parts_that_make_no_dates_are_not_joined(save, read):
     grid = [["year", "month", "level"], *([1990 + n, n % 7 + 20.5, n * n] for n in range(30))]
     assert read(save(grid), lags=1).schema.inputs == ("month", "level")
+
+
+def test_a_test_file_from_before_the_training_rows_is_named(table):
+    dated = table.set_index(pd.date_range("2020-01-01", periods=len(table)))
+    for train, test, is_swapped in (dated[:50], dated[50:], False), (dated[30:], dated[:30], True):
+        notes = load(train, DataOptions(test=test)).notes
+        assert any("swapped" in note.en and note.warning for note in notes) == is_swapped

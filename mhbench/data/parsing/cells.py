@@ -17,7 +17,7 @@ from numpy.typing import NDArray
 from mhbench.arrays import Bools, Floats, Ints
 from mhbench.data import limits
 from mhbench.data.parsing import spelling
-from mhbench.data.parsing.spelling import BLANK, DATE, MISSING, NUMBER, PLAIN
+from mhbench.data.parsing.spelling import BLANK, DATE, MISSING, NUMBER, PLAIN, TEXT
 from mhbench.errors import UserError
 
 _ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d( \d\d:\d\d:\d\d)?")
@@ -61,8 +61,10 @@ class Cells:
 
     def read(self, kind: int, parse: Callable[[str], float]) -> Floats:
         """The value of each cell of one kind, and NaN for the others."""
-        values = np.where(self.kinds == kind, self.values, np.nan)
         spelt = self._spelt(kind)
+        if not len(spelt) and (self.kinds == kind).all():
+            return self.values
+        values = np.where(self.kinds == kind, self.values, np.nan)
         codes, inverse = np.unique(self.codes[spelt], return_inverse=True)
         values[spelt] = np.array([parse(self.words[code]) for code in codes])[inverse]
         return values
@@ -73,7 +75,8 @@ class Cells:
 
     def as_written(self) -> pd.Series:
         """The cells for writing out again: a code such as 007 or a per cent stays text."""
-        words = [float(w) if PLAIN.fullmatch(w) else w or None for w in self.words]
+        is_text = np.sum(self.kinds == TEXT) > np.sum(self.kinds == NUMBER)
+        words = [float(w) if PLAIN.fullmatch(w) and not is_text else w or None for w in self.words]
         cells = np.where(np.isnan(self.values), np.array(words, object)[self.codes], self.values)
         dated = (self.kinds == DATE) & (self.codes == 0)
         cells[dated] = pd.Index(as_dates(self.values[dated])).astype(str)
@@ -133,14 +136,10 @@ class Grid:
 
 
 def in_blocks(rows: Iterator[list[Any]], width: int) -> Iterator[pd.DataFrame]:
-    while block := list(islice(rows, block_height(width))):
+    while block := list(islice(rows, max(1_000_000 // width, 500))):
         longest = max(map(len, block))
         limits.check_cells(len(block), longest)
         yield pd.DataFrame([row + [""] * (longest - len(row)) for row in block], dtype=object)
-
-
-def block_height(width: int) -> int:
-    return max(1_000_000 // width, 500)
 
 
 def as_dates(seconds: Floats) -> NDArray[np.datetime64]:

@@ -2,6 +2,7 @@
 
 import csv
 import re
+import warnings
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import partial
@@ -12,11 +13,12 @@ from typing import TextIO
 
 import chardet
 import clevercsv
+import numpy as np
 import pandas as pd
 
 from mhbench.data import limits
 from mhbench.data.parsing import spelling
-from mhbench.data.parsing.cells import Grid, block_height, in_blocks
+from mhbench.data.parsing.cells import Grid, in_blocks
 from mhbench.errors import UserError
 from mhbench.options import FileOptions
 
@@ -96,7 +98,7 @@ def _grid(text: TextIO, separator: str, usual: int, decimal: str | None) -> Grid
     """The head is split cell by cell, and so is the rest if its rows differ in length."""
     text.seek(0)
     records = _records(iter(text.readline, ""), separator)
-    head, rest, following = list(islice(records, HEAD)), text.tell(), next(records, None)
+    head, following = list(islice(records, HEAD)), next(records, None)
     limits.check_cells(len(head), max(map(len, head)))
     decimal = decimal or spelling.decimal_mark(map(str.strip, chain.from_iterable(head)))
     decimal = decimal or ("point" if separator == "," else None)
@@ -105,11 +107,12 @@ def _grid(text: TextIO, separator: str, usual: int, decimal: str | None) -> Grid
     widest = max([usual, *(len(record) for record in head if not _numbers(record))])
     aligned = partial(_aligned, separator=separator, usual=usual, widest=widest)
     # Given a first row that is too long, pandas would take its start for an index.
-    if following is not None and len(following) <= usual and separator.isascii():
-        text.seek(rest)
-        body = _even_blocks(text, separator, decimal, head, usual)
+    is_even = following is not None and len(following) <= usual and separator.isascii()
+    # It skips the head by counting lines, which quotes inside a cell could upset.
+    if is_even and not any(re.search(r'\n|^\s*"[^"]*$', cell) for row in head for cell in row):
         with suppress(pd.errors.ParserError):
-            return Grid.of(chain(in_blocks(aligned(head), usual), body), decimal)
+            first = list(in_blocks(aligned(head), usual))
+            return Grid.of([*first, _even_rows(text, separator, decimal, head, usual)], decimal)
     text.seek(0)
     rows = chain(head, islice(_records(text, separator), len(head), None))
     return Grid.of(in_blocks(aligned(rows), usual), decimal)
@@ -129,30 +132,41 @@ def _has_row_names(head: list[Record], width: int) -> bool:
     return all(map(str.isdigit, names)) or (ends_in_number and not _numbers(names))
 
 
-def _even_blocks(
+def _even_rows(
     text: TextIO, separator: str, decimal: str | None, head: list[Record], width: int
-) -> Iterator[pd.DataFrame]:
-    """The fast way through rows of one length. It raises `ParserError` at any other."""
+) -> pd.DataFrame:
+    """The fast way through the rows after the head. It raises `ParserError` at an uneven one."""
+    limits.check_cells(_lines(Path(text.name)), width)
     codes = {j for row in head for j, c in enumerate(row) if re.fullmatch(r"0\d+|\d{16,}", c)}
-    for block in pd.read_csv(
-        text,
-        sep=r"\s+" if separator == " " else separator,
-        decimal="," if decimal == "comma" else ".",
-        header=None,
-        names=range(width),
-        dtype=dict.fromkeys(codes, str),
-        keep_default_na=False,
-        na_values=[""],
-        skip_blank_lines=False,
-        skipinitialspace=True,
-        low_memory=False,
-        chunksize=block_height(width),
-    ):
-        if separator == " " and not block.count(axis=1).isin([0, width]).all():
-            raise pd.errors.ParserError
-        for j in set(block.select_dtypes("str")) - codes:
-            block[j] = _with_numbers(block[j], decimal)
-        yield block
+    with warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning):
+        rows = pd.read_csv(
+            text.name,  # given a path, pandas uses every core
+            encoding=text.encoding,
+            compression=None,
+            skiprows=len(head),
+            sep=r"\s+" if separator == " " else separator,
+            decimal="," if decimal == "comma" else ".",
+            header=None,
+            names=range(width),
+            dtype=dict.fromkeys(codes, str) or None,
+            keep_default_na=False,
+            na_values=[""],
+            skip_blank_lines=False,
+            skipinitialspace=True,
+        )
+    if separator == " " and not rows.count(axis=1).isin([0, width]).all():
+        raise pd.errors.ParserError
+    for j in set(rows.select_dtypes("str")) - codes:
+        rows[j] = _with_numbers(rows[j], decimal)
+    return rows
+
+
+def _lines(path: Path) -> int:
+    ends = np.zeros(2, int)
+    with path.open("rb") as file:
+        while (block := np.frombuffer(file.read(1 << 18), np.uint8)).size:
+            ends += [np.count_nonzero(block == end) for end in b"\n\r"]
+    return int(ends.max())
 
 
 def _with_numbers(column: pd.Series, decimal: str | None) -> pd.Series:

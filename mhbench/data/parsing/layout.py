@@ -35,7 +35,19 @@ def find_table(grid: Grid, notes: Notes) -> Table:
         for word, name in zip(line, table.columns, strict=True):
             aliases.setdefault(word, []).append(name)
     spelt = (word for cells in table.columns.values() for word in cells[:50].distinct(NUMBER))
-    return replace(table, aliases=aliases, decimal=grid.decimal or decimal_mark(spelt))
+    bare = _unfilled_rows(area, body, first=max(header, default=body[0]) + 1)
+    named = {name: area.cells(j)[bare] for name, j in zip(table.columns, kept, strict=True)}
+    decimal = grid.decimal or decimal_mark(spelt)
+    return replace(table, aliases=aliases, decimal=decimal, unfilled=Table(named, grid.top + bare))
+
+
+def _unfilled_rows(area: Area, body: Ints, first: int) -> Ints:
+    """Skipped rows, within the table or right below it, with words only in its columns of text."""
+    is_bare = (area.fill > 0) & (area.fits == 0) & (area.clashes == 0)
+    is_bare[body] = is_bare[:first] = False
+    below = is_bare[body[-1] + 1 :]
+    below[:] = np.logical_and.accumulate(below)
+    return np.flatnonzero(is_bare)
 
 
 def _joined_columns(grid: Grid, filled: Bools, numbers: Bools) -> Ints:

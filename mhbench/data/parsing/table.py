@@ -29,6 +29,8 @@ class Table:
     decimal: str | None = None
     details: dict[str, str] = field(default_factory=dict)
     """How it was stored: encoding, separator, sheet."""
+    unfilled: "Table | None" = None
+    """Rows that hold only a name. They are no data, but predictions must keep their place."""
 
     @classmethod
     def of(cls, header: Sequence[str], columns: Sequence[Cells], rows: Ints, notes: Notes) -> Self:
