@@ -1,11 +1,11 @@
 """The kernel ELM's fitness against scikit-learn's cross-validation of the same model."""
 
-from timeit import repeat
+from collections.abc import Iterator
 
 import numpy as np
+from problems import Row, seconds
 from sklearn.kernel_ridge import KernelRidge
 from sklearn.model_selection import cross_val_score
-from threadpoolctl import threadpool_limits
 
 from mhbench.data.loading import load
 from mhbench.models.kelm import KernelSpace
@@ -15,7 +15,7 @@ from mhbench.options import DataOptions, ModelOptions
 ROWS = 721
 
 
-def measure() -> list[tuple[str, str, str]]:
+def measure() -> Iterator[Row]:
     """Both score the same 20 points of the search's box, on the same folds and one thread."""
     rng = np.random.default_rng(0)
     data = load("concrete", DataOptions())
@@ -31,14 +31,7 @@ def measure() -> list[tuple[str, str, str]]:
         )
         return [-training.unit * each.mean() for each in scores]
 
-    with threadpool_limits(1):
-        np.testing.assert_allclose(space(points), baseline(), rtol=1e-6)
-        ours = min(repeat(lambda: KernelSpace(training)(points), number=1, repeat=3))
-        theirs = min(repeat(baseline, number=1, repeat=3))
-    name = f"Kernel ELM fitness against cross_val_score(KernelRidge), {ROWS} rows"
-    return [(name, f"{theirs / ours:.1f}×", "3×")]
-
-
-if __name__ == "__main__":
-    for row in measure():
-        print(*row, sep="\t")
+    np.testing.assert_allclose(space(points), baseline(), rtol=1e-6)
+    ours, theirs = seconds(lambda: KernelSpace(training)(points)), seconds(baseline)
+    name = f"Kernel ELM against `cross_val_score` on `KernelRidge`, {ROWS} rows"
+    yield name, f"{theirs / ours:.1f}×", "3×"

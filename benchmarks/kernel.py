@@ -18,7 +18,7 @@ def measure() -> Iterator[Row]:
         space, loop = ElmSpace(prepared), numpy_loop(prepared, nodes)
         population = np.random.default_rng(0).uniform(-1, 1, (30, len(space.lower)))
         np.testing.assert_allclose(space(population), loop(population), rtol=1e-6)
-        ours, theirs = seconds(space, population, times=30) / 30, seconds(loop, population) / 30
+        ours, theirs = seconds(space, population, times=100) / 30, seconds(loop, population) / 30
         flops = rows * nodes * (2 * inputs + nodes + 1) + 5 * (nodes**3 / 3 + 2 * nodes**2)
         shown = f"{theirs / ours:.1f}× ({ours * 1e6:.1f} µs against {theirs * 1e6:.0f})"
         yield f"Kernel against the NumPy loop, {size}", shown, "8×" * (size == "usual")

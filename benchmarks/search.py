@@ -41,7 +41,7 @@ def measure() -> Iterator[Row]:
 
 def _fit_seconds(method: str, data: object, nodes: int | None = None, threads: int = 1) -> float:
     recipe = recipes.resolve(method, ModelOptions(hidden=nodes))
-    return seconds(train, recipe.learner, data, recipe.options, 0, threads, times=3)
+    return seconds(train, recipe.learner, data, recipe.options, 0, threads, times=5)
 
 
 def _whole_run(
