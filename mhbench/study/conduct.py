@@ -8,7 +8,7 @@ from mhbench.models.recipes import Recipe
 from mhbench.models.search import Untuned
 from mhbench.models.training import warm_up
 from mhbench.options import ModelOptions
-from mhbench.study import file, store
+from mhbench.study import resolved, store
 from mhbench.study.keys import versions
 from mhbench.study.plan import Plan
 from mhbench.study.runner import LocalPool, Pool, execute
@@ -38,10 +38,10 @@ def conduct(plan: Plan, folder: Path, watcher: Watcher) -> None:
     with store.writing(folder) as kept:
         jobs = plan.jobs(kept.finished())
         with _pool(plan, jobs) as pool:
-            settings = file.settings_of(plan, folder)
+            settings = resolved.settings_of(plan, folder)
             cells = [(c.problem.name, c.contestant.method.name, c.key) for c in plan.cells]
             kept.show(settings, plan.problems, [each.method for each in plan.contestants], cells)
-            file.write(settings, folder / "study.toml")
+            resolved.write(settings, folder / "study.toml")
             if isinstance(pool, LocalPool) and any(_uses_kernel(job) for job in jobs):
                 _compile(watcher)
             watcher.started(jobs, pool.workers)

@@ -8,7 +8,7 @@ from filelock import FileLock, Timeout
 
 from mhbench.errors import UserError
 from mhbench.study import store
-from mhbench.study.file import HEADER
+from mhbench.study.resolved import HEADER
 
 OUTPUTS = (
     "runs.csv",

@@ -21,6 +21,8 @@ ON_DATA = (*ON_FUNCTIONS, "elm", "linear")
 SWEEPS = ("hidden", "activation", "ridge", "population")
 SHARED = ("budget", "target_fitness")
 """Settings that no single method may change, or the comparison would not be fair."""
+RESERVED = ("use", "name", "label", *ModelOptions.model_fields)
+"""The keys of a method's table that are not its optimizer's parameters."""
 
 
 @dataclass(frozen=True)
@@ -103,8 +105,7 @@ def _swept(study: Study, entry: dict[str, Any], build: Any) -> Iterator[Contesta
 
 
 def _parameters(entry: dict[str, Any]) -> dict[str, Any]:
-    reserved = ("use", "name", "label", *ModelOptions.model_fields)
-    return {key: value for key, value in entry.items() if key not in reserved}
+    return {key: value for key, value in entry.items() if key not in RESERVED}
 
 
 def _on_data(entry: dict[str, Any], options: ModelOptions) -> Contestant:

@@ -48,12 +48,12 @@ class DataProblem:
         warm_up(recipe.learner if is_safe else Untuned(SPACES[recipe.model]), recipe.options)
 
     def effort(self, recipe: Recipe) -> float:
-        """A guess at a run's time, for starting the longest first and estimating the time left."""
-        rows = len(self.data)
-        if recipe.model == "kelm":
-            return recipe.settings.get("budget", 1) * (20 + rows**3 / 1e5)
-        evaluations = recipe.settings.get("budget", 30 if recipe.is_quick else 20_000)
-        return evaluations * (20 + rows * min(rows, 10_000) / 50_000)
+        """A run's rough microseconds, to start the longest first and estimate the time left."""
+        rows, evaluations = len(self.data), recipe.settings.get("budget", 30 * recipe.is_quick)
+        per_elm = 20 + rows * min(rows, 14_000) / 100_000
+        searching = evaluations * (100 + rows**3 / 2e5 if recipe.model == "kelm" else per_elm)
+        is_trained = recipe.role in ("gradient", "reference") and not recipe.is_quick
+        return searching + is_trained * (1e6 + 700 * rows)
 
     def memory(self, recipe: Recipe) -> int:
         """The bytes that one run needs."""

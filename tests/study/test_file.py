@@ -32,6 +32,14 @@ def test_the_written_study_reproduces_the_numbers_from_anywhere(
     assert set(other.test_rows) == {10}
 
 
+def test_an_optimizers_parameter_is_not_taken_for_the_models(optimizer, numbers):
+    optimizer()
+    code = Path("my.py").read_text(encoding="utf-8")
+    Path("my.py").write_text(code.replace("    def ", "    bound: float = 9\n    def "), "utf-8")
+    first = mhbench.compare("data.csv", methods="my.py:Mine", **QUICK)
+    assert numbers(mhbench.run("results/data", out="again", jobs=2)) == numbers(first)
+
+
 def test_data_and_a_class_from_python(here, table, numbers):
     @dataclass(frozen=True)
     class Local(mhbench.Optimizer):

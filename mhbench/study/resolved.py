@@ -1,0 +1,123 @@
+"""The study.toml of a results folder: the study with every default filled in."""
+
+import inspect
+import os
+from pathlib import Path
+from typing import Any
+
+import tomli_w
+
+from mhbench.data.sources import as_frame
+from mhbench.files import write_atomically
+from mhbench.optimizers import Improved, registry
+from mhbench.options import RunOptions, Study
+from mhbench.study.file import relocated
+from mhbench.study.methods import RESERVED, Contestant
+from mhbench.study.plan import Plan
+from mhbench.study.sources import sources
+
+HEADER = "# Written by mhbench, with every default filled in. To repeat it: mhbench run study.toml"
+
+
+def settings_of(plan: Plan, folder: Path) -> dict[str, Any]:
+    """The plan as plain settings, whose paths start from the results folder."""
+    study = plan.study
+    plain = {k: v for k, v in study if k not in RunOptions.model_fields and k != "test"}
+    budgets = {each.method.budget for each in plan.contestants} - {None}
+    sizes = {
+        each.method.parameters.get("population_size")
+        for each in plan.contestants
+        if not _is_sized(each)
+    } - {None}
+    for key, used in ("budget", budgets), ("population", sizes):
+        if len(used) == 1 and not plain[key]:
+            plain[key] = used.pop()
+    plain["methods"] = _methods(plan, has_population=bool(plain["population"]))
+    plain["datasets"] = [
+        _on_disk({"test": study.test} | table, folder / "data", number)
+        for number, table in enumerate(sources(study), 1)
+    ]
+    return relocated(plain, Path, lambda file: _relative(file, folder))
+
+
+def write(settings: dict[str, Any], path: Path) -> None:
+    """Each key under its description; those that depend on the data are only described."""
+    lines = [HEADER]
+    for key in dict.fromkeys(["datasets", "methods", *settings]):
+        lines += ["", f"# {Study.model_fields[key].description}"]
+        value = settings[key]
+        if key in ("datasets", "methods"):
+            lines += [f"{key} = [", *(f"    {_inline(table)}," for table in value), "]"]
+        else:
+            lines.append(f"# {key} =" if value in (None, ()) else f"{key} = {_inline(value)}")
+    write_atomically(path, "\n".join([*lines, ""]).encode())
+
+
+def _inline(value: Any) -> str:
+    if isinstance(value, dict):
+        pairs = (f"{key} = {_inline(item)}" for key, item in value.items() if item is not None)
+        return "{ " + ", ".join(pairs) + " }"
+    if isinstance(value, list | tuple):
+        return "[" + ", ".join(map(_inline, value)) + "]"
+    value = value.tolist() if hasattr(value, "tolist") else value
+    plain = value if isinstance(value, str | int | float | list) else str(value)
+    return tomli_w.dumps({"v": plain}).removeprefix("v = ").strip()
+
+
+def _is_sized(each: Contestant) -> bool:
+    """Whether the method was given a population size of its own."""
+    is_object = not isinstance(each.entry["use"], str | type)
+    return is_object or bool({"population", "population_size"} & each.entry.keys())
+
+
+def _methods(plan: Plan, has_population: bool) -> list[dict[str, Any]]:
+    tables = {}
+    for each in plan.contestants:
+        if each.ablated:
+            continue
+        entry = each.entry
+        own = {k: v for k, v in each.method.parameters.items() if k not in RESERVED}
+        if plan.study.population or (has_population and not _is_sized(each)):
+            own.pop("population_size", None)
+        use = entry["use"] if isinstance(entry["use"], str) else _reference(entry["use"])
+        label = {"label": each.method.family}
+        tables[entry["name"]] = (
+            {"use": use, "name": entry["name"]} | label | own | entry | {"use": use}
+        )
+    return list(tables.values())
+
+
+def _reference(optimizer: Any) -> str:
+    """FILE.py:Class. One from a script or a notebook must be copied into that file by the user."""
+    if isinstance(optimizer, Improved):
+        return "+".join([_reference(optimizer.base), *optimizer.improvements])
+    kind = optimizer if isinstance(optimizer, type) else type(optimizer)
+    for name, built_in in registry.BUILT_IN.items():
+        if kind is built_in:
+            return name
+    file = getattr(inspect.getmodule(kind), "__file__", None)
+    if not file or kind.__module__ == "__main__":
+        file = f"{kind.__name__}.py"
+    return f"{file}:{kind.__name__}"
+
+
+def _on_disk(table: dict[str, Any], folder: Path, number: int) -> dict[str, Any]:
+    """Data given in Python is written to a file, so that the study can be repeated without it."""
+    for key in ("path", "test"):
+        if isinstance(table[key], Path):
+            table[key] = str(table[key])
+        elif table[key] is not None and not isinstance(table[key], str):
+            file = folder / str(number) / ("data.csv" if key == "path" else "test.csv")
+            file.parent.mkdir(parents=True, exist_ok=True)
+            frame = as_frame(table[key])
+            frame.to_csv(file, index=False, encoding="utf-8-sig")
+            table.setdefault("target", frame.attrs.get("targets"))
+            table[key] = str(file)
+    return {"path": table["path"]} | table
+
+
+def _relative(file: Path, folder: Path) -> str:
+    try:
+        return Path(os.path.relpath(file.resolve(), folder.resolve())).as_posix()
+    except ValueError:  # on another Windows drive
+        return file.resolve().as_posix()

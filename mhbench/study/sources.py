@@ -1,0 +1,100 @@
+"""A study's datasets or test functions, loaded and checked."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from mhbench import functions
+from mhbench.data import splits
+from mhbench.data.catalogue import catalogue
+from mhbench.data.dataset import Dataset
+from mhbench.data.loading import load
+from mhbench.errors import UserError, unknown
+from mhbench.models import recipes
+from mhbench.models.trial import main_metric
+from mhbench.optimizers import registry
+from mhbench.options import DataOptions, FunctionOptions, Study
+from mhbench.study.problems import DataProblem, FunctionProblem
+from mhbench.study.results import Problem
+
+Pair = tuple[Problem, DataProblem | FunctionProblem]
+"""A problem as the results describe it, and as a worker solves it."""
+
+
+def problems(study: Study) -> list[Pair]:
+    return _named_apart([pair for table in sources(study) for pair in _pairs(study, table)])
+
+
+def sources(study: Study) -> list[dict[str, Any]]:
+    """Each of the study's datasets as a table with a `path`."""
+    if not study.datasets:
+        raise UserError(
+            "Name a data file or a bundled dataset, such as concrete; see mhbench list."
+        )
+    tables = [dict(each) if isinstance(each, dict) else {"path": each} for each in study.datasets]
+    for table in tables:
+        if "path" not in table:
+            raise UserError(f'The dataset {table} needs a key "path": a file or a bundled name.')
+        if isinstance(table["path"], Path):
+            table["path"] = str(table["path"])
+    return tables
+
+
+def _pairs(study: Study, table: dict[str, Any]) -> list[Pair]:
+    source, name = table.pop("path"), table.pop("name", None)
+    if isinstance(source, str) and not Path(source).is_file() and functions.is_function(source):
+        if name is not None:
+            raise UserError(f"A test function keeps its own name: remove name = {name!r}.")
+        shape = FunctionOptions.parse(study.part(FunctionOptions) | table)
+        return [_of_function(each) for each in functions.resolve(source, shape)]
+    if isinstance(source, str):
+        _refuse_slips(source)
+    options = DataOptions.parse(study.part(DataOptions) | table)
+    return [_of_data(load(source, options, name and str(name)), options.test_size)]
+
+
+def _of_function(function: functions.Function) -> Pair:
+    problem = Problem(
+        function.name,
+        "function",
+        "fitness" if function.optimum is None else "error",
+        dim=function.dim,
+        optimum=function.optimum,
+        shifted_as=function.shifted_as,
+        landscape=function.landscape(),
+    )
+    return problem, FunctionProblem(function)
+
+
+def _of_data(data: Dataset, test_size: float) -> Pair:
+    splits.check(data, test_size)
+    problem = Problem(
+        data.name,
+        "classification" if data.schema.classes else "regression",
+        main_metric(data),
+        data,
+        "fixed" if data.fixed_test is not None else "random" if data.steps is None else "ordered",
+    )
+    return problem, DataProblem(data, test_size)
+
+
+def _refuse_slips(source: str) -> None:
+    if source.endswith(".toml"):
+        raise UserError(f"{source} is a study file. Run it with: mhbench run {source}")
+    if source.isidentifier() and not Path(source).exists() and source not in catalogue():
+        if source.lower() in {*registry.names(), *recipes.names()}:
+            raise UserError(f"'{source}' is a method. Join methods by commas, without spaces.")
+        files = (file.name for file in Path().glob("*.*"))
+        raise unknown("dataset", source, [*catalogue(), *functions.names(), *files])
+
+
+def _named_apart(pairs: list[Pair]) -> list[Pair]:
+    """Number problems that share a name, as two files called data.xlsx do."""
+    named: dict[str, Pair] = {}
+    for problem, solver in pairs:
+        count = 1
+        while (name := problem.name + f" ({count})" * (count > 1)) in named:
+            count += 1
+        twin = problem.shifted_as and problem.shifted_as + f" ({count})" * (count > 1)
+        named[name] = replace(problem, name=name, shifted_as=twin), solver
+    return list(named.values())
