@@ -4,23 +4,28 @@ import os
 import signal
 import threading
 import time
-from contextlib import suppress
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 
 import psutil
 from joblib import parallel_config
 
 
-def processes(count: int) -> parallel_config:
+@contextmanager
+def processes(count: int) -> Iterator[None]:
     """Inside this, joblib uses so many processes, each with one BLAS thread."""
-    # Arrays go into a shared file once, instead of travelling with each call that needs them.
-    return parallel_config(
+    backend = parallel_config(
         "loky",
         n_jobs=count,
         inner_max_num_threads=1,
-        max_nbytes="16K",
+        max_nbytes="16K",  # arrays go into a shared file once, instead of with each call
         initializer=_follow,
         initargs=(os.getpid(),),
     )
+    with backend, warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "A worker stopped")  # one that grew is just replaced
+        yield
 
 
 def _follow(parent: int) -> None:
