@@ -152,8 +152,8 @@ class Reader:
             )
         values = cells.read(NUMBER, partial(_number, mark=mark or "point"))
         markers = [_number(marker, "point") for marker in self.options.missing]
-        marked = np.isin(values, [*markers, np.inf, -np.inf])
-        return np.where(marked, np.nan, values) if marked.any() else values
+        values[np.isin(values, markers) | np.isinf(values)] = np.nan
+        return values
 
     def _is_varied(self, name: str) -> bool:
         """Whether the numbers are too many to be levels, as 2, 3 and 4 are beside "5 or more"."""

@@ -62,9 +62,8 @@ class Cells:
     def read(self, kind: int, parse: Callable[[str], float]) -> Floats:
         """The value of each cell of one kind, and NaN for the others."""
         spelt = self._spelt(kind)
-        if not len(spelt) and (self.kinds == kind).all():
-            return self.values
-        values = np.where(self.kinds == kind, self.values, np.nan)
+        values = self.values.copy()
+        values[self.kinds != kind] = np.nan
         codes, inverse = np.unique(self.codes[spelt], return_inverse=True)
         values[spelt] = np.array([parse(self.words[code]) for code in codes])[inverse]
         return values
@@ -167,8 +166,8 @@ def _split(part: pd.Series, known: dict[str, int]) -> tuple[Ints, Floats, Ints]:
         index, found = pd.factorize(cells[~stored])
         words = np.array([known.setdefault(_word(cell), len(known)) for cell in found], np.int32)
         codes[~stored] = words[index]
-    kinds = np.where(np.isfinite(values), np.int8(kind), np.int8(BLANK))
-    kinds[np.isinf(values)] = MISSING
+    kinds, odd = np.full(len(part), kind, np.int8), np.flatnonzero(~np.isfinite(values))
+    kinds[odd] = np.where(np.isnan(values[odd]), BLANK, MISSING)
     return kinds, values, codes
 
 
