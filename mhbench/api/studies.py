@@ -9,6 +9,7 @@ from typing import Any
 import pandas as pd
 
 from mhbench import report
+from mhbench.data.notes import some
 from mhbench.errors import UserError, warn_of_idle
 from mhbench.files import write_atomically
 from mhbench.options import ReportOptions, Study
@@ -27,9 +28,12 @@ class Finished:
     summary: Summary
 
     def troubles(self) -> Iterator[str]:
-        """A line for each file that could not be written, and each cause of a failed run."""
-        for path in self.summary.skipped:
-            yield f"Could not write {path}. Close it, then: mhbench report {self.folder}"
+        """A line on the files that could not be written, and one for each cause of a failed run."""
+        if skipped := self.summary.skipped:
+            yield (
+                f"Could not write {some(skipped)}. Close it in other programs, or make room on the "
+                f'disk; then: mhbench report "{self.folder}"'
+            )
         failures = self.results.failures.groupby(["dataset", "method", "error"], sort=False)
         for (dataset, method, error), runs in failures:
             yield f"{method} failed in {len(runs)} run(s) on {dataset}. {error}"

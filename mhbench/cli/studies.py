@@ -79,9 +79,7 @@ def _conclude(finished: "Finished") -> int:
             out.print(f"! {warning}", style="yellow")
         out.print(f"\nTables and figures are in {finished.folder}; start with report.html.")
     elif not failed:
-        out.print(
-            f"No run has finished yet. Continue with: mhbench run {finished.folder}/study.toml"
-        )
+        out.print(f'No run has finished yet. Continue with: mhbench run "{finished.folder}"')
     for trouble in finished.troubles():
         err.print(trouble, style="red")
     if failed:

@@ -106,7 +106,7 @@ def test_predict_matches_by_name_keeps_rows_and_marks_extrapolation(here, cli, t
     new.loc[3, "b"] = 99
     new.to_csv("new.csv", index=False)
     assert cli("predict m new.csv --out p.xlsx")[0] == 0
-    written = pd.read_excel("p.xlsx", engine="calamine")
+    written = pd.read_excel("p.xlsx", engine="openpyxl")
     assert list(written) == [*new, "outside_training_range", "prediction"]
     assert written.outside_training_range.dropna().to_dict() == {3: "b"}
     assert_allclose(written.prediction.drop(3), usual.drop(3))
