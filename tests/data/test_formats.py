@@ -11,8 +11,10 @@ from scipy.io import savemat
 
 from mhbench.data import limits
 from mhbench.data.catalogue import catalogue
+from mhbench.data.loading import load
 from mhbench.data.sources import as_frame
 from mhbench.errors import UserError
+from mhbench.options import DataOptions
 
 
 @pytest.mark.parametrize("delimiter", [",", ";", "\t", "|", " ", "，"])
@@ -302,3 +304,10 @@ def test_training_and_test_variables_of_one_length_are_not_joined(rows, read, ho
     with pytest.raises(UserError, match="not one table"):
         read(path)
     holds(read(path, sheet="x_train,y_train"), rows[1:36])
+
+
+@pytest.mark.parametrize("header", ['a,"b\n(mm)",noise,y', 'a, "b\n(mm)", noise, y'])
+def test_a_wrapped_header_cell_neither_loses_nor_repeats_a_row(tmp_path, table, header):
+    path = tmp_path / "wrapped.csv"
+    path.write_text(f"{header}\n{table.to_csv(index=False, header=False)}", "utf-8", newline="")
+    assert load(path, DataOptions()).y[:, 0].tolist() == table.y.tolist()

@@ -108,14 +108,24 @@ def _grid(text: TextIO, separator: str, usual: int, decimal: str | None) -> Grid
     aligned = partial(_aligned, separator=separator, usual=usual, widest=widest)
     # Given a first row that is too long, pandas would take its start for an index.
     is_even = following is not None and len(following) <= usual and separator.isascii()
-    # It skips the head by counting lines, which quotes inside a cell could upset.
-    if is_even and not any(re.search(r'\n|^\s*"[^"]*$', cell) for row in head for cell in row):
+    if is_even and not _skips_differently(text, head):
         with suppress(pd.errors.ParserError):
             first = list(in_blocks(aligned(head), usual))
             return Grid.of([*first, _even_rows(text, separator, decimal, head, usual)], decimal)
     text.seek(0)
     rows = chain(head, islice(_records(text, separator), len(head), None))
     return Grid.of(in_blocks(aligned(rows), usual), decimal)
+
+
+def _skips_differently(text: TextIO, head: list[Record]) -> bool:
+    """Whether pandas could miscount the head: it misses a quote that opens after a space."""
+    cells = list(chain.from_iterable(head))
+    text.seek(0)
+    breaks = sum(cell.count("\n") for cell in cells)
+    is_padded = breaks and any(
+        re.search(r'(^|[,;\t|]) +"', line) for line in islice(text, HEAD + breaks)
+    )
+    return bool(is_padded) or any(re.fullmatch(r'\s*"[^"]*', cell) for cell in cells)
 
 
 def _has_row_names(head: list[Record], width: int) -> bool:
