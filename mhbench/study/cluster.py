@@ -21,6 +21,7 @@ from joblib._dask import DaskDistributedBackend
 
 CONNECT_SECONDS = 5
 WORKER_SECONDS = 60
+LOST = "The scheduler was lost. Finished runs are kept, and the same command does the rest."
 
 
 class _Backend(DaskDistributedBackend):
@@ -50,10 +51,7 @@ class ClusterPool:
 
     def backend(self) -> AbstractContextManager[Any]:
         if self._client.status != "running":
-            raise UserError(
-                "The connection to the scheduler was lost. Finished runs are kept, and the same "
-                "command does the rest."
-            )
+            raise UserError(LOST)
         backend = _Backend(client=self._client)
         backend.data_futures = self._sent
         return parallel_config(backend)
@@ -71,7 +69,12 @@ def connect(address: str, jobs: list[Job]) -> Iterator[ClusterPool]:
         ) from None
     with client:
         _check_workers(client, address)
-        yield ClusterPool(client, jobs)
+        try:
+            yield ClusterPool(client, jobs)
+        except OSError as error:
+            if error.filename:  # one of our own files, not the connection
+                raise
+            raise UserError(LOST) from error
 
 
 def _check_workers(client: Client, address: str) -> None:
