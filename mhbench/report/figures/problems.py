@@ -108,6 +108,8 @@ def landscape(outcome: Outcome, theme: Theme) -> Chart | None:
         bands.set_rasterized(True)
         scale, ticks = ax.inset_axes((1.04, 0, 0.05, 1)), levels[thinned(len(levels), 5)]
         bar = page.figure.colorbar(bands, scale, label="f(x)")
-        bar.set_ticks(list(ticks), labels=[number(tick, digits=4) for tick in ticks])
+        spellings = ([number(tick, digits=digits) for tick in ticks] for digits in range(4, 18))
+        distinct = (labels for labels in spellings if len(set(labels)) == len(labels))
+        bar.set_ticks(list(ticks), labels=next(distinct, None))
 
     return Chart(theme.say("landscape"), paint)
