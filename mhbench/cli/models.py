@@ -73,7 +73,8 @@ def predict(
     writer = {".csv": frame_to_csv, ".xlsx": frame_to_xlsx}.get(out.suffix.lower())
     if not writer:
         raise UserError(f"--out must end in .csv or .xlsx, and {out.name} does not.")
-    for source in model, Path(file), Path(file.rpartition("#")[0]):  # FILE#SHEET
+    for named in model, file, file.rpartition("#")[0]:  # FILE#SHEET
+        source = Path(str(named)).expanduser()
         if out.is_file() and source.is_file() and out.samefile(source):
             raise UserError(f"--out would overwrite {source}. Choose another name.")
     frame = predicting.predict(model, file, steps=steps, **given)

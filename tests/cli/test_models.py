@@ -169,6 +169,9 @@ def test_nothing_is_overwritten_by_mistake_or_by_halves(here, cli, monkeypatch):
     before = {path: path.read_bytes() for path in Path().iterdir()}
     assert cli("predict m data.csv --out data.csv")[0] == 2
     assert cli("predict m data.csv#sheet --out data.csv")[0] == 2
+    for home in "HOME", "USERPROFILE":
+        monkeypatch.setenv(home, str(here))
+    assert cli("predict m ~/data.csv --out ~/data.csv")[0] == 2
     assert cli("fit yacht --out data.csv")[0] == 2
     assert cli("export m --out data.csv")[0] == 2
 
