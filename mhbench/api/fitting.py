@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import pandas as pd
 import scipy.linalg  # noqa: F401  # its BLAS must be loaded before it can be limited
 from joblib import Parallel, cpu_count, delayed
@@ -80,12 +79,11 @@ def _from_data(recipe: recipes.Recipe, data: Dataset, options: FitOptions, out: 
     cores, room = options.jobs or cpu_count(), runs_that_fit(recipe.memory(data, len(data)))
     # The ELM's kernel spreads one search over threads; dearer models get a process per fit.
     workers = 1 if recipe.is_quick or recipe.model == "elm" else min(cores, room, options.runs + 1)
-    own = data if data.fixed_test is None else data.take(np.flatnonzero(~data.fixed_test))
     learner, settings, threads = recipe.learner, recipe.options, cores // workers
     first, *seeds = (run_seed(options.seed, run) for run in range(options.runs + 1))
     with threadpool_limits(1), processes(workers), _explained(recipe.label):
         model, *trials = Parallel()(
-            [delayed(train)(learner, own, settings, first, threads)]
+            [delayed(train)(learner, data.without_test_file(), settings, first, threads)]
             + [
                 delayed(Trial.of)(learner, data, settings, options.test_size, s, threads)
                 for s in seeds
@@ -108,8 +106,7 @@ def _explained(label: str) -> Iterator[None]:
 def _from_study(folder: Path, dataset: str | None, method: str, run: int, out: Path) -> Kept:
     results = store.read(folder)
     with threadpool_limits(1):
-        model, record = replay.model_of(results, dataset, method, run)
-    chosen = next(each for each in results.methods if each.name.lower() == method.lower())
+        model, chosen, record = replay.model_of(results, dataset, method, run)
     return _keep(model, chosen.label, chosen.parameters, [record.scores], [record.importance], out)
 
 

@@ -102,6 +102,9 @@ class Dataset:
     def __len__(self) -> int:
         return len(self.y)
 
+    def without_test_file(self) -> Self:
+        return self if self.fixed_test is None else self.take(np.flatnonzero(~self.fixed_test))
+
     def take(self, index: Ints) -> Self:
         """The same dataset with only these rows."""
         arrays: dict[str, Any] = {

@@ -54,8 +54,7 @@ def groups(data: Dataset) -> Ints:
 
 def check(data: Dataset, test_size: float) -> None:
     """Refuse a dataset that cannot give a test side and five folds."""
-    fixed = data.fixed_test
-    own = data if fixed is None else data.take(np.flatnonzero(~fixed))
+    fixed, own = data.fixed_test, data.without_test_file()
     if data.steps is None:
         _check_distinct(own, FOLDS / (1 - test_size) + 1 if fixed is None else FOLDS)
     _check_classes(own, fewest=3 if fixed is None else 2)

@@ -78,7 +78,7 @@ class Recipe:
 def names() -> dict[str, str]:
     """The methods that need no optimizer, each with a line about it."""
     plain = {"elm": "One random ELM, with no search.", "kelm": "The kernel ELM, with no search."}
-    return plain | {name: _summary(learner) for name, learner in UNSEARCHED.items()}
+    return plain | {name: registry.summary(type(learner)) for name, learner in UNSEARCHED.items()}
 
 
 def resolve(spec: Any, options: ModelOptions, parameters: dict[str, Any] | None = None) -> Recipe:
@@ -167,7 +167,3 @@ def unsearched(name: str, options: ModelOptions, parameters: dict[str, Any]) -> 
 
 def _settings(options: ModelOptions, *keys: str) -> dict[str, Any]:
     return {key: getattr(options, key) for key in (*keys, "scaling", "changes")}
-
-
-def _summary(learner: Learner) -> str:
-    return (learner.__doc__ or "").splitlines()[0]

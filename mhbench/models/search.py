@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from mhbench.arrays import Floats
+from mhbench.models.gradient import refine
 from mhbench.models.learner import Fit, Learner, Space, Training
 from mhbench.models.network import Network
 from mhbench.task import Optimizer, Task, minimize
@@ -52,8 +53,6 @@ class Refined:
     start: Learner
 
     def fit(self, training: Training) -> Fit:
-        from mhbench.models.gradient import refine
-
         found = self.start.fit(training)
         assert isinstance(found.predictor, Network)
         return replace(refine(training, found.predictor), search=found.search)

@@ -50,8 +50,8 @@ class Resolved:
 def names() -> dict[str, str]:
     """Every optimizer's name, with a line about it."""
     return {
-        **{name: _summary(kind) for name, kind in BUILT_IN.items()},
-        **{f"{name}:NAME": _summary(kind) for name, kind in ADAPTERS.items()},
+        **{name: summary(kind) for name, kind in BUILT_IN.items()},
+        **{f"{name}:NAME": summary(kind) for name, kind in ADAPTERS.items()},
         **{
             point.name: f"Installed: {point.value}"
             for point in entry_points(group=PLUG_INS)
@@ -174,5 +174,5 @@ def _label(optimizer: Optimizer) -> str:
     return str(getattr(optimizer, "label", "")) if has_own else kind.__name__
 
 
-def _summary(kind: type) -> str:
+def summary(kind: type) -> str:
     return (kind.__doc__ or "").partition("\n")[0]

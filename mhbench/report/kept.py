@@ -4,10 +4,10 @@ from pathlib import Path
 
 import pandas as pd
 
-from mhbench import metrics
 from mhbench.files import write_atomically
 from mhbench.report.figures import draw_importance
 from mhbench.report.formats.text import frame_to_csv
+from mhbench.report.names import METRICS
 from mhbench.report.table import Number
 
 MOST_INPUTS_SHOWN = 15
@@ -26,7 +26,7 @@ def write_account(
     write_atomically(stem.with_name(f"{stem.name}.csv"), frame_to_csv(table))
     draw_importance(list(ranked), ranked.to_numpy(), error, stem)
 
-    known = {f"test_{k}": m for k, m in (metrics.REGRESSION | metrics.CLASSIFICATION).items()}
+    known = {f"test_{k}": m for k, m in METRICS.items()}
     estimates = [
         (known[key].label + (f" of {target[:-1]}" if target else ""), _spread(scores[column]))
         for column in scores

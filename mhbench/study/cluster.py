@@ -26,7 +26,7 @@ LOST = "The scheduler was lost. Finished runs are kept, and the same command doe
 
 class _Backend(DaskDistributedBackend):
     def effective_n_jobs(self, n_jobs: int) -> int:
-        return max(2, sum(self.client.nthreads().values()))  # with 1, jobs would stay at home
+        return _slots(self.client)
 
     def submit(self, func: Any, callback: Any = None) -> Any:
         # joblib's own back end never hears of a killed worker, and would wait for ever.
@@ -47,7 +47,7 @@ class ClusterPool:
 
     @property
     def workers(self) -> int:
-        return max(2, sum(self._client.nthreads().values()))
+        return _slots(self._client)
 
     def backend(self) -> AbstractContextManager[Any]:
         if self._client.status != "running":
@@ -75,6 +75,10 @@ def connect(address: str, jobs: list[Job]) -> Iterator[ClusterPool]:
             if error.filename:  # one of our own files, not the connection
                 raise
             raise UserError(LOST) from error
+
+
+def _slots(client: Client) -> int:
+    return max(2, sum(client.nthreads().values()))  # with 1, jobs would stay at home
 
 
 def _check_workers(client: Client, address: str) -> None:

@@ -12,7 +12,9 @@ from mhbench.study.record import TRAIN, Record
 from mhbench.study.results import Method, Results
 
 
-def model_of(results: Results, dataset: str | None, method: str, run: int) -> tuple[Model, Record]:
+def model_of(
+    results: Results, dataset: str | None, method: str, run: int
+) -> tuple[Model, Method, Record]:
     datasets = {problem.name: problem.data for problem in results.problems if problem.data}
     methods = {each.name: each for each in results.methods}
     if not datasets:
@@ -39,7 +41,7 @@ def model_of(results: Results, dataset: str | None, method: str, run: int) -> tu
             f"Run {run} of {method} was made on another machine or version, and its model does not "
             "come out the same here. Run the study again here, or fit on the data file."
         )
-    return model, record
+    return model, methods[method], record
 
 
 def _learner(method: Method, record: Record) -> Learner:

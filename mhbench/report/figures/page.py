@@ -19,6 +19,7 @@ from matplotlib.layout_engine import ConstrainedLayoutEngine
 from matplotlib.text import Text
 from matplotlib.transforms import Bbox
 
+from mhbench.files import write_atomically
 from mhbench.report.figures.lettering import (
     SIZE,
     families,
@@ -170,8 +171,7 @@ def render(chart: Chart, theme: Theme, stem: Path) -> tuple[Path, ...]:
             content, path = BytesIO(), stem.with_name(f"{stem.name}.{suffix}")
             page.figure.savefig(content, format=suffix, bbox_inches=box, metadata=metadata)
             try:
-                path.parent.mkdir(parents=True, exist_ok=True)
-                path.write_bytes(content.getvalue())
+                write_atomically(path, content.getvalue())
             except OSError:
                 unwritten.append(path)
     return tuple(unwritten)

@@ -7,6 +7,7 @@ import numpy as np
 
 from mhbench.arrays import Floats, Ints
 from mhbench.report.names import metric_label
+from mhbench.report.wording import Wording
 from mhbench.words import say
 
 # Okabe and Ito's colours for the colour-blind without the yellow, then five of Paul Tol's.
@@ -74,7 +75,7 @@ class Theme:
 
     def join(self, *sentences: str) -> str:
         """The sentences that are not empty, as one caption."""
-        return self.say("space").join(filter(None, sentences))
+        return Wording("figures", self.lang).join(sentences)
 
     def metric(self, column: str) -> str:
         return metric_label(column, self.lang)
