@@ -45,6 +45,7 @@ class _Estimator(BaseEstimator):
         schema = Schema(columns, tuple(f"y{i}" for i in range(y.shape[1])), classes)
         data = Dataset("data", schema, x, y, np.arange(len(y)))
         data = replace(data, repeats_together=splits.groups(data).max() >= splits.FOLDS)
+        recipe.check(data)
         is_seed = isinstance(state, int | np.integer)
         seed = int(state if is_seed else check_random_state(state).randint(2**31 - 1))
         self.model_ = train(recipe.learner, data, recipe.options, seed)

@@ -61,3 +61,8 @@ def test_classifiers_learn_iris(kind):
 def test_a_nan_target_never_fits():
     with pytest.raises(ValueError, match="NaN"):
         mhbench.ELMRegressor().fit(np.eye(10), [np.nan, *range(9)])
+
+
+def test_an_estimator_refuses_what_a_study_would(table):
+    with pytest.raises(mhbench.UserError, match="hardlim has no gradient"):
+        mhbench.ELMRegressor("woa+refine", activation="hardlim").fit(table[["a"]], table.y)
