@@ -11,8 +11,10 @@ _NAMES = {
     "api.predicting": "predict",
     "api.studies": "compare run",
     "errors": "Cancelled UserError",
-    "models.base": "Fit Model TunableModel",
+    "models.base": "Fit Model",
+    "models.estimator": "Tunable",
     "models.space": "Choice Integer Real Space Switch",
+    "models.tunable": "TunableModel",
     "task": "Optimizer Task minimize",
 }
 _HOMES = {name: module for module, names in _NAMES.items() for name in names.split()}

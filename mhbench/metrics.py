@@ -1,12 +1,12 @@
 """Scores of predictions, in the target's own units. One that is not defined is NaN."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
 
-from mhbench.arrays import Floats
+from mhbench.arrays import Bools, Floats
 
 
 @dataclass(frozen=True)
@@ -17,6 +17,11 @@ class Metric:
     best: Literal["lowest", "highest", "zero"] = "lowest"
     extra: bool = False
     """Shown only on request."""
+    of_probabilities: bool = False
+
+    def read(self, arrays: Mapping[str, Floats], target: int) -> Floats:
+        """What it scores, among a run's arrays."""
+        return arrays["probabilities"] if self.of_probabilities else arrays["predicted"][:, target]
 
 
 def mae(actual: Floats, predicted: Floats) -> float:
@@ -100,6 +105,29 @@ def mcc(actual: Floats, predicted: Floats) -> float:
     return float((n * counts.trace() - true @ said) / spread) if spread else 0.0
 
 
+def precision_and_recall(counts: Floats) -> tuple[Floats, Floats]:
+    """Of each class in a confusion matrix. A class that is never predicted has precision 0."""
+    said, true = counts.sum(axis=0), counts.sum(axis=1)
+    return counts.diagonal() / np.maximum(said, 1), counts.diagonal() / np.where(true, true, np.nan)
+
+
+def roc(is_member: Bools, probability: Floats) -> Floats:
+    """The false and the true positive rate as two rows, from the highest threshold down."""
+    _, place = np.unique(-probability, return_inverse=True)
+    counts = [np.bincount(place + 1, side).cumsum() for side in (~is_member, is_member)]
+    return np.array([each / (each[-1] or np.nan) for each in counts])
+
+
+def area(is_member: Bools, probability: Floats) -> float:
+    """Under one class's ROC curve; not defined without rows on both sides."""
+    return float(np.trapezoid(*roc(is_member, probability)[::-1]))
+
+
+def auc(actual: Floats, probabilities: Floats) -> float:
+    """The mean over the classes that occur, each against the rest."""
+    return float(np.mean([area(actual == c, probabilities[:, int(c)]) for c in np.unique(actual)]))
+
+
 REGRESSION = {
     "mae": Metric("MAE", mae),
     "mape": Metric("MAPE (%)", mape),
@@ -117,4 +145,5 @@ CLASSIFICATION = {
     "balanced_accuracy": Metric("Balanced accuracy", balanced_accuracy, "highest"),
     "f1": Metric("Macro F1", macro_f1, "highest"),
     "mcc": Metric("MCC", mcc, "highest"),
+    "auc": Metric("AUC", auc, "highest", of_probabilities=True),
 }

@@ -1,5 +1,6 @@
 """What an optimizer sees: bounds, random numbers, a budget, and the best point so far."""
 
+import time
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from contextlib import suppress
@@ -69,6 +70,7 @@ class Task:
         self.dim = len(self.lower)
         self.budget = budget
         self.evaluations = 0
+        self.objective_seconds = 0.0
         self.best_fitness = np.inf
         # Samples have their own stream, so that every optimizer starts from the same points.
         self._samples, self.rng = np.random.Generator(np.random.SFC64(seed)).spawn(2)
@@ -118,7 +120,9 @@ class Task:
         x = self._checked(x)[: self.budget - self.evaluations]
         if not len(x):
             return np.empty(0)
+        start = time.perf_counter()
         fitness = self._objective(x)
+        self.objective_seconds += time.perf_counter() - start
         np.fmin(fitness, np.inf, out=fitness)  # NaN becomes infinitely bad
         self._record(x, fitness)
         if self.over:
@@ -164,6 +168,7 @@ class Result:
     fitness: float
     evaluations: int
     curve: Floats
+    objective_seconds: float
 
 
 def minimize(
@@ -206,7 +211,8 @@ def minimize(
             optimizer.search(task)
     if not task.evaluations:
         raise RuntimeError(f"{type(optimizer).__name__} returned without evaluating any point.")
-    return Result(whole(task.best_x[None])[0], task.best_fitness, task.evaluations, task.curve)
+    best = whole(task.best_x[None])[0], task.best_fitness
+    return Result(*best, task.evaluations, task.curve, task.objective_seconds)
 
 
 def _box(lower: ArrayLike, upper: ArrayLike) -> tuple[Floats, Floats]:

@@ -36,12 +36,18 @@ def load(spec: str) -> Any:
     module = _executed(path)
     if name and hasattr(module, name):
         return sendable(getattr(module, name), spec)
-    own = [k for k, v in vars(module).items() if getattr(v, "__module__", "") == module.__name__]
+    own = [k for k, v in vars(module).items() if _is_made_in(module, v)]
     if not own:
         raise UserError(f"{file} defines no class or function: is it the right file, and saved?")
     if not name:
         raise UserError(f"Say what to use from {file}, as in {file}:{own[-1]}.")
     raise unknown(f"name in {file}", name, own)
+
+
+def _is_made_in(module: ModuleType, thing: Any) -> bool:
+    """Whether it is one of the file's classes or functions, or an estimator that it sets up."""
+    is_model = not isinstance(thing, type) and hasattr(getattr(thing, "estimator", thing), "fit")
+    return is_model or getattr(thing, "__module__", "") == module.__name__
 
 
 def describe(error: BaseException) -> str:

@@ -39,7 +39,7 @@ class _Estimator(BaseEstimator):
         data = Dataset("data", schema, x, y, np.arange(len(y)))
         has_folds = RandomSplit().groups(data).max() >= FOLDS
         splitter = RandomSplit(repeats="together" if has_folds else "apart")
-        method.model.check(data, splitter)
+        method.check(data, splitter)
         is_seed = isinstance(state, int | np.integer)
         seed = int(state if is_seed else check_random_state(state).randint(2**31 - 1))
         self.model_ = method.fit(data, splitter, seed)
@@ -85,6 +85,11 @@ class _Classifier(ClassifierMixin, _Estimator):
         x = self._checked(X)
         outputs = self.model_.outputs(x)
         return outputs[:, 1] - outputs[:, 0] if len(self.classes_) == 2 else outputs
+
+    def predict_proba(self, X: ArrayLike) -> Floats:
+        """A column for each of `classes_`, calibrated on validation rows."""
+        x = self._checked(X)
+        return self.model_.predict_proba(x)
 
     def predict(self, X: ArrayLike) -> np.ndarray:
         x = self._checked(X)
@@ -132,16 +137,22 @@ class ELMRegressor(_Regressor, _Elm):
     """
 
 
+@dataclass(eq=False, repr=False, kw_only=True)
 class ELMClassifier(_Classifier, _Elm):
     """An ELM with an output per class, searched by `optimizer`: a name, an `Optimizer`, or None."""
+
+    class_weight: str | None = None
 
 
 class KernelELMRegressor(_Regressor, _KernelElm):
     """A kernel ELM whose C and γ are searched by `optimizer`; they end up in `chosen_`."""
 
 
+@dataclass(eq=False, repr=False, kw_only=True)
 class KernelELMClassifier(_Classifier, _KernelElm):
     """A kernel ELM with an output per class, whose C and γ are searched by `optimizer`."""
+
+    class_weight: str | None = None
 
 
 @dataclass(eq=False, repr=False, kw_only=True)

@@ -24,7 +24,7 @@ from mhbench.methods.method import Method
 from mhbench.methods.options import MethodOptions
 from mhbench.methods.parsing import parse
 from mhbench.models import saved
-from mhbench.models.base import Pipeline
+from mhbench.models.pipeline import Pipeline
 from mhbench.report.heldout import standard_errors
 from mhbench.seeds import run_seed
 from mhbench.study import events, replay, store
@@ -94,9 +94,12 @@ def fit_and_save(
     options = FitOptions.parse(settings)
     parsed, data = parse(method, options.part(MethodOptions)), load(source, options)
     if parsed.model.saved_as not in saved.PREDICTORS.values():
-        raise UserError(f"{parsed.label} has no form in which it can be saved without pickle.")
+        raise UserError(
+            f"{parsed.label} cannot be saved without pickle, which a model file never holds. Find "
+            "its best values with compare, and fit it with them in your own Python code."
+        )
     splitter = splitters.choose(data, options)
-    parsed.model.check(data, splitter)
+    parsed.check(data, splitter)
     emit(events.Loaded.of(data))
     read = {*parsed.settings, *(["population", "model"] if parsed.optimizer else [])}
     warn_of_idle(key for key in options.changed(MethodOptions) if key not in read)
@@ -108,7 +111,7 @@ def _from_data(
 ) -> FitResult:
     cores, room = options.jobs or cpu_count(), runs_that_fit(method.memory(data, len(data)))
     is_quick = method.model.effort(len(data), method.budget or 0) < WORKER_START
-    runs = range(1, splitter.whole_repeats(options.runs) + 1)
+    runs = range(1, splitters.whole_repeats(options.runs, splitter.folds) + 1)
     workers = 1 if is_quick or method.model.threaded else min(cores, room, len(runs) + 1)
     seed, threads = options.seed, cores // workers
     with threadpool_limits(1), processes(workers), _explained(method.label):
@@ -120,7 +123,7 @@ def _from_data(
     # Runs on different test rows already show the rows' noise, in their spread.
     if splitter.test == "rows" and splitter.folds == 1:
         for score, each in zip(scores, done, strict=True):
-            score |= standard_errors(data, splitter, each.test, each.predicted)
+            score |= standard_errors(data, splitter, each.test, each.arrays)
     importance = pd.DataFrame(shuffled, columns=list(data.schema.inputs))
     result = FitResult(model, method.label, pd.DataFrame(scores), importance)
     return _saved(result, method.parameters | method.settings, save)
@@ -142,7 +145,7 @@ def _from_study(folder: Path, dataset: str | None, method: str, run: int, save: 
     problem, scores = next(p for p in results.problems if dataset in (None, p.name)), record.scores
     if problem.data and problem.splitter and problem.splitter.test == "rows":
         test = np.flatnonzero(record["sides"] == TEST)
-        scores = scores | standard_errors(problem.data, problem.splitter, test, record["predicted"])
+        scores = scores | standard_errors(problem.data, problem.splitter, test, record.arrays)
     importance = pd.DataFrame([record["importance"]], columns=list(model.schema.inputs))
     result = FitResult(model, chosen.label, pd.DataFrame([scores]), importance)
     return _saved(result, chosen.parameters, save)

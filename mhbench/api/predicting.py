@@ -14,7 +14,7 @@ from mhbench.data.notes import quoted
 from mhbench.data.options import FileOptions
 from mhbench.errors import UserError
 from mhbench.models import saved
-from mhbench.models.base import Pipeline
+from mhbench.models.pipeline import Pipeline
 
 MOST_STEPS = 100_000
 
@@ -54,6 +54,9 @@ def _with_predictions(
     filled = _named(np.isnan(x), names, usable)
     if count := (filled != "").sum():
         added["filled_inputs"] = filled
+    if model.calibration:
+        for label, shares in zip(schema.classes, model.predict_proba(x).T, strict=True):
+            added[f"probability[{label}]"] = pd.Series(shares).where(usable)
     for target, values in zip(schema.targets, predicted.T, strict=True):
         shown = np.array(schema.classes)[values.astype(int)] if schema.classes else values
         name = "prediction" if len(schema.targets) == 1 else f"prediction[{target}]"

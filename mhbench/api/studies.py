@@ -10,7 +10,7 @@ from typing import Any
 import pandas as pd
 
 from mhbench.data.notes import some
-from mhbench.errors import UserError, warn_of_idle
+from mhbench.errors import Notice, UserError, warn_of_idle
 from mhbench.files import Owned
 from mhbench.report import writer
 from mhbench.report.formats.text import frame_to_csv
@@ -45,9 +45,14 @@ class StudyResult:
             yield f"{method} failed in {len(runs)} run(s) on {dataset}. {error}"
 
 
+def _warn_if_long(event: events.Event) -> None:
+    if isinstance(event, events.Estimated):
+        warnings.warn(str(event), Notice, stacklevel=1)
+
+
 def compare(
     *datasets: Any,
-    on_event: events.Listener = lambda event: None,
+    on_event: events.Listener = _warn_if_long,
     cancel: Event | None = None,
     **settings: Any,
 ) -> pd.DataFrame:
@@ -67,7 +72,7 @@ def compare(
 def run(
     study: str | Path,
     *,
-    on_event: events.Listener = lambda event: None,
+    on_event: events.Listener = _warn_if_long,
     cancel: Event | None = None,
     **settings: Any,
 ) -> pd.DataFrame:

@@ -1,5 +1,7 @@
 """list."""
 
+from collections.abc import Mapping
+
 from mhbench.cli.console import out, show
 
 
@@ -9,17 +11,23 @@ def listing() -> None:
 
     from mhbench import functions
     from mhbench.data.catalogue import catalogue
-    from mhbench.models import IMPROVEMENTS, MODELS
+    from mhbench.models import IMPROVEMENTS, MODELS, TUNED, selection
     from mhbench.optimizers import registry
     from mhbench.optimizers.improvements import DESCRIPTIONS
+
+    def summaries(kinds: Mapping[str, object]) -> dict[str, str]:
+        return {name: registry.summary(kind) for name, kind in kinds.items()}
 
     sets = [(e.name, f"{e.rows} × {e.inputs}", e.description) for e in catalogue().values()]
     show(pd.DataFrame(sets, columns=["Name", "Size", "About"]), "Datasets")
     for title, names in {
-        "Optimizers: woa tunes an ELM, and woa-kelm a kernel ELM": registry.names(),
+        "Optimizers: woa tunes an ELM": registry.names(),
+        "Models to tune, as in woa-svr or --model svr": summaries(TUNED),
         "Improvements, as in woa+tent+levy": DESCRIPTIONS
-        | {name: registry.summary(each) for name, each in IMPROVEMENTS.items()},
-        "Methods without a search": {name: registry.summary(kind) for name, kind in MODELS.items()},
+        | summaries(IMPROVEMENTS | {selection.NAME: selection.Selecting}),
+        "Other methods. A model's name alone is that model, untuned": summaries(
+            {name: kind for name, kind in MODELS.items() if kind not in TUNED.values()}
+        ),
         "Test functions": functions.names(),
     }.items():
         show(pd.DataFrame(names.items(), columns=["Name", "About"]), title)

@@ -23,6 +23,8 @@ class Terminal:
                 _describe(event)
             case events.Message(text):
                 err.print(text)
+            case events.Estimated():
+                err.print(str(event), style="yellow")
             case events.Planned(runs, missing, workers):
                 self._runs, self._left = runs, missing
                 self._start = self._printed = time.monotonic()

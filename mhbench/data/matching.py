@@ -21,7 +21,9 @@ from mhbench.data.sources import about, read_table
 from mhbench.data.variables import Reader
 from mhbench.errors import UserError
 
-_ADDED = re.compile(r"(outside_training_range|filled_inputs|prediction(\[.*\])?)( \(earlier\))*")
+_ADDED = re.compile(
+    r"(outside_training_range|filled_inputs|probability\[.*\]|prediction(\[.*\])?)( \(earlier\))*"
+)
 """The columns that `predict` adds, which its output has when it is read again."""
 
 

@@ -56,6 +56,15 @@ class Preparation:
         held = np.where(np.isnan(encoded), self.fill, encoded).clip(*self.limits)
         return (held - self.x_offset) * self.x_factor
 
+    def names(self, schema: Schema) -> list[str]:
+        """Each feature's, such as `age`, `sex = F` or `Δlevel(t−1)`."""
+        return [
+            "Δ" * (subtracted != NONE)
+            + schema.columns[column].label
+            + ("" if level == NONE else f" = {schema.columns[column].levels[level]}")
+            for column, subtracted, level in self.features.tolist()
+        ]
+
     @property
     def limits(self) -> tuple[Floats, Floats]:
         reach = self.margin * (self.x_high - self.x_low) if self.margin < np.inf else np.inf

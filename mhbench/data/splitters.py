@@ -37,10 +37,6 @@ class Splitter(ABC):
     def fold(self, run: int) -> int:
         return (run - 1) % self.folds
 
-    def whole_repeats(self, runs: int) -> int:
-        """At least so many runs, and each fold equally often."""
-        return -(-runs // self.folds) * self.folds
-
     def outer(self, data: Dataset, run: int, seed: int) -> Split:
         """The training rows and test rows of a run of the study with this seed."""
         return self.hold_out(data, self.test_size, stream(run_seed(seed, run), "split"))
@@ -55,7 +51,7 @@ class Splitter(ABC):
 
     def groups(self, data: Dataset) -> Ints:
         """A number per row, shared by rows that must stay on one side."""
-        repeats = _distinct(data.x) if self.repeats == "together" else np.arange(len(data))
+        repeats = distinct(data.x) if self.repeats == "together" else np.arange(len(data))
         return repeats if data.groups is None else _joined(repeats, data.groups)
 
     def check(self, data: Dataset) -> None:
@@ -237,6 +233,11 @@ def choose(data: Dataset, options: DataOptions) -> Splitter:
     return splitter
 
 
+def whole_repeats(runs: int, folds: int) -> int:
+    """At least so many runs, and each fold equally often."""
+    return -(-runs // folds) * folds
+
+
 def _share(size: float, data: Dataset) -> float:
     return size if size < 1 else size / len(data)
 
@@ -269,7 +270,7 @@ def _shuffled_strata(data: Dataset, group: Ints, rng: Generator) -> list[Ints]:
     return [order[label == each] for each in np.unique(label)]
 
 
-def _distinct(x: Floats) -> Ints:
+def distinct(x: Floats) -> Ints:
     """Number the distinct rows in order of first appearance, whatever their values."""
     same_bits = np.ascontiguousarray(np.where(np.isnan(x), np.inf, x + 0.0))
     rows = same_bits.view(f"V{same_bits.itemsize * x.shape[1]}").ravel()

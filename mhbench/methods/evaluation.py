@@ -10,7 +10,7 @@ from mhbench.arrays import Floats, Ints
 from mhbench.data.dataset import Dataset
 from mhbench.data.splitters import Splitter
 from mhbench.methods.method import Method
-from mhbench.models.base import Pipeline
+from mhbench.models.pipeline import Pipeline
 from mhbench.seeds import run_seed, stream
 
 MOST_SHUFFLED_ROWS = 2000
@@ -26,6 +26,7 @@ class Evaluation:
     """For every row of the dataset."""
     seconds: float
     seed: int
+    probabilities: Floats | None = None
 
     @classmethod
     def of(
@@ -39,7 +40,14 @@ class Evaluation:
         predicted = model.predict(data.x)
         if not np.isfinite(predicted).all():
             raise FloatingPointError("The model predicts values that are not finite numbers.")
-        return cls(data, train, test, model, predicted, seconds, own_seed)
+        probabilities = model.predict_proba(data.x) if data.schema.classes else None
+        return cls(data, train, test, model, predicted, seconds, own_seed, probabilities)
+
+    @property
+    def arrays(self) -> dict[str, Floats]:
+        """What it says of every row, by the names in a run's record."""
+        found = {"predicted": self.predicted, "probabilities": self.probabilities}
+        return {name: array for name, array in found.items() if array is not None}
 
     def scores(self) -> dict[str, float]:
         """Train and test metrics, the usual ones first. Several targets get a set each."""
@@ -48,7 +56,7 @@ class Evaluation:
         sides = {"train": self.train, "test": self.test}
         suffixes = [f"[{name}]" for name in schema.targets] if y.shape[1] > 1 else [""]
         scores = {
-            f"{side}_{name}{suffix}": metric.score(y[rows, i], self.predicted[rows, i])
+            f"{side}_{name}{suffix}": metric.score(y[rows, i], metric.read(self.arrays, i)[rows])
             for extra in (False, True)
             for i, suffix in enumerate(suffixes)
             for side, rows in sides.items()

@@ -9,7 +9,11 @@ from mhbench.data.dataset import Dataset
 from mhbench.data.splitters import Splitter
 from mhbench.errors import UserError
 from mhbench.fingerprints import fingerprint
-from mhbench.models.base import Model, Pipeline, Role, TunableModel, settings_of
+from mhbench.models import selection
+from mhbench.models.base import Model, Role, settings_of
+from mhbench.models.calibration import Calibration
+from mhbench.models.pipeline import Pipeline
+from mhbench.models.tunable import TunableModel
 from mhbench.optimizers import parameters
 from mhbench.optimizers.improvements import Improved
 from mhbench.optimizers.operators import DECAYS
@@ -35,6 +39,10 @@ class Method:
     """Its entry in a study's `methods`, with a `name`."""
     swept: dict[str, Any] = field(default_factory=dict)
     """Its values of the settings that the study sweeps."""
+    selects: bool = False
+    """Whether its search chooses the inputs too."""
+    alias: str = ""
+    """Its model's other name, such as svm, if that was typed."""
 
     def __post_init__(self) -> None:
         opposes = self.optimizer and "opposition" in self.improvements
@@ -49,13 +57,18 @@ class Method:
 
     @property
     def additions(self) -> tuple[str, ...]:
-        return (*self.improvements, *(each.__name__ for each in self.refinements))
+        return (*self.improvements, *self.model_additions)
+
+    @property
+    def model_additions(self) -> tuple[str, ...]:
+        return (*(each.__name__ for each in self.refinements), *[selection.NAME] * self.selects)
 
     def without(self, additions: Collection[str]) -> Self:
         return replace(
             self,
             improvements=tuple(name for name in self.improvements if name not in additions),
             refinements=tuple(each for each in self.refinements if each.__name__ not in additions),
+            selects=self.selects and selection.NAME not in additions,
         )
 
     @cached_property
@@ -80,7 +93,9 @@ class Method:
         """Its label without the swept values."""
         plain = self.plain_optimizer
         parts = ["+".join([parameters.label(plain), *self.improvements])] if plain else []
-        parts += [parameters.label(self.model)] if self.model else []
+        if self.model:
+            label = self.alias.upper() or parameters.label(self.model)
+            parts.append(label + f"+{selection.NAME}" * self.selects)
         return str(self.table.get("label") or "-".join(parts))
 
     @property
@@ -114,16 +129,26 @@ class Method:
     def fingerprint(self) -> str:
         """A hash of its parameters, and of all the code that it runs."""
         improved = self.improvements and (Improved, sorted(self.improvements))
-        return fingerprint(self.plain_optimizer, self.model, improved, self.limits)
+        return fingerprint(self.plain_optimizer, self.model, improved, self.limits, self.selects)
+
+    def check(self, data: Dataset, splitter: Splitter) -> None:
+        """Refuse data that it does not suit."""
+        model = self.model
+        if data.schema.classes and model.class_weight != "none" and not model.weighs:
+            raise UserError(f"{self.label} cannot weight classes. Leave it out, or --class-weight.")
+        model.check(data, splitter)
 
     def fit(self, data: Dataset, splitter: Splitter, seed: int, threads: int = 1) -> Pipeline:
         """Train on all of `data`, which must hold training rows only."""
         training = self.model.prepare(data, splitter, seed, threads)
         if self.optimizer:
-            fit = self.model.tune(training, self.optimizer, **self.limits)
+            searched = selection.Selecting(model=self.model) if self.selects else self.model
+            fit = searched.tune(training, self.optimizer, **self.limits)
         else:
             fit = self.model.fit(training)
-        return Pipeline(data.schema, training.preparation, fit)
+        training = training if fit.selected is None else training.only(fit.selected)
+        calibration = Calibration.of(fit, self.model, training) if training.classifies else None
+        return Pipeline(data.schema, training.preparation, fit, calibration)
 
     def memory(self, data: Dataset, rows: int) -> int:
         """The bytes needed to train on this many of the dataset's rows."""

@@ -13,13 +13,13 @@ class SearchOptions(Options):
     """What is searched, and for how long."""
 
     model: Any = DEFAULT
-    """The model that optimizers tune unless a method names its own: a name, or FILE.py:Class."""
+    """The model that optimizers tune unless a method names its own: a name, or FILE.py:name."""
     budget: Annotated[int, Field(ge=1, le=10_000_000)] | None = None
     """Evaluations per run. Default: the model's own, which is 3000 for the ELM."""
     target_fitness: float | None = None
     """Stop a search once its fitness is this low."""
     population: Annotated[int, Field(ge=2, le=10_000)] | None = None
-    """Every optimizer's population size. Default: its own, 30 for the built-in ones."""
+    """Every optimizer's population size. Default: 30, or with a small budget its square root."""
 
 
 _DECLARED = {

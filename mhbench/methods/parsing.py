@@ -2,14 +2,17 @@
 
 import inspect
 import re
+from dataclasses import replace
 from typing import Any
 
 from mhbench import usercode
 from mhbench.errors import UserError, unknown
 from mhbench.methods.method import Method
 from mhbench.methods.options import MethodOptions
-from mhbench.models import IMPROVEMENTS, MODELS
-from mhbench.models.base import Model, TunableModel, settings_of
+from mhbench.models import ALIASES, IMPROVEMENTS, MODELS, TUNED, selection
+from mhbench.models.base import Model, settings_of
+from mhbench.models.estimator import Estimator, as_model
+from mhbench.models.tunable import TunableModel
 from mhbench.optimizers import Improved, parameters, registry
 
 FUNCTION_BUDGET = 3000
@@ -18,8 +21,7 @@ EQUAL_FOR_ALL = ("budget", "target_fitness")
 RESERVED = ("use", "name", "label", *MethodOptions.model_fields)
 """The keys of a method's table that are not its optimizer's parameters."""
 
-_TUNABLE = "|".join(name for name, kind in MODELS.items() if issubclass(kind, TunableModel))
-_SUFFIX = re.compile(rf"-({_TUNABLE})(?=\s*\+|$)", re.IGNORECASE)
+_SUFFIX = re.compile(rf"-({'|'.join([*TUNED, *ALIASES])})(?=\s*\+|$)", re.IGNORECASE)
 
 
 def parse(entry: Any, settings: dict[str, Any], on_functions: bool = False) -> Method:
@@ -31,34 +33,37 @@ def parse(entry: Any, settings: dict[str, Any], on_functions: bool = False) -> M
     """
     table, options = _table(entry), MethodOptions.parse(settings)
     stem, head, suffix, additions = _taken_apart(table["use"])
-    improvements = tuple(name for name in additions if name not in IMPROVEMENTS)
+    improvements = tuple(name for name in additions if name not in (*IMPROVEMENTS, selection.NAME))
     refinements = tuple(refine for name, refine in IMPROVEMENTS.items() if name in additions)
-    head = _found(head, "method", registry.names())
+    head = _found(head, "method", MODELS, registry.names())
     is_model = issubclass(_class_of(head), Model)
-    if on_functions and (is_model or suffix or refinements):
+    if on_functions and (is_model or suffix or improvements != additions):
         raise UserError(f"'{table['name']}' is a model, and test functions take only optimizers.")
     if is_model and (additions or suffix):
         raise UserError(f"'{table['name']}' needs an optimizer, as random+refine has.")
 
     table |= {"model": suffix} if suffix else {}
-    model = None
+    found, spec = None, stem if is_model else table.get("model") or options.model
+    alias = spec.lower() if isinstance(spec, str) and spec.lower() in ALIASES else ""
     if not on_functions:
-        found = head if is_model else _tunable(table.get("model") or options.model)
+        found = head if is_model else _tunable(spec)
         table = _changed(found) | table
-        model = _class_of(found)
-    own = parameters.defaults(model).keys() - _settings(model) if model else set()
+    own = parameters.defaults(_class_of(found)).keys() - _settings(found) if found else set()
     shared = {k: v for k, v in table.items() if k in MethodOptions.model_fields and k not in own}
     options = MethodOptions.parse(settings | shared)
     given = {key: value for key, value in table.items() if key in own or key not in RESERVED}
-    if model:
+    model = None
+    if found:
         mine = {key: given.pop(key) for key in list(given) if is_model or key in own}
-        model = _made(model, {key: getattr(options, key) for key in _settings(model)} | mine)
+        model = _made(found, {key: getattr(options, key) for key in _settings(found)} | mine)
     if is_model:
-        return Method(stem, None, model, table=table)
-    optimizer = registry.create(head, given, options.population)
+        return Method(stem, None, model, table=table, alias=alias)
     budget = options.budget or (model.budget if model else FUNCTION_BUDGET)
-    limits = budget, options.target_fitness
-    return Method(stem, optimizer, model, improvements, refinements, *limits, table)
+    usual = model.population(budget) if model and isinstance(head, str | type) else None
+    optimizer = registry.create(head, given, options.population or usual)
+    limits, selects = (budget, options.target_fitness), selection.NAME in additions
+    parts = optimizer, model, improvements, refinements
+    return Method(stem, *parts, *limits, table, selects=selects, alias=alias)
 
 
 def reference(given: Any) -> str:
@@ -70,16 +75,20 @@ def reference(given: Any) -> str:
         return given
     if isinstance(given, Improved):
         return "+".join([reference(given.base), *given.improvements])
-    kind, built_in = _class_of(given), {**registry.BUILT_IN, **MODELS}
+    if isinstance(model := as_model(given), Estimator):
+        return f"{model.label}.py:model"
+    kind, built_in = _class_of(given), [*registry.BUILT_IN.items(), *MODELS.items(), *TUNED.items()]
     file = getattr(inspect.getmodule(kind), "__file__", None)
     file = file if file and kind.__module__ != "__main__" else f"{kind.__name__}.py"
-    return next((name for name in built_in if built_in[name] is kind), f"{file}:{kind.__name__}")
+    return next((name for name, known in built_in if known is kind), f"{file}:{kind.__name__}")
 
 
 def typed(use: Any) -> str:
     """A method's name, also where it was given as a class or an object."""
     if isinstance(use, Improved):
         return "+".join([typed(use.base), *use.improvements])
+    if isinstance(model := as_model(use), Estimator):
+        return model.label
     return use if isinstance(use, str) else getattr(use, "__name__", type(use).__name__)
 
 
@@ -108,25 +117,29 @@ def _taken_apart(use: Any) -> tuple[str, Any, str, tuple[str, ...]]:
     return head + dashed, head, dashed[1:].lower(), tuple(part.lower() for part in additions)
 
 
-def _found(spec: Any, noun: str, others: Any = ()) -> Any:
+def _found(spec: Any, noun: str, models: dict[str, Any], others: Any = ()) -> Any:
     """The model or the user's class that a text names. An optimizer's name stays as it is."""
     if not isinstance(spec, str):
-        return spec
+        return as_model(spec)
     if usercode.is_reference(spec):
-        return usercode.load(spec)
-    if spec.lower() in MODELS:
-        return MODELS[spec.lower()]
+        return as_model(usercode.load(spec))
+    if (name := ALIASES.get(spec.lower(), spec.lower())) in models:
+        return models[name]
     if others and (":" in spec or spec.lower() in map(str.lower, others)):
         return spec
-    raise unknown(noun, spec, [*others, *MODELS])
+    tuner, dash, model = spec.rpartition("-")
+    if dash and tuner.lower() in map(str.lower, others):
+        _tunable(model.partition("+")[0])
+    raise unknown(noun, spec, [*others, *models, *ALIASES])
 
 
 def _tunable(spec: Any) -> Any:
-    found = _found(spec, "model")
-    if not issubclass(_class_of(found), TunableModel):
+    found = _found(spec, "model", MODELS | TUNED)
+    is_bare = isinstance(found, Estimator) and not found.given.ranges
+    if is_bare or not issubclass(_class_of(found), TunableModel):
         raise UserError(
-            f"'{typed(spec)}' has no space for an optimizer to search. Choose "
-            f"{_TUNABLE.replace('|', ', ')} or a subclass of mhbench.TunableModel."
+            f"'{typed(spec)}' has no space for an optimizer to search. Choose {', '.join(TUNED)}, "
+            "or give an estimator its ranges with mhbench.Tunable."
         )
     return found
 
@@ -136,19 +149,24 @@ def _class_of(found: Any) -> Any:
 
 
 def _changed(model: Any) -> dict[str, Any]:
-    """The fields in which an object differs from its class."""
-    defaults = {} if isinstance(model, type) else parameters.defaults(type(model))
-    return {k: getattr(model, k) for k, usual in defaults.items() if getattr(model, k) is not usual}
+    """The settings and parameters in which an object differs from its class."""
+    if isinstance(model, type):
+        return {}
+    usual = parameters.defaults(type(model))
+    return {k: v for k, v in parameters.values(model).items() if v != parameters.plain(usual[k])}
 
 
-def _settings(kind: Any) -> set[str]:
+def _settings(model: Any) -> set[str]:
     """The fields that the study's settings of the same name fill."""
-    return settings_of(kind).keys() & MethodOptions.model_fields
+    return settings_of(model).keys() & MethodOptions.model_fields
 
 
-def _made(kind: Any, values: dict[str, Any]) -> Any:
+def _made(found: Any, values: dict[str, Any]) -> Any:
+    kind = _class_of(found)
     try:
-        model = kind(**parameters.checked(kind, values))
+        values = parameters.checked(kind, values)
+        model = kind(**values) if found is kind else replace(found, **values)
     except TypeError as error:
         raise UserError(f"{kind.__name__} cannot be made. {usercode.describe(error)}") from error
-    return model if kind in MODELS.values() else usercode.sendable(model, kind.__name__)
+    is_built_in = kind in (*MODELS.values(), *TUNED.values())
+    return model if is_built_in else usercode.sendable(model, parameters.label(model))

@@ -2,13 +2,31 @@
 
 from mhbench.models.base import Model
 from mhbench.models.baselines import Linear, Persistence
+from mhbench.models.bp import BP
+from mhbench.models.delm import DeepELM
 from mhbench.models.elm import ELM
 from mhbench.models.gradient import GradientELM, refine
-from mhbench.models.kelm import KernelELM
+from mhbench.models.kernels.ard import ArdKernelELM
+from mhbench.models.kernels.hybrid import HybridKernelELM
+from mhbench.models.kernels.kelm import KernelELM
+from mhbench.models.kernels.lssvm import LSSVM
+from mhbench.models.kernels.svr import TunedSVR
 from mhbench.models.references import MLP, SVR, Boosting, Forest
+from mhbench.models.trees.boosting import TunedBoosting
+from mhbench.models.trees.forest import TunedForest
+from mhbench.models.trees.libraries import LightGBM, XGBoost
+from mhbench.models.tunable import TunableModel
 
-BUILT_IN = ELM, KernelELM, GradientELM, Linear, SVR, MLP, Forest, Boosting, Persistence
+BUILT_IN: tuple[type[Model], ...] = (
+    *(ELM, KernelELM, HybridKernelELM, ArdKernelELM, LSSVM, DeepELM, BP, XGBoost, LightGBM),
+    *(GradientELM, Linear, SVR, MLP, Forest, Boosting, Persistence),
+)
 MODELS: dict[str, type[Model]] = {kind.name: kind for kind in BUILT_IN}
+"""What each name means alone."""
+TUNED = {kind.name: kind for kind in BUILT_IN if issubclass(kind, TunableModel)}
+"""What it means after an optimizer. Three names are reference models when they stand alone."""
+TUNED |= {SVR.name: TunedSVR, Forest.name: TunedForest, Boosting.name: TunedBoosting}
+ALIASES = {"svm": SVR.name, "rf": Forest.name}
 DEFAULT, REFERENCE = ELM.name, Linear.name
 """The model that optimizers tune unless another is named, and what a default study adds."""
 IMPROVEMENTS = {"refine": refine}

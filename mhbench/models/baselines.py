@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import ClassVar
+from typing import ClassVar, TypeVar
 
 import numpy as np
 
@@ -13,6 +13,8 @@ from mhbench.errors import UserError
 from mhbench.models.base import Fit, Model, Predictor
 from mhbench.models.standardized import Standardized
 from mhbench.models.training import Training
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,15 +35,17 @@ class Linear(Model):
     name = "linear"
     label = "Linear"
     saved_as = Plane
+    weighs = True
 
     def fit(self, training: Training) -> Fit:
         x, penalties = Standardized.of(training.x), np.logspace(-6, 4, 21)
 
         def planes(rows: Ints) -> list[Plane]:
             # One SVD serves every penalty, and spares each worker the import of scikit-learn.
-            centre, level = training.x[rows].mean(axis=0), training.y[rows].mean(axis=0)
-            u, s, vt = np.linalg.svd((training.x[rows] - centre) / x.spread, full_matrices=False)
-            along = u.T @ (training.y[rows] - level)
+            part = training.take(rows)
+            centre, level = (np.average(v, axis=0, weights=part.weights) for v in (part.x, part.y))
+            u, s, vt = np.linalg.svd((part.x - centre) / x.spread * part.roots, full_matrices=False)
+            along = u.T @ ((part.y - level) * part.roots)
             slopes = [(vt / x.spread).T * (s / (s**2 + penalty)) @ along for penalty in penalties]
             return [Plane(weights, level - centre @ weights) for weights in slopes]
 
@@ -58,7 +62,7 @@ class Persistence(Model):
 
     name = "persistence"
     label = "Persistence"
-    naive = True
+    naive = weighs = True
     saved_as = Plane
 
     def __post_init__(self) -> None:
@@ -86,3 +90,15 @@ def best_of(
     ]
     rows = [scored for _, scored in folds]
     return int(np.argmin([training.fitness(list(o), rows) for o in zip(*outputs, strict=True)]))
+
+
+def best_setting(
+    training: Training,
+    build: Callable[[T, Ints], Predictor],
+    settings: Sequence[T],
+    most_rows: int = 5000,
+) -> T:
+    """The best setting, on as many folds as it takes to score about 300 rows."""
+    folds = training.folds()[-int(np.ceil(1400 / len(training.y))) :]
+    sampled = [(training.sample(fitted, most_rows), scored) for fitted, scored in folds]
+    return settings[best_of(training, sampled, lambda rows: [build(s, rows) for s in settings])]

@@ -14,7 +14,9 @@ from mhbench.data.dataset import Schema
 from mhbench.data.preparation import Preparation
 from mhbench.errors import UserError
 from mhbench.models import MODELS
-from mhbench.models.base import Fit, Pipeline
+from mhbench.models.base import Fit
+from mhbench.models.calibration import Calibration
+from mhbench.models.pipeline import Pipeline
 
 FORMAT = 2
 """What format 1 lacks is filled by the fields' defaults."""
@@ -26,6 +28,7 @@ def to_bytes(model: Pipeline, about: dict[str, Any]) -> bytes:
     predictor: Any = model.fit.predictor
     kind = predictor.kind
     header = {"format": FORMAT, "predictor": kind, "schema": asdict(model.schema), "about": about}
+    header["calibration"] = model.calibration and asdict(model.calibration)
     parts = {"preparation": model.preparation, "predictor": predictor}
     arrays = {f"{name}.{k}": v for name, part in parts.items() for k, v in vars(part).items()}
     text = np.bytes_(json.dumps(header, default=float))
@@ -74,4 +77,5 @@ def _model(header: dict[str, Any], arrays: dict[str, Any]) -> Pipeline:
 
     predictor = PREDICTORS[header["predictor"]](**fields("predictor"))
     schema = Schema.from_json(header["schema"])
-    return Pipeline(schema, Preparation(**fields("preparation")), Fit(predictor))
+    calibration = Calibration(**header["calibration"]) if header.get("calibration") else None
+    return Pipeline(schema, Preparation(**fields("preparation")), Fit(predictor), calibration)

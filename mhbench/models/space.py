@@ -1,6 +1,7 @@
 """What a search may choose for a model, decoded from the box that an optimizer sees."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -17,6 +18,8 @@ class Real:
     high: float
     log: bool = False
     size: int | None = None
+    names: tuple[str, ...] = field(default=(), repr=False)
+    """If an array's numbers have names, the report gives their tuned values."""
 
     def __post_init__(self) -> None:
         if not (0 if self.log else -np.inf) < self.low <= self.high < np.inf:
@@ -29,6 +32,13 @@ class Real:
     def decode(self, x: Floats) -> Any:
         values = (2.0**x).clip(self.low, self.high) if self.log else x
         return values.item() if self.size is None else values
+
+    def snapped(self, x: Floats) -> Any:
+        return self.decode(x)
+
+    @property
+    def range(self) -> dict[str, Any]:
+        return {"low": self.low, "high": self.high, "log": self.log, "size": self.size}
 
 
 class Integer(Real):
@@ -54,8 +64,15 @@ class Choice:
         self.options, self.size, self.ends = options, size, np.array([0, len(options)])
 
     def decode(self, x: Floats) -> Any:
-        chosen = [self.options[i] for i in np.minimum(x.astype(int), len(self.options) - 1)]
+        chosen = [self.options[i] for i in self.snapped(x)]
         return chosen[0] if self.size is None else chosen
+
+    def snapped(self, x: Floats) -> Any:
+        return np.minimum(x.astype(int), len(self.options) - 1)
+
+    @property
+    def range(self) -> dict[str, Any]:
+        return {"options": list(map(str, self.options)), "size": self.size}
 
 
 class Switch(Choice):
@@ -83,5 +100,23 @@ class Space:
         self._cuts = np.cumsum(sizes)[:-1]
 
     def decode(self, vector: Floats) -> dict[str, Any]:
-        parts = zip(self.dimensions.items(), np.split(vector, self._cuts), strict=True)
-        return {name: dimension.decode(part) for (name, dimension), part in parts}
+        return {name: dimension.decode(part) for name, dimension, part in self._parts(vector)}
+
+    def snapped(self, vector: Floats) -> Floats:
+        """Numbers that are equal for two vectors if they decode to the same values."""
+        return np.hstack([dimension.snapped(part) for _, dimension, part in self._parts(vector)])
+
+    def summary(self, vector: Floats) -> dict[str, Any]:
+        """For a report, by dimension: its `ranges`, and this vector's named `values`."""
+        values: dict[str, dict[str, Any]] = {}
+        for name, value in self.decode(vector).items():
+            dimension = self.dimensions[name]
+            if dimension.size is None:
+                values[name] = {"": value if isinstance(dimension, Real) else str(value)}
+            elif isinstance(dimension, Real) and dimension.names:
+                values[name] = dict(zip(dimension.names, value.tolist(), strict=True))
+        return {"ranges": {k: each.range for k, each in self.dimensions.items()}, "values": values}
+
+    def _parts(self, vector: Floats) -> Iterator[tuple[str, Real | Choice, Floats]]:
+        parts = np.split(vector, self._cuts)
+        return zip(self.dimensions, self.dimensions.values(), parts, strict=True)

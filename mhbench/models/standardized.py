@@ -1,11 +1,11 @@
 """Standard scores, for learners whose penalties assume them whatever `--scaling` says."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
 
-from mhbench.arrays import Floats
+from mhbench.arrays import Floats, Ints
 from mhbench.models.elm.network import Network
 
 
@@ -22,6 +22,9 @@ class Standardized:
         mean = columns.mean(axis=0)
         spread = np.where(np.ptp(columns, axis=0) > 0, columns.std(axis=0), 1.0)
         return cls((columns - mean) / spread, mean, spread)
+
+    def take(self, rows: Ints) -> Self:
+        return replace(self, values=self.values[rows])
 
     def restore(self, values: Floats) -> Floats:
         return values * self.spread + self.mean

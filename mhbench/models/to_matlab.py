@@ -7,7 +7,7 @@ from scipy.io import savemat
 
 from mhbench.data.preparation import NONE
 from mhbench.errors import UserError
-from mhbench.models.base import Pipeline
+from mhbench.models.pipeline import Pipeline
 
 _PREPARE = """\
 padded = [raw, zeros(size(raw, 1), 1)];

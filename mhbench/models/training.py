@@ -6,7 +6,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from mhbench.arrays import Floats, Ints
+from mhbench.arrays import Bools, Floats, Ints
 from mhbench.data.dataset import Dataset
 from mhbench.data.preparation import Preparation
 from mhbench.data.splitters import Split, Splitter
@@ -27,6 +27,8 @@ class Training:
     seed: int
     threads: int = 1
     """How many threads may be used. No result may depend on it."""
+    weights: Floats | None = None
+    """How much each row counts, if not all alike."""
 
     @property
     def classifies(self) -> bool:
@@ -37,11 +39,54 @@ class Training:
         """Turns a scaled error into the target's units; 1 for classes and for several targets."""
         return float(self.preparation.y_span[0]) if self.y.shape[1] == 1 else 1.0
 
+    @property
+    def flat_y(self) -> Floats:
+        """scikit-learn wants a single target as a vector."""
+        return self.y[:, 0] if self.y.shape[1] == 1 else self.y
+
+    @property
+    def roots(self) -> Floats:
+        """A column to multiply rows by, which turns least squares into weighted least squares."""
+        return np.sqrt(np.ones(len(self.y)) if self.weights is None else self.weights)[:, None]
+
+    @property
+    def feature_names(self) -> list[str]:
+        """A name for each column of `x`."""
+        return self.preparation.names(self.data.schema)
+
     def rng(self, purpose: str) -> np.random.Generator:
         return stream(self.seed, purpose)
 
+    @property
+    def random_state(self) -> int:
+        """The seed for a library's estimator."""
+        return int(self.rng("reference").integers(2**32))
+
+    def sample(self, rows: Ints, most: int) -> Ints:
+        """At most so many of these rows, in their order."""
+        return np.sort(self.rng("sample").permutation(rows)[:most])
+
     def take(self, rows: Ints) -> Self:
-        return replace(self, data=self.data.take(rows), x=self.x[rows], y=self.y[rows])
+        weights = None if self.weights is None else self.weights[rows]
+        data = self.data.take(rows)
+        return replace(self, data=data, x=self.x[rows], y=self.y[rows], weights=weights)
+
+    def features_of(self, inputs: Bools) -> Bools:
+        """Which columns of `x` come from these of `Schema.inputs`: all their levels and lags."""
+        schema = self.data.schema
+        kept = dict(zip(schema.inputs, inputs, strict=True))
+        return np.array([kept[each.name] for each in schema.columns])[
+            self.preparation.features[:, 0]
+        ]
+
+    def only(self, inputs: Bools) -> Self:
+        """With the other inputs muted, for these rows and for any that are predicted later."""
+        kept, preparation = self.features_of(inputs), self.preparation
+        muting = replace(preparation, x_factor=preparation.x_factor * kept)
+        return replace(self, x=self.x * kept, preparation=muting)
+
+    def outputs(self, predictor: Any, rows: Ints) -> Floats:
+        return self.preparation.shaped(predictor.predict(self.x[rows]), len(rows))
 
     def folds(self, fitness: str = "cv") -> list[Split]:
         """Pairs of rows to fit and rows to score; the same for every method of a run."""
@@ -59,11 +104,21 @@ class Training:
         errors = [out - self.y[rows] for out, rows in zip(outputs, scored, strict=True)]
         if not self.classifies:
             return self.unit * float(np.mean([np.sqrt((e**2).mean(axis=0)) for e in errors]))
-        actual = self.y[np.concatenate(scored)].argmax(axis=1)
-        wrong = np.sum(np.concatenate(outputs).argmax(axis=1) != actual)
-        return float(error_rate(wrong, np.mean(np.concatenate(errors) ** 2), len(actual)))
+        rows = np.concatenate(scored)
+        weights = self.roots[rows, 0] ** 2
+        wrong = weights @ (np.concatenate(outputs).argmax(axis=1) != self.y[rows].argmax(axis=1))
+        mse = np.mean(weights[:, None] * np.concatenate(errors) ** 2) / weights.mean()
+        return float(error_rate(wrong, mse, weights.sum()))
 
 
-def error_rate(wrong: Any, mse: Any, rows: int) -> Any:
+def balancing(data: Dataset) -> Floats | None:
+    """Weights with a mean of 1, and the same total for every class."""
+    if not data.schema.classes:
+        return None
+    _, label, counts = np.unique(data.y[:, 0], return_inverse=True, return_counts=True)
+    return len(data) / (len(counts) * counts[label])
+
+
+def error_rate(wrong: Any, mse: Any, rows: float) -> Any:
     """The share of wrong rows, with ties broken by a term worth under a hundredth of one row."""
     return (wrong + 0.01 * mse / (1 + mse)) / rows

@@ -1,13 +1,16 @@
 """A study's results, analysed once for tables, findings and figures alike."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from math import floor, log10
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from mhbench.arrays import Floats, Ints
+from mhbench.models import selection
 from mhbench.report import names, optima
 from mhbench.report.comparison import Comparison, Ranking, ranking_of
 from mhbench.report.heldout import RowTest
@@ -15,6 +18,7 @@ from mhbench.report.optima import SOLVED
 from mhbench.stats.significance import DIGITS
 from mhbench.stats.verdicts import PairTest
 from mhbench.study.options import Study
+from mhbench.study.record import Record
 from mhbench.study.results import MethodInfo, ProblemInfo, Results, Role
 
 
@@ -61,15 +65,42 @@ class Outcome(Comparison):
     def having(self, *roles: Role) -> list[MethodInfo]:
         return [method for method in self.methods if method.role in roles]
 
+    @property
+    def untuned(self) -> list[MethodInfo]:
+        """Models without a search, and a reference model where a search tunes it too."""
+        searched = {method.model for method in self.having("search", "random")}
+        return [
+            m
+            for m in self.having("untuned", "reference")
+            if m.role == "untuned" or m.model in searched
+        ]
+
     def baseline(self, method: MethodInfo, role: Role) -> MethodInfo | None:
         """The `random` or `untuned` method with this one's model and swept settings."""
-        for other in self.having(role):
+        alike = [m for m in self.having(role) if m.refinements == method.refinements]
+        for other in self.untuned if role == "untuned" else alike:
             shared = other.swept.keys() & method.swept.keys()
             if other.model == method.model and all(
                 other.swept[key] == method.swept[key] for key in shared
             ):
                 return other
         return None
+
+    def records(self, method: str, most: int | None = None) -> Iterator[Record]:
+        """Those of a method's finished runs, or of its first few."""
+        for run in self.matrix[method].dropna().index[:most]:
+            yield self.results.record(self.problem.name, method, run)
+
+    @cached_property
+    def tunings(self) -> dict[str, list[dict[str, Any]]]:
+        """By method, `Fit.tuning` of its first hundred runs, where it has any."""
+        found = {name: [r.tuning for r in self.records(name, 100)] for name in self.labels}
+        return {name: runs for name, runs in found.items() if all(runs) and runs}
+
+    def criterion(self, method: MethodInfo) -> str:
+        """The name of a search's fitness."""
+        runs = self.tunings.get(method.name)
+        return runs[0]["criterion"] if runs else method.parameters.get("fitness", "cv")
 
     def curves(self, method: str, evaluations: Ints) -> Floats:
         return self.results.curves(self.problem.name, method, evaluations)
@@ -92,11 +123,20 @@ class Outcome(Comparison):
         """The best method's permutation importance, (runs, inputs); empty if there is none."""
         if self.problem.data is None or self.target is not None:
             return pd.DataFrame()
-        runs = self.matrix[self.order[0]].dropna().index[:100]
-        rows = [
-            self.results.record(self.problem.name, self.order[0], r)["importance"] for r in runs
-        ]
+        rows = [record["importance"] for record in self.records(self.order[0], 100)]
         return pd.DataFrame(rows, columns=list(self.problem.data.schema.inputs))
+
+    @cached_property
+    def selections(self) -> dict[str, pd.DataFrame]:
+        """For each method that chooses its inputs, whether each run kept each input."""
+        data = self.problem.data
+        return {
+            m.name: pd.DataFrame(
+                [r["selected"] for r in self.records(m.name)], columns=data.schema.inputs
+            )
+            for m in self.methods
+            if data and self.target is None and selection.NAME in m.refinements
+        }
 
     @cached_property
     def _row_test(self) -> RowTest | None:

@@ -43,7 +43,7 @@ def diagnose(analysis: Analysis, words: Wording) -> list[Diagnosis]:
     }
     for outcome in analysis.outcomes:
         found: dict[tuple[str, ...], list[str]] = {}
-        for check in _unfinished, _fit, _skill, _constant, _worse_than_plain, _identical, _effort:
+        for check in CHECKS:
             for name, methods, detail in check(outcome):
                 who = " = ".join(method.label for method in methods)
                 key = name, *remedies(name, outcome, *methods)
@@ -93,6 +93,19 @@ def _unfinished(outcome: Outcome) -> Symptoms:
         done = outcome.matrix[method.name].count()
         if done + failed.get(method.name, 0) < planned:
             yield "unfinished", [method], f"{done}/{planned}"
+
+
+def _failed_candidates(outcome: Outcome) -> Symptoms:
+    if outcome.target is not None or "failed_candidates" not in outcome.scores:
+        return
+    failed, spent = outcome.samples("failed_candidates"), outcome.samples("evaluations")
+    for method in outcome.methods:
+        if count := int(np.nansum(failed[method.name])):
+            causes = filter(
+                None, (record.tuning["failure"] for record in outcome.records(method.name))
+            )
+            share = f"{count}/{int(spent[method.name].sum())}"
+            yield "candidates", [method], f"{share}; {plain(next(causes, 'NaN'))[:300]}"
 
 
 def _fit(outcome: Outcome) -> Symptoms:
@@ -174,3 +187,9 @@ def _identical(outcome: Outcome) -> Symptoms:
             key = np.array([sample[method.name] for sample in samples]).tobytes()
             twins.setdefault(key, []).append(method)
     yield from (("identical", methods, "") for methods in twins.values() if len(methods) > 1)
+
+
+CHECKS = (
+    *(_unfinished, _failed_candidates, _fit, _skill),
+    *(_constant, _worse_than_plain, _identical, _effort),
+)

@@ -177,8 +177,11 @@ def _transfer(outcome: Outcome, words: Wording) -> str:
     if not searches or outcome.target is not None or not outcome.metric.startswith("test_"):
         return ""
     fitness = {name: float(sample.mean()) for name, sample in outcome.samples("fitness").items()}
+    if len({(outcome.criterion(each), *each.refinements) for each in searches}) > 1:
+        return ""  # fitnesses of different kinds have no order
     method = min(searches, key=lambda method: fitness[method.name])
-    base = outcome.baseline(method, "untuned") or outcome.baseline(method, "random")
+    bases = (outcome.baseline(method, role) for role in ("untuned", "random"))
+    base = next((each for each in bases if each and np.isfinite(fitness[each.name])), None)
     if base is None or not fitness[method.name] < fitness[base.name]:
         return ""
     found, means = outcome.compare(method.name, base.name), outcome.matrix.mean()

@@ -1,6 +1,6 @@
 """The test over test rows, for runs that share them: which loss it takes, and in what units."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -70,12 +70,12 @@ class RowTest:
         total, count, by_run, weights = np.zeros_like(y), np.zeros((len(y), 1)), {}, []
         for run, record in records:
             test = np.flatnonzero(record["sides"] == TEST)
-            predicted = record["predicted"][test][:, columns]
             if self.metric in LOSSES:
-                loss = LOSSES[self.metric](y[test], predicted)
+                loss = LOSSES[self.metric](y[test], record["predicted"][test][:, columns])
             else:
                 blocks = Rows.of(labels[test], steps).blocks()
-                loss = _jackknife(self.metric, blocks, y[test, 0], predicted[:, 0])[:, None]
+                said = METRICS[self.metric].read(record.arrays, self.column or 0)
+                loss = _jackknife(self.metric, blocks, y[test, 0], said[test])[:, None]
                 units[test], horizon = test[0] + blocks.units, blocks.horizon
             total[test] += loss
             count[test] += 1
@@ -117,7 +117,7 @@ def _dependence(data: Dataset, splitter: Splitter) -> tuple[Ints, int | None]:
 
 
 def standard_errors(
-    data: Dataset, splitter: Splitter, test: Ints, predicted: Floats
+    data: Dataset, splitter: Splitter, test: Ints, arrays: Mapping[str, Floats]
 ) -> dict[str, float]:
     """How far a run's usual test scores could be off by the luck of these test rows."""
     known = metrics.CLASSIFICATION if data.schema.classes else metrics.REGRESSION
@@ -125,9 +125,10 @@ def standard_errors(
     blocks, found = Rows.of(labels[test], horizon).blocks(), {}
     for i, target in enumerate(data.schema.targets):
         suffix = f"[{target}]" if data.y.shape[1] > 1 else ""
-        for name in (name for name, metric in known.items() if not metric.extra):
-            values = _jackknife(name, blocks, data.y[test, i], predicted[test, i])
-            found[f"se_test_{name}{suffix}"] = blocks.mean(values).error
+        for name, metric in known.items():
+            if not metric.extra and (not metric.of_probabilities or "probabilities" in arrays):
+                values = _jackknife(name, blocks, data.y[test, i], metric.read(arrays, i)[test])
+                found[f"se_test_{name}{suffix}"] = blocks.mean(values).error
     return found
 
 

@@ -5,9 +5,11 @@ from string import Template
 
 import pandas as pd
 
+from mhbench.models import selection
 from mhbench.report.analysis import Analysis, Outcome
 from mhbench.report.comparison import second_levels
 from mhbench.report.names import inline
+from mhbench.report.tuned import Parameter, criteria, short
 from mhbench.report.wording import Wording
 from mhbench.study.results import MethodInfo
 
@@ -96,6 +98,14 @@ class MethodsText:
             )
         yield from details
         yield words("prepared", scaling=words.each(*self._settings("scaling")))
+        weighted = [
+            method.label
+            for method in self._analysis.results.methods
+            if method.options.get("class_weight") == "balanced" and not method.naive
+        ]
+        if classes := [o for o in self._analysis.wholes if o.problem.kind == "classification"]:
+            yield words("balanced", methods=weighted) if weighted else ""
+            yield words("probabilities") if "test_auc" in classes[0].scores else ""
 
     def _changes(self, outcome: Outcome) -> str:
         """Persistence is computed as a change of zero, and models nothing."""
@@ -114,13 +124,43 @@ class MethodsText:
         if not searches:
             return
         if self._analysis.noun == "datasets":
-            yield words("fitness", fitness=words.each(*self._settings("fitness", searches)))
+            for model in dict.fromkeys(method.model for method in searches):
+                yield from self._tuned([method for method in searches if method.model == model])
+            yield from self._fitness(searches)
         budgets = list(dict.fromkeys(str(method.budget) for method in searches))
         yield words("budget" if len(budgets) == 1 else "budgets", budget=budgets)
         if self._study.target_fitness is not None:
             yield words("target", fitness=self._study.target_fitness)
         if outside := [m.label for m in results.methods if m.role in ("gradient", "reference")]:
             yield words("outside", methods=outside)
+
+    def _tuned(self, methods: list[MethodInfo]) -> Iterator[str]:
+        """One model's ranges, and on a few datasets the values that its first method chose."""
+        words, lead = self._words, methods[0]
+        runs = {
+            o.title: o.tunings[lead.name] for o in self._analysis.wholes if lead.name in o.tunings
+        }
+        covered = list(Parameter.all_of([run for each in runs.values() for run in each]))
+        if not any(each.values for each in covered):
+            return
+        spans = dict.fromkeys(words("within", name=p.name, range=p.span(words)) for p in covered)
+        yield words("ranges", model=lead.model_label, ranges=list(spans))
+        for title, tunings in runs.items() if len(runs) <= 3 else ():
+            alone = [p for p in Parameter.all_of(tunings) if p.values and not p.part]
+            values = [f"{each.name} = {short(each.typical)}" for each in alone]
+            key = "medians" if all(each.is_number for each in alone) else "typicals"
+            yield words(key, method=lead.label, problem=title, values=values) if values else ""
+
+    def _fitness(self, searches: list[MethodInfo]) -> Iterator[str]:
+        words = self._words
+        kinds = criteria(self._analysis.wholes)
+        if len(kinds) == 1:
+            yield words("fitness", fitness=words(next(iter(kinds))))
+        elif kinds:
+            parts = [words("for", fitness=words(kind), methods=who) for kind, who in kinds.items()]
+            yield words("fitnesses", fitnesses=words("semicolon").join(parts))
+        if selecting := [m.label for m in searches if selection.NAME in m.refinements]:
+            yield words("selected", methods=selecting)
 
     def _filled(self, text: Template, methods: list[MethodInfo], runs: pd.DataFrame) -> str:
         """A model's own sentence, with the span of what its runs chose, or else its settings."""

@@ -31,6 +31,37 @@ class Message:
 
 
 @dataclass(frozen=True)
+class Estimated:
+    """The missing runs will take more than a few minutes."""
+
+    seconds: dict[str, float]
+    """Each method's part of the wait."""
+    workers: int
+    runs: int
+    budget: int | None
+    """That of the slowest run."""
+
+    def __str__(self) -> str:
+        total, slowest = sum(self.seconds.values()), max(self.seconds, key=self.seconds.__getitem__)
+        ways = []
+        if self.runs > 10:
+            ways.append(f"--runs 10 ({_duration(total * 10 / self.runs)}; more can be added later)")
+        if self.budget:
+            ways.append(f"a --budget below {self.budget}")
+        if len(self.seconds) > 1:
+            ways.append(f"fewer --methods ({slowest} takes {_duration(self.seconds[slowest])})")
+        ways.append("more cores, by --jobs or --scheduler")
+        return (
+            f"This will take roughly {_duration(total)} on {self.workers} workers. To shorten it: "
+            f"{'; '.join(ways)}. You can stop at any time, and finished runs are kept."
+        )
+
+
+def _duration(seconds: float) -> str:
+    return f"{seconds / 3600:.1f} h" if seconds > 5400 else f"{max(seconds / 60, 1):.0f} min"
+
+
+@dataclass(frozen=True)
 class Planned:
     """The runs are about to start. The store has all but the `missing` ones already."""
 
@@ -67,5 +98,5 @@ class Done:
     left: int
 
 
-Event = Loaded | Message | Planned | RunEnded | Done
+Event = Loaded | Message | Estimated | Planned | RunEnded | Done
 Listener = Callable[[Event], Any]

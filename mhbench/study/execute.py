@@ -5,7 +5,7 @@ from pathlib import Path
 from threading import Event
 
 from mhbench.errors import Cancelled
-from mhbench.study import events, resolved, store
+from mhbench.study import estimate, events, resolved, store
 from mhbench.study.folder import begin
 from mhbench.study.plan import Plan
 from mhbench.study.results import versions
@@ -28,6 +28,9 @@ def run_plan(plan: Plan, folder: Path, emit: events.Listener, cancel: Event | No
             writer.show(settings, plan.problems, plan.described, keys)
             if not plan.study.scheduler:
                 _compile(jobs, emit)
+            jobs = estimate.timed(jobs, pool, plan.study.timeout, cancel)
+            if long := estimate.of(jobs, pool.workers, plan.study.runs):
+                emit(long)
             emit(events.Planned(len(plan.cells) * plan.study.runs, len(jobs), pool.workers))
             left, spent, total = len(jobs), 0.0, sum(job.effort for job in jobs)
             try:

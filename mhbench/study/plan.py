@@ -7,6 +7,7 @@ from typing import Any
 
 from mhbench import usercode
 from mhbench.data.options import DataOptions
+from mhbench.data.splitters import whole_repeats
 from mhbench.errors import UserError
 from mhbench.fingerprints import fingerprint
 from mhbench.functions import FunctionOptions
@@ -14,7 +15,8 @@ from mhbench.methods import sweeps
 from mhbench.methods.method import Method
 from mhbench.methods.options import MethodOptions
 from mhbench.methods.parsing import reference
-from mhbench.models import MODELS, REFERENCE
+from mhbench.models import MODELS, REFERENCE, selection
+from mhbench.optimizers import parameters
 from mhbench.study.datasets import problems, sources
 from mhbench.study.options import Study
 from mhbench.study.results import MethodInfo, ProblemInfo
@@ -41,7 +43,7 @@ class Plan:
         if len(kinds) > 1:
             raise UserError("Datasets and test functions need a study each; they share no metric.")
         folds = lcm(*(info.splitter.folds for info in found if info.splitter))
-        study = study.model_copy(update={"runs": -(-study.runs // folds) * folds})  # whole repeats
+        study = study.model_copy(update={"runs": whole_repeats(study.runs, folds)})
         series = [info for info in found if info.data and info.data.schema.lags]
         named = _methods(study, on_functions=kinds == {True}, forecasts=bool(series))
         added, ablations = sweeps.ablate(named) if study.ablate else ([], {})
@@ -51,8 +53,8 @@ class Plan:
             for method in methods:
                 if info.data and method.model.naive and series and info not in series:
                     continue
-                if info.data:
-                    method.model.check(info.data, info.splitter)
+                if info.data and info.splitter:
+                    method.check(info.data, info.splitter)
                 key = fingerprint(*common, method.fingerprint)
                 cells.append(Cell(info.name, info.runnable, method, key))
         labels = Counter(method.label for method in methods)
@@ -62,8 +64,9 @@ class Plan:
     def jobs(self, finished: set[tuple[str, int]]) -> list[Job]:
         """The runs that are not in the store yet, the longest first."""
         jobs = [
-            Job(cell, run, self.study.seed)
+            Job(cell, run, self.study.seed, effort)
             for cell in {cell.key: cell for cell in self.cells}.values()
+            for effort in [cell.problem.effort(cell.method)]
             for run in range(1, self.study.runs + 1)
             if (cell.key, run) not in finished
         ]
@@ -80,6 +83,8 @@ class Plan:
             read |= {*DataOptions.model_fields, "population", "model"}
             if not any(problem.data and problem.data.schema.lags for problem in self.problems):
                 read.discard("changes")
+            if not any(problem.kind == "classification" for problem in self.problems):
+                read.discard("class_weight")
             if {problem.split for problem in self.problems} <= {"fixed", "kfold"}:
                 read.discard("test_size")
             if not {problem.split for problem in self.problems} & {"kfold", "rolling"}:
@@ -104,13 +109,16 @@ def _described(method: Method, by_name: bool, ablations: dict[str, list[str]]) -
     of_model: dict[str, Any] = {"model": ""}
     if model:
         name, own = reference(method.plain_model), method.table.get("model")
-        in_table = f'{{ use = "random", model = "{reference(own or name)}" }}'
+        selects = f"+{selection.NAME}" * method.selects
+        in_table = f'{{ use = "random{selects}", model = "{reference(own or name)}" }}'
+        in_name = f"random{f'-{name}' * bool(own)}{selects}"
         of_model = {
             "model": name,
-            "refinements": [each.__name__ for each in method.refinements],
+            "model_label": method.alias.upper() or parameters.label(method.plain_model),
+            "refinements": list(method.model_additions),
             "naive": model.naive,
             "description": model.describe(),
-            "baseline": "random" if not own else f"random-{name}" if name in MODELS else in_table,
+            "baseline": in_table if own and name not in MODELS else in_name,
         }
     return MethodInfo(
         method.name,

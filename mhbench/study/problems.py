@@ -1,5 +1,6 @@
 """What one run does, on a dataset or on a test function."""
 
+import json
 import time
 from dataclasses import dataclass, replace
 from typing import Any
@@ -39,8 +40,12 @@ class DataProblem:
             scores["changes"] = int(done.model.models_changes)
         sides = np.full(len(self.data), UNUSED, np.int8)
         sides[done.train], sides[done.test] = TRAIN, TEST
-        arrays = {"sides": sides, "predicted": done.predicted, "importance": done.importance()}
+        arrays: dict[str, Any] = done.arrays | {"sides": sides, "importance": done.importance()}
         fit = done.model.fit
+        if fit.tuning:
+            arrays["tuning"] = np.bytes_(json.dumps(fit.tuning, default=float))
+        if fit.selected is not None:
+            arrays["selected"] = fit.selected
         if taken := sorted(fit.chosen.keys() & {*scores, *OWN_COLUMNS}):
             raise UserError(f"runs.csv has a column '{taken[0]}' already. Rename it in `chosen`.")
         return _record(fit.search, done.seconds, scores | fit.chosen, done.seed, arrays)
@@ -83,4 +88,5 @@ def _record(
         first |= {"evaluations": result.evaluations, "fitness": result.fitness}
         improved = np.flatnonzero(np.r_[True, result.curve[1:] < result.curve[:-1]])
         arrays |= {"curve": np.array([improved + 1, result.curve[improved]]), "best_x": result.x}
+        arrays["objective_seconds"] = result.objective_seconds
     return Record(first | scores | {"seed": seed}, arrays)

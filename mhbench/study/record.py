@@ -1,5 +1,6 @@
 """What one run leaves behind."""
 
+import json
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -15,9 +16,10 @@ UNUSED, TRAIN, TEST = 0, 1, 2
 class Record:
     """One finished run: its row of runs.csv, and any arrays by name.
 
-    A search leaves `best_x`, and `curve`: the evaluation count and the fitness of each improvement,
-    as two rows. A run on data leaves `sides`, which is TRAIN, TEST or UNUSED for each row;
-    `predicted`, shaped like the dataset's `y`; and the `importance` of each input.
+    A search leaves `best_x`, `objective_seconds`, and `curve`: the evaluation count and the fitness
+    of each improvement, as two rows. A run on data leaves `sides`, which is TRAIN, TEST or UNUSED
+    for each row; `predicted`, shaped like the dataset's `y`; and the `importance` of each input.
+    Classes have `probabilities`, and +select marks the inputs that it `selected`.
     """
 
     scores: dict[str, Any]
@@ -25,6 +27,11 @@ class Record:
 
     def __getitem__(self, name: str) -> Any:
         return self.arrays[name]
+
+    @property
+    def tuning(self) -> dict[str, Any]:
+        """As in `Fit.tuning`; empty for a run without a search, or from before it was kept."""
+        return json.loads(self["tuning"].item()) if "tuning" in self.arrays else {}
 
     def curve_at(self, evaluations: Ints) -> Floats:
         """The best fitness after each of these counts of evaluations."""

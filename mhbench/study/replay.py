@@ -7,8 +7,9 @@ import numpy as np
 
 from mhbench.errors import UserError, unknown
 from mhbench.methods.method import Method
-from mhbench.models import IMPROVEMENTS, MODELS
-from mhbench.models.base import OnePoint, Pipeline
+from mhbench.models import IMPROVEMENTS, MODELS, TUNED
+from mhbench.models.pipeline import Pipeline
+from mhbench.models.tunable import OnePoint
 from mhbench.optimizers import parameters
 from mhbench.study.record import TRAIN, Record
 from mhbench.study.results import MethodInfo, Results
@@ -54,9 +55,10 @@ def _repeated(stored: MethodInfo, record: Record) -> Method:
             f"{stored.name} has a model of your own, and a stored study never runs code. Fit it on "
             "the data file instead."
         )
-    model: Any = MODELS[stored.model]()
-    for name in stored.refinements:
+    found = OnePoint(lambda task: record["best_x"]) if "best_x" in record.arrays else None
+    model: Any = (TUNED if found else MODELS)[stored.model]()
+    for name in IMPROVEMENTS.keys() & stored.refinements:
         model = IMPROVEMENTS[name](model)
     own = {k: v for k, v in stored.parameters.items() if k in parameters.defaults(type(model))}
-    found = OnePoint(lambda task: record["best_x"]) if "best_x" in record.arrays else None
-    return Method(stored.name, found, replace(model, **own).as_in(record.scores), budget=1)
+    model, selects = replace(model, **own).as_in(record.scores), "selected" in record.arrays
+    return Method(stored.name, found, model, budget=1, selects=selects)

@@ -77,6 +77,7 @@ class MethodInfo:
     """These three are its model's."""
     baseline: str = "random"
     """What to type for a random search of the same model."""
+    model_label: str = ""
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,7 +6,6 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
-from functools import cached_property
 
 from threadpoolctl import threadpool_limits
 
@@ -37,10 +36,8 @@ class Job:
     cell: Cell
     run: int
     seed: int
-
-    @cached_property
-    def effort(self) -> float:
-        return self.cell.problem.effort(self.cell.method)
+    effort: float
+    """Its expected microseconds."""
 
 
 def run_job(

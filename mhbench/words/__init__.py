@@ -7,8 +7,13 @@ from importlib.resources import files
 
 def say(key: str, lang: str, /, **values: object) -> str:
     """The sentence `topic.name` in a language, with its {fields} filled in."""
+    return in_both(key)[lang].format(**values)
+
+
+def in_both(key: str) -> dict[str, str]:
+    """The same sentence as it is written, by language."""
     topic, name = key.split(".", 1)
-    return _sentences(topic)[name][lang].format(**values)
+    return _sentences(topic)[name]
 
 
 @cache

@@ -1,53 +1,33 @@
 """The Extreme Learning Machine, whose input weights and biases are searched."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from math import inf
 from typing import Annotated, Any, ClassVar, Literal, Self
 
+import numpy as np
 from annotated_types import Ge, Interval
 
-from mhbench.arrays import Floats
+from mhbench.arrays import Bools, Floats
 from mhbench.data.dataset import Dataset
 from mhbench.data.splitters import Splitter
 from mhbench.errors import UserError
-from mhbench.models.base import Fit, Model, TunableModel, setting
+from mhbench.models.base import Fit, Model, setting
 from mhbench.models.elm import network, size
 from mhbench.models.space import Real, Space
 from mhbench.models.training import Training
-from mhbench.task import Objective, Optimizer, Task
+from mhbench.models.tunable import TunableModel
+from mhbench.task import Objective, Task
+from mhbench.words import in_both
 
 MOST_WEIGHTS = 200_000
-SENTENCES = {
-    "network": {
-        "en": "The ELMs had $hidden hidden nodes with $activation activation, input weights and "
-        "biases within ±$bound, and output weights solved with a ridge penalty of $ridge.",
-        "zh": "ELM的隐含层节点数为$hidden，激活函数为$activation，"
-        "输入权值与偏置的取值范围为±$bound，求解输出权值时的正则化系数为$ridge。",
-    },
-    "hidden": {
-        "en": " In each run the size was the smallest at which random networks had a validation "
-        "error on the training rows within 1% of the best, and all methods shared it.",
-        "zh": "每次运行中，节点数取随机网络在训练集上的验证误差与最优值相差不超过1%的最小规模，"
-        "各方法共用。",
-    },
-    "ridge": {
-        "en": " In each run the penalty was the one at which random networks had the lowest "
-        "validation error on the training rows, and all methods shared it.",
-        "zh": "每次运行中，正则化系数取使随机网络在训练集上的验证误差最小的值，各方法共用。",
-    },
-    "clip": {
-        "en": " Each input was held within its training range, widened on either side by $clip "
-        "times that range.",
-        "zh": "各输入均被限制在其训练集取值范围向两侧各扩展$clip倍极差的区间内。",
-    },
-}
 
 
 @dataclass(frozen=True)
 class HiddenLayer(Model):
     """A model with the ELM's one layer of hidden nodes."""
 
-    saved_as = network.Network
+    saved_as: ClassVar[Any] = network.Network
 
     hidden: Annotated[int, Interval(ge=1, le=2000)] | Literal["auto", "sqrt"] = setting(
         "auto",
@@ -67,28 +47,26 @@ class HiddenLayer(Model):
         guarded = replace(training.preparation, margin=inf if margin == "none" else margin)
         return replace(training, preparation=guarded)
 
+    def given_nodes(self, rows: int) -> int | None:
+        """None for `auto`, which each model settles in its own way."""
+        if self.hidden == "sqrt":
+            return min(max(round(rows**0.5), 5), 100)
+        return None if self.hidden == "auto" else self.hidden
+
     def as_in(self, run: dict[str, Any]) -> Self:
         return replace(
             self, **{key: run[key] for key in ("hidden", "ridge") if key in run.keys() & vars(self)}
         )
 
-    def is_compiled(self) -> bool:
-        from mhbench.models.elm.compiled import is_cached
-
-        return is_cached()
-
-    def warm_up(self) -> None:
-        Model.warm_up(ELM(hidden=2, ridge=1))
-
 
 @dataclass(frozen=True)
 class ELM(HiddenLayer, TunableModel):
-    """One random ELM, with no search."""
+    """The Extreme Learning Machine: a search chooses its input weights."""
 
     name = "elm"
     label = "ELM"
     budget = 3000
-    threaded = True
+    threaded = weighs = True
     citations: ClassVar[tuple[str, ...]] = (
         "Huang, G.-B., Zhu, Q.-Y. and Siew, C.-K. (2006). Extreme learning machine: theory and "
         "applications. Neurocomputing 70, 489–501.",
@@ -112,8 +90,8 @@ class ELM(HiddenLayer, TunableModel):
             nodes, ridge = size.choose(training, sizes, ridges, self.activation, self.bound)
         return replace(self, hidden=nodes, ridge=ridge)
 
-    def tune(self, training: Training, optimizer: Optimizer, **limits: Any) -> Fit:
-        return TunableModel.tune(self.settled(training), training, optimizer, **limits)
+    def population(self, budget: int) -> None:
+        return None
 
     def space(self, training: Training) -> Space:
         weights = int(self.hidden) * (training.x.shape[1] + 1)
@@ -125,6 +103,16 @@ class ELM(HiddenLayer, TunableModel):
         nodes, ridge = int(self.hidden), float(self.ridge)
         return CompiledObjective(training, nodes, self.fitness, self.activation, ridge)
 
+    def masked(self, training: Training, space: Space) -> Callable[[Floats, Bools], float]:
+        """An input that is left out is one whose weights are zero."""
+        objective, nodes = self.objective(training, space), int(self.hidden)
+
+        def fitness(vector: Floats, inputs: Bools) -> float:
+            kept = np.r_[np.tile(training.features_of(inputs), nodes), np.ones(nodes)]
+            return np.ravel(objective((vector * kept)[np.newaxis]))[0]
+
+        return fitness
+
     def default(self, training: Training, task: Task) -> Floats:
         return task.sample(1)[0]
 
@@ -135,7 +123,8 @@ class ELM(HiddenLayer, TunableModel):
     def describe(self) -> dict[str, str]:
         said = ["network", *(key for key in ("hidden", "ridge") if getattr(self, key) == "auto")]
         said += ["clip"] * (self.clip != "none")
-        return {lang: "".join(SENTENCES[key][lang] for key in said) for lang in ("en", "zh")}
+        parts = [in_both(f"models.elm_{key}") for key in said]
+        return {lang: "".join(part[lang] for part in parts) for lang in parts[0]}
 
     @property
     def is_symmetric(self) -> bool:
@@ -148,13 +137,9 @@ class ELM(HiddenLayer, TunableModel):
                 f"An ELM's leave-one-out cannot keep the rows of one '{data.schema.group}' "
                 "together. Use --fitness cv."
             )
-        inputs = data.schema.features
-        nodes = self._sizes(len(data), inputs)[-1]
-        if (weights := nodes * (inputs + 1)) > MOST_WEIGHTS:
-            raise UserError(
-                f"{nodes} nodes on {inputs} inputs are {weights:,} weights to search, and the "
-                f"limit is {MOST_WEIGHTS:,}. Lower --hidden, or choose fewer --inputs."
-            )
+        if self.fitness == "loo" and self.class_weight != "none" and data.schema.classes:
+            raise UserError("An ELM's leave-one-out cannot weight classes. Use --fitness cv.")
+        check_weights(self._sizes(len(data), data.schema.features)[-1], data.schema.features)
 
     def memory(self, rows: int, features: int, population: int) -> int:
         nodes = self._sizes(rows, features)[-1]
@@ -167,8 +152,24 @@ class ELM(HiddenLayer, TunableModel):
         nodes = self._sizes(rows, 0)[-1]
         return (100 + evaluations) * (10 + nodes**2 * (rows + 10 * nodes) / 50_000)
 
+    def is_compiled(self) -> bool:
+        from mhbench.models.elm.compiled import is_cached
+
+        return is_cached()
+
+    def warm_up(self) -> None:
+        Model.warm_up(ELM(hidden=2, ridge=1))
+
     def _sizes(self, rows: int, inputs: int) -> list[int]:
         """Those that it may have."""
-        if self.hidden == "auto":
-            return [n for n in size.SIZES if n * (inputs + 1) <= MOST_WEIGHTS] or [size.SIZES[0]]
-        return [min(max(round(rows**0.5), 5), 100) if self.hidden == "sqrt" else self.hidden]
+        if nodes := self.given_nodes(rows):
+            return [nodes]
+        return [n for n in size.SIZES if n * (inputs + 1) <= MOST_WEIGHTS] or [size.SIZES[0]]
+
+
+def check_weights(nodes: int, inputs: int) -> None:
+    if (weights := nodes * (inputs + 1)) > MOST_WEIGHTS:
+        raise UserError(
+            f"{nodes} nodes on {inputs} inputs are {weights:,} weights to search, and the "
+            f"limit is {MOST_WEIGHTS:,}. Lower --hidden, or choose fewer --inputs."
+        )

@@ -44,8 +44,8 @@ class Rows(NamedTuple):
     y: Floats
     repeats: Floats
     """The size of each row's group, then the sums of the group's targets; for leave-one-out."""
-    real: Floats
-    """1 for a row, 0 for padding."""
+    roots: Floats
+    """The root of a row's weight, which `y` holds already; 0 for padding."""
     chunks: Ints
     """First column, count of rows, and block."""
     fitted: Floats
@@ -131,7 +131,8 @@ def _fill_chunk(rows: Rows, work: Work, start: int, count: int) -> None:
             z = spread_rows(weights, node, inputs)
             for i in range(inputs):
                 z += spread_rows(weights, node, i) * load(x, i, start + row)
-            store(work.h, node, row, activate(z, rows.activation) * load(rows.real, 0, start + row))
+            h = activate(z, rows.activation)
+            store(work.h, node, row, h * load(rows.roots, 0, start + row))
     for target in range(len(rows.y)):
         for row in range(0, count, WIDTH):
             store(work.h, rows.nodes + target, row, load(rows.y, target, start + row))
@@ -285,12 +286,12 @@ def _leave_out(rows: Rows, work: Work, start: int, count: int) -> bool:
 
 
 @compiled
-def _count_wrong(rows: Rows, work: Work, start: int, count: int) -> int:
-    wrong = 0
+def _count_wrong(rows: Rows, work: Work, start: int, count: int) -> float:
+    wrong = 0.0
     for row in range(count):
         chosen = 0
         for target in range(1, len(rows.y)):
             if work.outputs[target, row] > work.outputs[chosen, row]:
                 chosen = target
-        wrong += rows.y[chosen, start + row] < 0
+        wrong += (rows.y[chosen, start + row] < 0) * rows.roots[0, start + row] ** 2
     return wrong

@@ -64,8 +64,8 @@ def output_weights(h: Floats, y: Floats, ridge: float, rows: int | None = None) 
 
 def fitness(h: Floats, training: Training, folds: list[tuple[Ints, Ints]], ridge: float) -> float:
     """Fit each fold's output weights, and score them on the rows that the fold leaves out."""
-    y = training.y
-    outputs = [h[scored] @ output_weights(h[fit], y[fit], ridge) for fit, scored in folds]
+    weighted, y = h * training.roots, training.y * training.roots
+    outputs = [h[scored] @ output_weights(weighted[fit], y[fit], ridge) for fit, scored in folds]
     return training.fitness(outputs, [scored for _, scored in folds])
 
 
@@ -95,9 +95,9 @@ def refit(vector: Floats, training: Training, activation: str, ridge: float) -> 
     nodes = len(biases)
     # The R of a running QR factorisation of [H Y] has the same least-squares solution.
     r = np.empty((0, nodes + training.y.shape[1]))
-    for x, y in zip(blocks(training.x), blocks(training.y), strict=True):
+    for x, y, roots in zip(*map(blocks, (training.x, training.y, training.roots)), strict=True):
         h = hidden_layer(x, weights, biases, activation)
-        r = np.asarray(np.linalg.qr(np.vstack([r, np.hstack([h, y])]), mode="r"))
+        r = np.asarray(np.linalg.qr(np.vstack([r, np.hstack([h, y]) * roots]), mode="r"))
     beta = output_weights(r[:, :nodes], r[:, nodes:], ridge, len(training.y))
     return Network(weights, biases, beta, activation)
 

@@ -22,7 +22,7 @@ class CompiledObjective:
         self._training, self._activation = training, activation
         self._groups = training.splitter.groups(training.data) if fitness == "loo" else None
         self._folds = training.folds("train" if fitness == "loo" else fitness)
-        self._sizes = np.array([len(scored) for _, scored in self._folds])
+        self._sizes = np.array([np.sum(training.roots[rows] ** 2) for _, rows in self._folds])
         self._rows = _lay_out(training, int(nodes), self._folds, self._groups, activation, ridge)
         self._work = [_scratch(self._rows) for _ in range(training.threads)]
         self._threads = ThreadPoolExecutor(training.threads)
@@ -100,9 +100,9 @@ def _lay_out(
     repeats = ones if groups is None else np.hstack(network.group_totals(training.y, groups))
     return compiled.Rows(
         x=columns(training.x),
-        y=columns(training.y),
+        y=columns(training.y * training.roots),
         repeats=columns(repeats),
-        real=columns(ones),
+        roots=columns(training.roots),
         chunks=np.array(chunks, dtype=np.int64),
         fitted=fitted,
         scored=scored,

@@ -33,13 +33,15 @@ def _errors(
 ) -> Floats:
     """For each λ, the mean fitness of a few random networks on the run's folds."""
     x, rng = training.x, training.rng(f"size {nodes}")
+    y = training.y * (roots := training.roots)
     folds = [[rows[:: 1 + len(rows) // MOST_ROWS] for rows in fold] for fold in training.folds()]
     used = np.unique(np.concatenate([rows for fold in folds for rows in fold]))
     scored, errors = [rows for _, rows in folds], []
     for vector in rng.uniform(-bound, bound, (DRAWS, nodes * (x.shape[1] + 1))):
         h = network.hidden_layer(x[used], *network.decode(vector, x.shape[1]), activation)
+        weighted = h * roots[used]
         outputs = [
-            h[used.searchsorted(rows)] @ _betas(h[used.searchsorted(fit)], training.y[fit], ridges)
+            h[used.searchsorted(rows)] @ _betas(weighted[used.searchsorted(fit)], y[fit], ridges)
             for fit, rows in folds
         ]
         errors.append([training.fitness(each, scored) for each in zip(*outputs, strict=True)])

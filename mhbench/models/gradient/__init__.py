@@ -1,6 +1,6 @@
 """The gradient ELM: the same network, with its input weights trained instead of searched."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from math import ceil
 from typing import Annotated, Any, Literal
 
@@ -17,7 +17,6 @@ from mhbench.models.elm import ELM, HiddenLayer
 from mhbench.models.elm.network import Network
 from mhbench.models.standardized import Standardized, unstandardized
 from mhbench.models.training import Training
-from mhbench.task import Optimizer
 
 Solver = Literal["L-BFGS-B", "0.1"]
 """SciPy's, or the one that runs stored by mhbench 0.1 were trained with."""
@@ -47,7 +46,6 @@ class GradientELM(HiddenLayer):
             raise UserError("hardlim has no gradient to follow; choose another --activation.")
 
     def warm_up(self) -> None:
-        super().warm_up()
         Model.warm_up(GradientELM(hidden=2, networks=1, steps=1))
 
     def fit(self, training: Training, start: Any = None) -> Fit:
@@ -83,6 +81,7 @@ class RefinedELM(ELM):
 
     label = "ELM+refine (average)"
     role = "gradient"
+    weighs = False
     citations = (*ELM.citations, *GradientELM.citations)
 
     solver: Solver = GradientELM.solver
@@ -92,16 +91,15 @@ class RefinedELM(ELM):
         GradientELM(activation=self.activation).check(data, splitter)
 
     def warm_up(self) -> None:
+        super().warm_up()
         GradientELM().warm_up()
 
     def effort(self, rows: int, evaluations: int) -> float:
         return super().effort(rows, evaluations) + GradientELM().effort(rows, 0)
 
-    def tune(self, training: Training, optimizer: Optimizer, **limits: Any) -> Fit:
-        found = super().tune(training, optimizer, **limits)
-        nodes = found.chosen["hidden"]
-        gradient = GradientELM(hidden=nodes, activation=self.activation, solver=self.solver)
-        return replace(gradient.fit(training, found.predictor), search=found.search)
+    def fit_with(self, training: Training, weights: Floats) -> Fit:
+        gradient = GradientELM(hidden=self.hidden, activation=self.activation, solver=self.solver)
+        return gradient.fit(training, super().fit_with(training, weights).predictor)
 
 
 def refine(model: Model) -> Model:

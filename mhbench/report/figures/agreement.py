@@ -7,13 +7,11 @@ import numpy as np
 import seaborn as sns
 from matplotlib.lines import Line2D
 
-from mhbench import metrics
 from mhbench.report import skill
 from mhbench.report.analysis import Outcome
 from mhbench.report.figures.canvas import Canvas, Chart
-from mhbench.report.figures.lettering import fit, inches
-from mhbench.report.figures.marks import annotate, finite, grid, space_ticks, thinned
-from mhbench.report.figures.samples import PANELS, SIDES, panelled
+from mhbench.report.figures.marks import finite, space_ticks, thinned
+from mhbench.report.figures.samples import SIDES, panelled
 from mhbench.report.figures.theme import INK, Theme
 from mhbench.report.typical import TypicalRun
 
@@ -93,28 +91,3 @@ def histogram(outcome: Outcome, theme: Theme) -> Chart:
         canvas.label(theme.say("error_of", target=target), theme.say("test_rows"))
 
     return Chart(theme.join(theme.say("histogram"), which), paint)
-
-
-def confusion(outcome: Outcome, theme: Theme) -> Chart:
-    run = TypicalRun.of(outcome)
-    classes, tables = run.data.schema.classes, {}
-    across = min(2 * theme.columns, max(1, 12 * theme.columns // len(classes)))
-    methods, which = panelled(run, theme, PANELS if len(classes) <= 6 else 3 * across)
-    for method in methods:
-        test = run.samples(method)
-        counts = metrics.confusion(test["actual"], test["predicted"], len(classes))
-        tables[theme.style(method)] = counts
-
-    def paint(canvas: Canvas) -> None:
-        names = [fit(name, 0.8, lines=1) for name in classes]
-        margin = max(map(inches, names)) + 0.3
-        side = (canvas.width - margin) / min(across, len(tables)) - 0.1
-        panels = canvas.per_method(tables, across, min(0.9 * side, 2.2), margin)
-        canvas.figure.set_figheight(canvas.figure.get_figheight() + margin - 0.3)
-        for ax, _, counts in panels:
-            shares = counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)
-            mesh = grid(ax, shares, names, side, cmap="Blues", vmin=0, vmax=1)
-            annotate(ax, mesh, counts.astype(int).astype(str).tolist(), side)
-        canvas.label(theme.say("predicted_class"), theme.say("actual_class"))
-
-    return Chart(theme.join(theme.say("confusion"), which), paint)

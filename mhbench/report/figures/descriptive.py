@@ -43,6 +43,28 @@ def importance_bars(
     return Chart(theme.join(theme.say("importance"), whose, part), paint)
 
 
+def selection(outcome: Outcome, theme: Theme) -> Chart | None:
+    if not outcome.selections:
+        return None
+    shares = pd.DataFrame({name: 100 * kept.mean() for name, kept in outcome.selections.items()})
+    top = shares.iloc[np.argsort(-shares.mean(axis=1).to_numpy(), kind="stable")[: 2 * BARS]]
+    styles = [theme.style(name) for name in top]
+
+    def paint(canvas: Canvas) -> None:
+        ax = canvas.rows(list(top.index))
+        for place, (style, name) in enumerate(zip(styles, top, strict=True)):
+            rows = np.arange(len(top)) + 0.6 * ((place + 0.5) / len(styles) - 0.5)
+            ax.hlines(rows, 0, top[name], color=style.colour, lw=0.6)
+            ax.plot(top[name], rows, **style.points, ms=3, clip_on=False)
+        canvas.legend = list(ax.lines)
+        ax.axvline(50, color=INK, lw=0.6, ls="--")
+        ax.set_xlim(0, 100)
+        canvas.label(theme.say("kept"))
+
+    part = theme.say("most_kept", shown=len(top), count=len(shares)) * (len(top) < len(shares))
+    return Chart(theme.join(theme.say("selection", runs=len(outcome.matrix)), part), paint)
+
+
 def correlations(outcome: Outcome, theme: Theme) -> Chart | None:
     data = outcome.problem.data
     assert data is not None

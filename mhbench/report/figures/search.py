@@ -4,10 +4,13 @@ import numpy as np
 import seaborn as sns
 
 from mhbench.arrays import Floats
+from mhbench.models import selection
 from mhbench.report.analysis import Outcome
 from mhbench.report.figures.canvas import Canvas, Chart
 from mhbench.report.figures.marks import HUGE, finite, log_floor, logarithmic, space_ticks, thinned
 from mhbench.report.figures.theme import Theme
+from mhbench.report.tuned import criteria
+from mhbench.report.wording import Wording
 
 LOG_BEYOND = {"function": 1, "regression": 20, "classification": np.inf}
 """The ratio of the highest value to the lowest beyond which an axis is logarithmic."""
@@ -55,11 +58,21 @@ def convergence(outcome: Outcome, theme: Theme) -> Chart | None:
 
     caption = theme.join(
         theme.say("convergence", runs=len(outcome.matrix)),
-        "" if is_function else theme.say(f"fitness_{outcome.results.study.fitness}"),
+        "" if is_function else _kinds_of_fitness(outcome, theme),
         theme.say("untuned") if levels else "",
         theme.say("zeros", floor=floor) if floor and (drawn < floor).any() else "",
     )
     return Chart(caption, paint)
+
+
+def _kinds_of_fitness(outcome: Outcome, theme: Theme) -> str:
+    words, kinds = Wording("methods", theme.lang), criteria([outcome])
+    parts = [words("for", fitness=words(kind), methods=who) for kind, who in kinds.items()]
+    said = theme.say("fitness_is", fitness=words(next(iter(kinds))))
+    if len(kinds) > 1:
+        said = theme.say("fitnesses_are", fitnesses=words("semicolon").join(parts))
+    selects = any(selection.NAME in method.refinements for method in outcome.methods)
+    return theme.join(said, theme.say("priced") * selects)
 
 
 def ecdf(outcome: Outcome, theme: Theme) -> Chart | None:

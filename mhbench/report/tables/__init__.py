@@ -7,15 +7,26 @@ from mhbench.report import names
 from mhbench.report.analysis import Analysis, Outcome
 from mhbench.report.comparison import Comparison, Ranking
 from mhbench.report.table import Table, stacked
-from mhbench.report.tables import footnotes, predictions, scores, setup, tests, variants
+from mhbench.report.tables import (
+    classes,
+    footnotes,
+    predictions,
+    scores,
+    setup,
+    tests,
+    tuning,
+    variants,
+)
 from mhbench.report.wording import Wording
 
 
 def of_setup(analysis: Analysis, words: Wording) -> Iterator[Table]:
     yield from setup.datasets(analysis.wholes, words)
     yield from setup.functions(analysis.wholes, words)
-    forecasts = any(p.data is not None and p.data.schema.lags for p in analysis.results.problems)
-    yield setup.settings(analysis.results.methods, forecasts, words)
+    schemas = [problem.data.schema for problem in analysis.results.problems if problem.data]
+    idle = ["changes"] * (not any(each.lags for each in schemas))
+    idle += ["class_weight"] * (not any(each.classes for each in schemas))
+    yield setup.settings(analysis.results.methods, idle, words)
     yield setup.cost(analysis.wholes, words)
 
 
@@ -23,7 +34,11 @@ def of_results(analysis: Analysis, words: Wording) -> Iterator[Table]:
     """The tables across problems, then those of each one."""
     methods = analysis.results.methods
     for table in across(analysis.noun, analysis.ranked, analysis.ranking, words):
-        yield replace(table, note=words.join([table.note, footnotes.budgets(methods, words)]))
+        shown = [m for label in table.header[1:] for m in methods if m.label == label]
+        costs = setup.costs_of(shown, analysis.results.runs, words) if table.slug != "pairs" else {}
+        rows = [*table.rows, *([head, *cells] for head, cells in costs.items())]
+        note = words.join([table.note, footnotes.budgets(methods, words)])
+        yield replace(table, rows=rows, note=note)
     yield from variants.centre_bias(analysis, words)
     ablated = [method for method in methods if method.ablations]
     for method, slug in zip(ablated, names.slugs(m.name for m in ablated), strict=True):
@@ -69,6 +84,9 @@ def _of_dataset(outcome: Outcome, words: Wording) -> Iterator[Table]:
     yield from scores.folds(outcome, words)
     yield from scores.improvement(outcome, words)
     yield scores.extremes(outcome, words)
-    yield from scores.confusion(outcome, words)
+    yield from tuning.values(outcome, words)
+    yield from tuning.selections(outcome, words)
+    yield from classes.per_class(outcome, words)
+    yield from classes.confusion(outcome, words)
     yield from scores.importance(outcome, words)
     yield from predictions.table(outcome)

@@ -13,16 +13,14 @@ from mhbench.report.analysis import Outcome
 from mhbench.report.comparison import Best, Comparison, as_loss
 from mhbench.report.table import Cell, Number, Table, embolden
 from mhbench.report.tables import footnotes, tests
-from mhbench.report.typical import TypicalRun
+from mhbench.report.tables.setup import costs_of
 from mhbench.report.wording import Wording
 from mhbench.stats.ranks import ranks
-
-MOST_CLASSES = 50
 
 
 def shown_metrics(outcome: Outcome) -> list[str]:
     if outcome.problem.kind == "classification":
-        return list(metrics.CLASSIFICATION)
+        return [key for key in metrics.CLASSIFICATION if f"test_{key}" in outcome.scores]
     if outcome.column is None:
         return ["nrmse"]
     wanted = (*outcome.results.study.extra_metrics, outcome.metric.partition("_")[2])
@@ -42,13 +40,14 @@ def means(outcome: Outcome, side: str, words: Wording) -> Table:
     undefined = [
         words(f"undefined_{key}")
         for key, column in zip(keys, columns, strict=True)
-        if key in ("mape", "r2", "kge", "rpd") and any(np.isnan(n.value) for n in column)
+        if key in ("mape", "r2", "kge", "rpd", "auc") and any(np.isnan(n.value) for n in column)
     ]
+    costs = costs_of(outcome.methods, outcome.scores, words)
     return Table(
         f"{side}-{outcome.slug}",
         words(side, problem=outcome.title, runs=len(outcome.matrix)),
-        [words("method"), *map(words.metric, keys)],
-        list(zip(outcome.labels.values(), *columns, strict=True)),
+        [words("method"), *map(words.metric, keys), *costs],
+        list(zip(outcome.labels.values(), *columns, *costs.values(), strict=True)),
         words.join(
             [
                 *undefined,
@@ -139,11 +138,11 @@ def improvement(outcome: Outcome, words: Wording) -> Iterator[Table]:
     """How much better each method's mean test metrics are than those of the untuned model."""
     keys = [key for key in shown_metrics(outcome) if names.metric_best(key) != "zero"]
     samples = {key: outcome.samples(f"test_{key}") for key in keys}
-    untuned = outcome.having("untuned")
+    untuned = outcome.untuned
     rows: list[list[Cell]] = []
     for method in outcome.methods if untuned else ():
         plain = outcome.baseline(method, "untuned") or untuned[0]
-        if method.role != "untuned":
+        if method not in untuned:
             gains = [
                 gain(s[method.name].mean(), s[plain.name].mean(), names.metric_best(key))
                 for key, s in samples.items()
@@ -174,28 +173,6 @@ def gain(value: float, base: float, best: Best) -> Number:
 
 def gain_head(label: str, best: Best, words: Wording) -> str:
     return words("rise" if best == "highest" else "fall", metric=label.removesuffix(" (%)"))
-
-
-def confusion(outcome: Outcome, words: Wording) -> Iterator[Table]:
-    """Each method's confusion matrix, on the test rows of the typical run."""
-    data = outcome.problem.data
-    if data is None or not 0 < len(data.schema.classes) <= MOST_CLASSES:
-        return
-    classes, run = data.schema.classes, TypicalRun.of(outcome)
-    rows: list[list[Cell]] = []
-    for name, label in run.labels.items():
-        test = run.samples(name)
-        counts = metrics.confusion(test["actual"], test["predicted"], len(classes))
-        rows += [[label, c, *map(int, row)] for c, row in zip(classes, counts, strict=True)]
-    yield Table(
-        f"confusion-{outcome.slug}",
-        words("confusion", problem=outcome.title),
-        [*words.each("method", "actual_class"), *classes],
-        rows,
-        words.join([Wording("typical", words.lang)("confusion_note"), run.caption]),
-        keys=2,
-        outcome=outcome.title,
-    )
 
 
 def importance(outcome: Outcome, words: Wording) -> Iterator[Table]:

@@ -4,8 +4,10 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 
 from mhbench.arrays import Floats
+from mhbench.models import REFERENCE
 from mhbench.report.analysis import Outcome
 from mhbench.report.table import Cell, Number, Table
 from mhbench.report.tables import footnotes
@@ -49,9 +51,9 @@ def functions(outcomes: Sequence[Outcome], words: Wording) -> Iterator[Table]:
         yield Table("functions", words("functions_title"), header, rows)
 
 
-def settings(methods: Sequence[MethodInfo], forecasts: bool, words: Wording) -> Table:
+def settings(methods: Sequence[MethodInfo], idle: Collection[str], words: Wording) -> Table:
     """Each method's own parameters, then once the model's settings that do not differ."""
-    unshown = {"budget"} if forecasts else {"budget", "changes"}
+    unshown = {"budget", *idle}
     given = [item for method in methods for item in method.options.items()]
     shared = {k: v for k, v in given if all(v == w for key, w in given if key == k)}
 
@@ -91,6 +93,19 @@ def cost(outcomes: Sequence[Outcome], words: Wording) -> Table:
             rows.append([outcome.title, label, len(samples[0][name]), *cells])
     header = words.each("problem", "method", "runs", *columns)
     return Table("cost", words("cost"), header, rows, words("cost_note"), keys=2)
+
+
+def costs_of(
+    methods: Sequence[MethodInfo], runs: pd.DataFrame, words: Wording
+) -> dict[str, list[Cell]]:
+    """Each method's budget and mean seconds, if they mix models beyond the usual baselines."""
+    if len({m.model for m in methods if not m.naive} - {REFERENCE}) < 2:
+        return {}
+    seconds = runs.groupby("method").seconds.mean()
+    return {
+        words("short_budget"): [m.budget or "" for m in methods],
+        words("seconds"): [Number(seconds.get(m.name, np.nan), digits=3) for m in methods],
+    }
 
 
 def _typical(sample: Floats) -> Cell:

@@ -44,7 +44,9 @@ def method(stored: dict[str, Any]) -> dict[str, Any]:
     settings = {key: value for key, value in RULES.items() if key in settings_of(kind)} | given
     own = {"solver": "0.1"} if stored["role"] == "gradient" else {}
     # The sentence for today's `auto` would be untrue of the elbow, which had that name.
-    sized: Any = {key: "sqrt" if key == "hidden" else settings[key] for key in settings_of(kind)}
+    sized: Any = {
+        k: "sqrt" if k == "hidden" else settings[k] for k in settings_of(kind) & settings.keys()
+    }
     return stored | {
         "options": settings,
         "parameters": stored["parameters"] | settings | own,

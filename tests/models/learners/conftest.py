@@ -11,11 +11,12 @@ from mhbench.models import Linear
 def training_of(dataset):
     """These very numbers as prepared rows; with `classes`, y holds labels from 0."""
 
-    def build(x, y, *, classes=False, ordered=False, horizon=1):
+    def build(x, y, *, classes=False, ordered=False, horizon=1, class_weight="none"):
         labels = map(str, np.unique(y)) if classes else ()
         steps = np.arange(len(x)) if ordered else None
         data = dataset(x, y, labels, schema={"horizon": horizon}, steps=steps)
-        training = Linear().prepare(data, OrderedSplit() if ordered else RandomSplit(), seed=0)
+        splitter = OrderedSplit() if ordered else RandomSplit()
+        training = Linear(class_weight=class_weight).prepare(data, splitter, seed=0)
         return replace(training, x=x, y=training.y if classes else data.y)
 
     return build

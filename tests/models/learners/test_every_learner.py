@@ -9,7 +9,7 @@ from scipy.io import loadmat, savemat
 
 from mhbench.models import MLP, SVR, Boosting, Forest, Linear
 from mhbench.models.gradient import GradientELM
-from mhbench.models.kelm import KernelELM
+from mhbench.models.kernels.kelm import KernelELM
 
 CURVED = [SVR(), MLP(8, 40), Forest(20), Boosting(most_trees=50), GradientELM(3, 20)]
 ALL = [Linear(), *CURVED]

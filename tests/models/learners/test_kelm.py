@@ -10,9 +10,8 @@ from sklearn.kernel_ridge import KernelRidge
 from sklearn.model_selection import LeaveOneGroupOut, cross_val_predict
 
 import mhbench
-from mhbench import TunableModel
-from mhbench.models import kelm
-from mhbench.models.kelm import KernelELM
+from mhbench.models.kernels import sums
+from mhbench.models.kernels.kelm import KernelELM
 
 KERNELS = ["rbf", "polynomial", "linear"]
 FITNESS = ["cv", "holdout", "loo", "train"]
@@ -37,7 +36,7 @@ def refitted(training, kernel, folds, vector=VECTOR):
 
 @pytest.mark.parametrize("kernel", KERNELS)
 def test_predictions_agree_with_kernel_ridge(kernel, training_of, wave, monkeypatch):
-    monkeypatch.setattr(kelm, "BLOCK", 500)
+    monkeypatch.setattr(sums, "BLOCK", 500)
     (x, y), (new, _) = wave(60), wave(45, seed=1)
     fit = KernelELM(kernel=kernel, intercept="none").fit_with(training_of(x, y), *2**VECTOR)
     assert fit.predictor.predict(new) == pytest.approx(ridge(kernel).fit(x, y).predict(new))
@@ -98,20 +97,13 @@ def test_untuned_is_in_the_box_and_fits_a_curve(training_of, wave):
 
 @pytest.mark.parametrize("fitness", FITNESS)
 def test_memory_is_an_honest_bound(fitness, training_of, wave, monkeypatch):
-    monkeypatch.setattr(kelm, "BLOCK", 10_000)
+    monkeypatch.setattr(sums, "BLOCK", 10_000)
     training, model = training_of(*wave(700)), KernelELM(fitness=fitness)
     tracemalloc.start()
     model.fit(training).predictor.predict(training.x)
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak <= model.memory(700, 3, 30) < 1.6 * peak
-
-
-@pytest.mark.parametrize("fitness", FITNESS)
-def test_any_models_objective_gives_the_same_by_refitting(fitness, training_of, wave):
-    training, model = training_of(*wave(30)), KernelELM(fitness=fitness, intercept="none")
-    plain = TunableModel.objective(model, training, model.space(training))
-    assert plain(VECTOR[None]) == pytest.approx(fitness_at(VECTOR, training, **vars(model)))
 
 
 def test_far_from_its_rows_it_falls_back_to_the_mean(wave):

@@ -1,0 +1,1 @@
+"""Models that predict by a weighted sum of kernels, each centred on a training row."""

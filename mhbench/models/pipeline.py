@@ -1,0 +1,38 @@
+"""A trained method: the way from a file's rows to predictions."""
+
+from dataclasses import dataclass
+
+from mhbench.arrays import Floats
+from mhbench.data.dataset import Schema
+from mhbench.data.preparation import NONE, Preparation
+from mhbench.errors import UserError
+from mhbench.models.base import Fit
+from mhbench.models.calibration import Calibration
+
+
+@dataclass(frozen=True, eq=False)
+class Pipeline:
+    """Everything needed to turn rows into predictions."""
+
+    schema: Schema
+    preparation: Preparation
+    fit: Fit
+    calibration: Calibration | None = None
+
+    def predict(self, x: Floats) -> Floats:
+        """Targets in their own units, or class indices, for rows shaped like `Dataset.x`."""
+        return self.preparation.targets(x, self.outputs(x))
+
+    def predict_proba(self, x: Floats) -> Floats:
+        """A column for each class of `schema.classes`."""
+        if not self.calibration:
+            raise UserError("This model has no probabilities. Fit it again, on classes.")
+        return self.calibration.probabilities(self.outputs(x))
+
+    def outputs(self, x: Floats) -> Floats:
+        outputs = self.fit.predictor.predict(self.preparation.inputs(x))
+        return self.preparation.shaped(outputs, len(x))
+
+    @property
+    def models_changes(self) -> bool:
+        return bool((self.preparation.anchors != NONE).any())

@@ -1,0 +1,1 @@
+"""Forests and boosted trees: grown by libraries, and kept as plain arrays."""

@@ -1,0 +1,51 @@
+"""The random forest (Breiman 2001). On classes, squared error in ±1 is the Gini impurity."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from mhbench.models.base import Fit
+from mhbench.models.space import Integer, Real, Space
+from mhbench.models.training import Training
+from mhbench.models.trees.arrays import Tree, Trees
+from mhbench.models.tunable import TunableModel
+
+MOST_ROWS = 20_000
+"""In one tree, which bounds the model's size."""
+
+
+@dataclass(frozen=True)
+class TunedForest(TunableModel):
+    """The random forest whose size, depth, leaves and sampling are searched."""
+
+    name = "forest"
+    label = "Random forest"
+    budget = 60
+    saved_as = Trees
+    weighs = True
+    citations = ("Breiman, L. (2001). Random forests. Machine Learning 45, 5–32.",)
+
+    def space(self, training: Training) -> Space:
+        return Space(
+            n_estimators=Integer(30, 300, log=True),
+            max_depth=Integer(3, 30, log=True),
+            min_samples_leaf=Integer(1, 20, log=True),
+            max_features=Real(0.1, 1),
+            max_samples=Real(0.5, 1),
+        )
+
+    def fit_with(self, training: Training, **values: Any) -> Fit:
+        return Fit(grown(training, **values), values, probabilistic=True)
+
+    def effort(self, rows: int, evaluations: int) -> float:
+        return evaluations * (3e5 + 400 * min(rows, MOST_ROWS))
+
+
+def grown(training: Training, max_samples: float = 1, **values: Any) -> Trees:
+    from sklearn.ensemble import RandomForestRegressor
+
+    rows = min(max(round(max_samples * len(training.y)), 1), MOST_ROWS)
+    forest = RandomForestRegressor(max_samples=rows, random_state=training.random_state, **values)
+    trees = forest.fit(training.x, training.flat_y, training.weights).estimators_
+    return Trees.of([*map(Tree.of, trees)], np.full(len(trees), 1 / len(trees)))

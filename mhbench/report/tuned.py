@@ -1,0 +1,79 @@
+"""What a search could choose and what it chose, as the table and the methods text put it."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from mhbench.models.selection import MASK
+from mhbench.report.analysis import Outcome
+from mhbench.report.wording import Wording
+
+SYMBOLS = {"gamma": "γ", "epsilon": "ε"}
+
+
+@dataclass(frozen=True)
+class Parameter:
+    name: str
+    part: str
+    """Which of an array's named numbers it is, if one."""
+    range: dict[str, Any]
+    values: list[Any]
+    """One for each run; none for an array of weights."""
+
+    @classmethod
+    def all_of(cls, tunings: list[dict[str, Any]]) -> Iterator["Parameter"]:
+        for name in dict.fromkeys(
+            name for run in tunings for name in run["ranges"] if name != MASK
+        ):
+            ranges = [run["ranges"][name] for run in tunings if name in run["ranges"]]
+            whole = ranges[0] | {
+                k: f(each[k] for each in ranges) for k, f in _ENDS if k in ranges[0]
+            }
+            found = [run["values"].get(name, {}) for run in tunings]
+            for part in dict.fromkeys(part for run in found for part in run) or [""]:
+                values = [run[part] for run in found if part in run]
+                yield cls(SYMBOLS.get(name, name), part, whole, values)
+
+    @property
+    def is_number(self) -> bool:
+        return "options" not in self.range
+
+    def span(self, words: Wording) -> str:
+        if not self.is_number:
+            return "{" + ", ".join(self.range["options"]) + "}"
+        ends = f"[{short(self.range['low'])}, {short(self.range['high'])}]"
+        return words.tables("on_log_scale", range=ends) if self.range["log"] else ends
+
+    @property
+    def typical(self) -> Any:
+        """The median, or the commonest option."""
+        if self.is_number:
+            return float(np.median(self.values))
+        return Counter(self.values).most_common(1)[0][0]
+
+
+_ENDS = ("low", min), ("high", max)
+
+
+def short(value: Any) -> str:
+    """A number to three digits, or whole if it is; anything else as it is."""
+    if isinstance(value, str):
+        return value
+    text = f"{value:.0f}" if 1000 <= abs(value) < 1e6 else f"{value:.3g}"
+    return text.replace("e-0", "e-").replace("-", "−")
+
+
+def criteria(outcomes: Sequence[Outcome]) -> dict[str, list[str]]:
+    """By the name of a fitness, the searches that minimise it, and where if not everywhere."""
+    places: dict[tuple[str, str], list[str]] = {}
+    for outcome in outcomes:
+        for method in outcome.having("search", "random"):
+            places.setdefault((outcome.criterion(method), method.label), []).append(outcome.title)
+    kinds: dict[str, list[str]] = {}
+    counts = Counter(label for _, label in places)
+    for (kind, label), titles in places.items():
+        kinds.setdefault(kind, []).append(label + f" ({', '.join(titles)})" * (counts[label] > 1))
+    return kinds
