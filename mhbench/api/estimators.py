@@ -31,6 +31,7 @@ class _Estimator(BaseEstimator):
     def _train(self, x: Floats, y: Floats, classes: tuple[str, ...] = ()) -> Self:
         settings = self.get_params(deep=False)
         optimizer, state = settings.pop("optimizer", None), settings.pop("random_state")
+        settings["class_weight"] = "balanced" if settings.pop("balanced", False) else None
         method = parse(optimizer or self._model, settings | {"model": self._model})
         if type(method.plain_model) is not self._model:
             raise UserError(f"optimizer={optimizer!r} names a model. Give one such as 'woa'.")
@@ -141,7 +142,7 @@ class ELMRegressor(_Regressor, _Elm):
 class ELMClassifier(_Classifier, _Elm):
     """An ELM with an output per class, searched by `optimizer`: a name, an `Optimizer`, or None."""
 
-    class_weight: str | None = None
+    balanced: bool = False
 
 
 class KernelELMRegressor(_Regressor, _KernelElm):
@@ -152,7 +153,7 @@ class KernelELMRegressor(_Regressor, _KernelElm):
 class KernelELMClassifier(_Classifier, _KernelElm):
     """A kernel ELM with an output per class, whose C and γ are searched by `optimizer`."""
 
-    class_weight: str | None = None
+    balanced: bool = False
 
 
 @dataclass(eq=False, repr=False, kw_only=True)

@@ -93,14 +93,16 @@ class Outcome(Comparison):
 
     @cached_property
     def tunings(self) -> dict[str, list[dict[str, Any]]]:
-        """By method, `Fit.tuning` of its first hundred runs, where it has any."""
-        found = {name: [r.tuning for r in self.records(name, 100)] for name in self.labels}
+        """For each search, `Fit.tuning` of its first hundred runs, where it has any."""
+        searches = (method.name for method in self.methods if method.budget and self.problem.data)
+        found = {name: [r.tuning for r in self.records(name, 100)] for name in searches}
         return {name: runs for name, runs in found.items() if all(runs) and runs}
 
     def criterion(self, method: MethodInfo) -> str:
         """The name of a search's fitness."""
         runs = self.tunings.get(method.name)
-        return runs[0]["criterion"] if runs else method.parameters.get("fitness", "cv")
+        asked = method.parameters.get("fitness", self.results.study.fitness)
+        return runs[0]["criterion"] if runs else str(asked).replace("auto", "cv")
 
     def curves(self, method: str, evaluations: Ints) -> Floats:
         return self.results.curves(self.problem.name, method, evaluations)

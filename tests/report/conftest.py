@@ -74,12 +74,16 @@ def _record(problem, noise, rng, run, curve):
     else:
         predicted = data.y + rng.normal(0, noise, data.y.shape)
     known = metrics.CLASSIFICATION if data.schema.classes else metrics.REGRESSION
+    arrays = {"predicted": predicted}
+    if data.schema.classes:
+        arrays["probabilities"] = np.eye(len(data.schema.classes))[predicted[:, 0].astype(int)]
     scores = {"train_rows": np.sum(sides == TRAIN), "test_rows": np.sum(sides == TEST)}
     for side, rows in {"train": sides == TRAIN, "test": sides == TEST}.items():
         for j, target in enumerate(data.schema.targets):
             suffix = f"[{target}]" if data.y.shape[1] > 1 else ""
             for key, metric in known.items():
-                scores[f"{side}_{key}{suffix}"] = metric.score(data.y[rows, j], predicted[rows, j])
+                said = metric.read(arrays, j)[rows]
+                scores[f"{side}_{key}{suffix}"] = metric.score(data.y[rows, j], said)
         if data.y.shape[1] > 1:
             scores[f"{side}_nrmse"] = metrics.rmse(data.y[rows], predicted[rows]) / 50
     scores["fitness"] = float(np.abs(predicted - data.y)[sides == TRAIN].mean())
@@ -89,7 +93,7 @@ def _record(problem, noise, rng, run, curve):
         {
             "curve": curve,
             "sides": sides,
-            "predicted": predicted,
+            **arrays,
             "importance": np.array([run, 0.0]),
         },
     )

@@ -21,6 +21,7 @@ from matplotlib.dates import num2date
 from matplotlib.figure import Figure
 from matplotlib.text import Text
 from PIL import Image
+from scipy.special import softmax
 from sklearn.metrics import confusion_matrix
 
 from mhbench import metrics
@@ -97,19 +98,19 @@ def record(problem, method, run, noise, final):
     order = np.random.default_rng(run).permutation(len(data)) if data.steps is None else data.steps
     sides = np.where(order < 0.7 * len(data), TRAIN, TEST)
     predicted = data.y + noise * rng.normal(size=data.y.shape)
-    if data.schema.classes:
-        predicted = predicted.round().clip(0, len(data.schema.classes) - 1)
+    arrays = {"predicted": predicted}
+    if classes := len(data.schema.classes):
+        arrays["probabilities"] = softmax(-((predicted - np.arange(classes)) ** 2), axis=1)
+        arrays["predicted"] = predicted = predicted.round().clip(0, classes - 1)
     measures = metrics.CLASSIFICATION if data.schema.classes else metrics.REGRESSION
     for side, rows in {"train": sides == TRAIN, "test": sides == TEST}.items():
         scores[f"{side}_rows"] = rows.sum()
         for name, metric in measures.items():
             for column, target in enumerate(data.schema.targets):
-                score = metric.score(data.y[rows, column], predicted[rows, column])
+                score = metric.score(data.y[rows, column], metric.read(arrays, column)[rows])
                 scores[f"{side}_{name}"] = scores[f"{side}_{name}[{target}]"] = score
     importance = 1 / np.arange(1, data.x.shape[1] + 1) + rng.normal(0, 0.05, data.x.shape[1])
-    return Record(
-        scores, {"curve": curve, "sides": sides, "predicted": predicted, "importance": importance}
-    )
+    return Record(scores, {"curve": curve, "sides": sides, **arrays, "importance": importance})
 
 
 def analysis(problems, methods=METHODS, runs=5, finals=None, missing=(), **options):

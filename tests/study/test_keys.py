@@ -55,12 +55,20 @@ def test_a_key_covers_what_its_run_can_reach(copy):
 
     edit("models/to_matlab.py", "padded", "wider")
     edit("report/table.py", "112", "113")
-    edit("models/kelm.py", '"""The kernel ELM', '# A comment.\n"""A docstring. The kernel ELM')
+    edit(
+        "models/kernels/kelm.py",
+        '"""The kernel ELM',
+        '# A comment.\n"""A docstring. The kernel ELM',
+    )
     Path("mhbench/models/deep").mkdir()
     Path("mhbench/models/deep/new.py").write_text("SIZE = 1", encoding="utf-8")
     edit("optimizers/woa.py", "= 30", "= 30 + 0")
     assert changed() == ["woa"]
-    edit("models/kelm.py", "    if kernel ==", "    from .deep import new\n    if kernel ==")
+    edit(
+        "models/kernels/sums.py",
+        '    if kernel == "l',
+        '    from ..deep import new\n    if kernel == "l',
+    )
     assert changed() == ["pso-kelm"]
     edit("models/deep/new.py", "1", "2")
     assert changed() == ["pso-kelm"]

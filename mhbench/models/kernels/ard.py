@@ -46,7 +46,8 @@ class MaternSum(Scores):
 
     kind: ClassVar[str] = "matern"
     matlab: ClassVar[str] = """\
-Z = (X - centre) .* slope;
+T = (X - edge) ./ span;
+Z = (log1p(bend .* max(T, 0)) ./ log1p(bend) + min(T, 0) - centre) ./ spread;
 if ~isempty(axes), Z = Z * axes; end
 R = 0; K = 0;
 for j = 1:size(Z, 2)
@@ -96,7 +97,7 @@ class Geometry:
         if components:
             self.scores, self.guess = Scores.by_components(rows.x, components)
         else:
-            self.scores = Scores.by_ranks(rows.x)
+            self.scores = Scores.by_inputs(rows.x)
         self.z, self.u = self.scores.of(rows.x), self.scores.half_ranked(rows.x)
         if count > WIDE and not components:
             self.guess = relevance(self.u, rows.y)

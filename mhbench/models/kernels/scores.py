@@ -9,17 +9,21 @@ from mhbench.arrays import Floats
 from mhbench.models.standardized import Standardized
 
 KNOTS = 65
+BENDS = np.logspace(-2, 2.5, 19)
+STRAIGHT = 1e-100
+"""A bend that changes nothing."""
 
 
 @dataclass(frozen=True, eq=False)
 class Scores:
-    """Standard scores, or principal components; and for one-input kernels, the same half ranked.
+    """Standard scores, a skewed input's by its logarithm; or else principal components."""
 
-    Ranks spread out a skewed input, and the other half keeps what lies beyond the training range.
-    """
-
+    edge: Floats
+    span: Floats
+    """Each input's end that lies nearer to most rows, and the signed distance to its other end."""
+    bend: Floats
     centre: Floats
-    slope: Floats
+    spread: Floats
     axes: Floats
     """(inputs, components); with no column, each input stays itself."""
     knots: Floats
@@ -27,29 +31,37 @@ class Scores:
     """The standard score of the rank at each input's `knots`, as (knots, inputs)."""
 
     @classmethod
-    def by_ranks(cls, x: Floats) -> Self:
-        plain = Standardized.of(x)
+    def by_inputs(cls, x: Floats) -> Self:
+        """An input whose skewness exceeds 1 gets the bend that leaves the least."""
+        skewness, low, high = _skewness(x), x.min(axis=0), x.max(axis=0)
+        edge, end = np.where(skewness < -1, [high, low], [low, high])
+        span = np.where(high > low, end - edge, 1)
+        left = [abs(_skewness(_bent((x - edge) / span, bend))) for bend in BENDS]
+        bend = np.where(abs(skewness) > 1, BENDS[np.round(left, 6).argmin(axis=0)], STRAIGHT)
+        bent = Standardized.of(_bent((x - edge) / span, bend))
         knots = np.quantile(x, np.linspace(0, 1, KNOTS), axis=0, method="nearest")
         ranks = np.transpose([_midranks(*pair) for pair in zip(x.T, knots.T, strict=True)])
-        spread = Standardized.of(_interpolated(x, knots, ranks))
-        ranks = (ranks - spread.mean) / spread.spread
-        return cls(plain.mean, 1 / plain.spread, np.empty((x.shape[1], 0)), knots, ranks)
+        ranked, sign = Standardized.of(_interpolated(x, knots, ranks)), np.sign(span)
+        ranks, axes = (ranks - ranked.mean) / ranked.spread, np.empty((x.shape[1], 0))
+        return cls(edge, span, bend, bent.mean, sign * bent.spread, axes, knots, ranks)
 
     @classmethod
     def by_components(cls, x: Floats, count: int) -> tuple[Self, Floats]:
         """With unit variance; and each one's spread before, against the first's."""
-        plain = Standardized.of(x)
+        plain, ones, none = Standardized.of(x), np.ones(x.shape[1]), np.empty(0)
         _, s, vt = np.linalg.svd(plain.values, full_matrices=False)
         real = np.flatnonzero(s[:count] > 1e-9 * s[0])
         axes, spreads = np.zeros((x.shape[1], count)), np.ones(count)
         axes[:, real], spreads[real] = vt[real].T * len(x) ** 0.5 / s[real], s[real] / s[0]
-        return cls(plain.mean, 1 / plain.spread, axes, np.empty(0), np.empty(0)), spreads
+        unbent = plain.mean, plain.spread, STRAIGHT * ones
+        return cls(*unbent, 0 * ones, ones, axes, none, none), spreads
 
     def of(self, x: Floats) -> Floats:
-        z = (x - self.centre) * self.slope
+        z = (_bent((x - self.edge) / self.span, self.bend) - self.centre) / self.spread
         return z @ self.axes if self.axes.size else z
 
     def half_ranked(self, x: Floats) -> Floats:
+        """Ranks spread the rows evenly, and the other half keeps what lies beyond their range."""
         z = self.of(x)
         return z if self.axes.size else (z + _interpolated(x, self.knots, self.ranks)) / 2
 
@@ -67,6 +79,15 @@ def relevance(z: Floats, y: Floats) -> Floats:
         powers = np.vander(column, 4)
         shares.append(np.mean((powers @ np.linalg.lstsq(powers, y)[0]) ** 2) + 0.1 / len(y))
     return np.array(shares) / np.mean(shares)
+
+
+def _bent(t: Floats, bend: Floats) -> Floats:
+    """A logarithm through (0, 0) and (1, 1), which goes on straight below 0."""
+    return np.log1p(bend * np.maximum(t, 0)) / np.log1p(bend) + np.minimum(t, 0)
+
+
+def _skewness(x: Floats) -> Floats:
+    return np.mean(Standardized.of(x).values ** 3, axis=0)
 
 
 def _midranks(values: Floats, knots: Floats) -> Floats:

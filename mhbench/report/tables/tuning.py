@@ -14,7 +14,7 @@ def values(outcome: Outcome, words: Wording) -> Iterator[Table]:
     """Left out where only weights are searched, whose range the methods text gives."""
     rows: list[list[Cell]] = []
     for method in outcome.methods if outcome.target is None else ():
-        for each in Parameter.all_of(outcome.tunings.get(method.name, []) * bool(method.budget)):
+        for each in Parameter.all_of(outcome.tunings.get(method.name, [])):
             name = f"{each.name} ({each.part})" if each.part else each.name
             rows.append([method.label, name, each.span(words), *_chosen(each)])
     if any(row[3] != "" for row in rows):

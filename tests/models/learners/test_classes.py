@@ -59,8 +59,8 @@ def test_the_weighted_kernel_elm_and_plane(weighted):
 def test_balanced_weights_find_more_of_a_rare_class(kind):
     (x, labels, _), (new, actual, _) = rare(300), rare(2000, seed=1)
     plain, balanced = (
-        kind(None, class_weight=weights, random_state=0).fit(x, labels).predict(new)[actual == 1]
-        for weights in (None, "balanced")
+        kind(None, balanced=weights, random_state=0).fit(x, labels).predict(new)[actual == 1]
+        for weights in (False, True)
     )
     assert balanced.mean() > plain.mean() + 0.2
 

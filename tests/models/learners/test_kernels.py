@@ -73,7 +73,7 @@ def test_the_mixed_matern_kernel_is_positive_definite(wave, smoothness, scale):
 
 def ard_kernel(a, x):
     """Between any rows and the training rows."""
-    z, u = StandardScaler().fit(x).transform, Scores.by_ranks(x).half_ranked
+    z, u = StandardScaler().fit(x).transform, Scores.by_inputs(x).half_ranked
     joint = Matern(3 / (ARD["scale"] * SCALES), nu=1.5)(z(a), z(x))
     alone = [laplacian_kernel(u(a)[:, [j]], u(x)[:, [j]], 1 / REACH) for j in range(3)]
     return joint + ARD["additive"] * np.mean(alone, axis=0)
@@ -122,11 +122,18 @@ def test_copied_rows_change_neither_its_evidence_nor_its_model(training_of, wave
     assert twice.predictor.predict(x) == pytest.approx(once.predictor.predict(x))
 
 
-def test_scores_are_half_ranks_and_keep_rising_beyond_the_range():
-    x = np.random.default_rng(0).lognormal(size=(50, 2)).round(1)
-    scores = Scores.by_ranks(x)
-    assert scores.half_ranked(x) == pytest.approx((zscore(x) + zscore(rankdata(x, axis=0))) / 2)
-    assert (np.diff(scores.half_ranked(x.max() + np.arange(3)[:, None] * [1, 1]), axis=0) > 0).all()
+def test_a_skewed_input_is_straightened_and_scores_keep_rising_beyond_the_range():
+    normal = np.random.default_rng(0).normal(size=50)
+    x = np.c_[normal.round(1), np.exp(1.3 * normal), -np.exp(1.3 * normal)]
+    scores = Scores.by_inputs(x)
+    z = scores.of(x)
+    assert z[:, 0] == pytest.approx(zscore(x[:, 0]))
+    assert z[:, 1] == pytest.approx(-z[:, 2])
+    assert np.corrcoef(z[:, 1], normal)[0, 1] > 0.99 > 0.85 > np.corrcoef(x[:, 1], normal)[0, 1]
+    assert scores.half_ranked(x) == pytest.approx((z + zscore(rankdata(x, axis=0))) / 2)
+    assert (
+        np.diff(scores.half_ranked(np.linspace(-99, 99, 50)[:, None] * [1, 1, 1]), axis=0) > 0
+    ).all()
 
 
 def test_spectra_become_components_and_other_wide_tables_stay(training_of):
