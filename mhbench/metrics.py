@@ -74,6 +74,11 @@ def smape(actual: Floats, predicted: Floats) -> float:
     return float(200 * np.mean(np.abs(predicted - actual) / np.where(size, size, 1)))
 
 
+def skill(actual: Floats, predicted: Floats, latest: Floats) -> float:
+    """The share of persistence's squared error that a forecast removes."""
+    return round(1 - mse(actual, predicted) / (mse(actual, latest) or np.nan), 12)
+
+
 def confusion(actual: Floats, predicted: Floats, classes: int = 0) -> Floats:
     """Counts, with a row per actual class and a column per predicted one."""
     classes = classes or int(max(actual.max(), predicted.max())) + 1

@@ -19,6 +19,7 @@ from mhbench.data.dataset import Dataset
 from mhbench.data.loading import load
 from mhbench.errors import UserError, warn_of_idle
 from mhbench.files import Owned
+from mhbench.methods import decomposing
 from mhbench.methods.evaluation import Evaluation
 from mhbench.methods.method import Method
 from mhbench.methods.options import MethodOptions
@@ -60,7 +61,7 @@ def fit(
     The settings are the command's flags.
     """
     save = destination(out, overwrite, inputs_of(data, method, settings))
-    return fit_and_save(data, method, save, settings, lambda event: None)
+    return fit_and_save(data, method, save, settings, events.warn_if_long)
 
 
 def inputs_of(source: Any, method: Any, settings: dict[str, Any]) -> list[Any]:
@@ -92,7 +93,10 @@ def fit_and_save(
     if run is not None or dataset is not None:
         raise UserError("--run and --dataset choose from a results folder; for more, see --runs.")
     options = FitOptions.parse(settings)
-    parsed, data = parse(method, options.part(MethodOptions)), load(source, options)
+    parsed, data = (
+        parse(method, options.part(MethodOptions), seed=options.seed),
+        load(source, options),
+    )
     if parsed.model.saved_as not in saved.PREDICTORS.values():
         raise UserError(
             f"{parsed.label} cannot be saved without pickle, which a model file never holds. Find "
@@ -103,6 +107,10 @@ def fit_and_save(
     emit(events.Loaded.of(data))
     read = {*parsed.settings, *(["population", "model"] if parsed.optimizer else [])}
     warn_of_idle(key for key in options.changed(MethodOptions) if key not in read)
+    if split := parsed.decomposition:
+        trains = [*splitter.trainings(data), data.without_test_file()]
+        tell, cores = partial(events.tell_of_decomposing, emit, split.label), options.jobs
+        decomposing.ahead_of_runs(split, data, trains, cores, tell)
     return _from_data(parsed, data, splitter, options, save)
 
 

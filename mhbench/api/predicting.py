@@ -7,55 +7,56 @@ import numpy as np
 import pandas as pd
 
 from mhbench.api.fitting import FitResult
-from mhbench.arrays import Bools, Floats
-from mhbench.data.dataset import Note
-from mhbench.data.matching import match
+from mhbench.arrays import Bools
+from mhbench.data import ahead
+from mhbench.data.matching import Matched, match
 from mhbench.data.notes import quoted
-from mhbench.data.options import FileOptions
+from mhbench.data.options import PredictOptions
 from mhbench.errors import UserError
 from mhbench.models import saved
 from mhbench.models.pipeline import Pipeline
 
-MOST_STEPS = 100_000
 
-
-def predict(
-    model: str | Path | FitResult, data: Any, *, steps: int | None = None, **settings: Any
-) -> pd.DataFrame:
+def predict(model: str | Path | FitResult, data: Any, **settings: Any) -> pd.DataFrame:
     """The file's rows and a last column `prediction`; with `steps`, a series' next values.
 
     The frame's `attrs["notes"]` say how the file was read.
     """
+    return predict_after(model, data, settings)[0]
+
+
+def predict_after(
+    model: str | Path | FitResult, data: Any, settings: dict[str, Any]
+) -> tuple[pd.DataFrame, ahead.Forecast | None]:
+    """With `steps`, also the forecast as it is drawn."""
     loaded = model.model if isinstance(model, FitResult) else saved.load(Path(model))
-    if steps is not None and not loaded.schema.lags:
+    options, schema = PredictOptions.parse(settings), loaded.schema
+    if options.steps and not schema.lags:
         raise UserError("--steps continues a series, and this model was fitted without --lags.")
-    if steps is not None and not 1 <= steps <= MOST_STEPS:
-        raise UserError(f"--steps must be from 1 to {MOST_STEPS:,}.")
-    matched = match(data, loaded.schema, FileOptions.parse(settings))
-    if steps is None:
-        rows = _with_predictions(matched.table, loaded, matched.x, matched.usable, matched.notes)
-        if isinstance(data, pd.DataFrame):
-            rows.index = data.index
-        return rows
-    ahead = matched.forecast(loaded.predict, steps)
-    rows = pd.DataFrame({loaded.schema.time or "step": ahead.times})
-    return _with_predictions(
-        rows, loaded, ahead.x, np.ones(steps, bool), matched.notes + ahead.notes
-    )
+    matched = match(data, schema, options)
+    if not (options.steps and matched.series):
+        rows = _with_predictions(matched, loaded, {})
+        return rows.set_axis(data.index) if isinstance(data, pd.DataFrame) else rows, None
+    found = ahead.forecast(matched.series, loaded.predict, options.steps, options.drivers)
+    table, usable = pd.DataFrame({schema.time or "step": found.times}), np.ones(options.steps, bool)
+    coming = Matched(table, found.x, usable, matched.notes + found.notes, past=found.past)
+    assumed = _named(found.assumed, np.array(schema.inputs), usable)
+    rows = _with_predictions(coming, loaded, {"assumed_inputs": assumed} if assumed.any() else {})
+    return rows, found
 
 
-def _with_predictions(
-    rows: pd.DataFrame, model: Pipeline, x: Floats, usable: Bools, notes: tuple[Note, ...]
-) -> pd.DataFrame:
-    schema, predicted = model.schema, model.predict(x)
-    usable = usable & ~np.isnan(x).all(axis=1)
+def _with_predictions(matched: Matched, model: Pipeline, marks: dict[str, Any]) -> pd.DataFrame:
+    rows, x, notes, past = matched.table, matched.x, matched.notes, matched.past
+    schema, predicted = model.schema, model.predict(x, past)
+    usable = matched.usable & ~np.isnan(x).all(axis=1)
     names = np.array([column.name for column in schema.columns])
     added = {"outside_training_range": _named(model.preparation.outside(x), names, usable)}
     filled = _named(np.isnan(x), names, usable)
     if count := (filled != "").sum():
         added["filled_inputs"] = filled
+    added |= marks
     if model.calibration:
-        for label, shares in zip(schema.classes, model.predict_proba(x).T, strict=True):
+        for label, shares in zip(schema.classes, model.predict_proba(x, past).T, strict=True):
             added[f"probability[{label}]"] = pd.Series(shares).where(usable)
     for target, values in zip(schema.targets, predicted.T, strict=True):
         shown = np.array(schema.classes)[values.astype(int)] if schema.classes else values

@@ -10,7 +10,7 @@ from typing import Any
 import pandas as pd
 
 from mhbench.data.notes import some
-from mhbench.errors import Notice, UserError, warn_of_idle
+from mhbench.errors import UserError, warn_of_idle
 from mhbench.files import Owned
 from mhbench.report import writer
 from mhbench.report.formats.text import frame_to_csv
@@ -45,14 +45,9 @@ class StudyResult:
             yield f"{method} failed in {len(runs)} run(s) on {dataset}. {error}"
 
 
-def _warn_if_long(event: events.Event) -> None:
-    if isinstance(event, events.Estimated):
-        warnings.warn(str(event), Notice, stacklevel=1)
-
-
 def compare(
     *datasets: Any,
-    on_event: events.Listener = _warn_if_long,
+    on_event: events.Listener = events.warn_if_long,
     cancel: Event | None = None,
     **settings: Any,
 ) -> pd.DataFrame:
@@ -72,7 +67,7 @@ def compare(
 def run(
     study: str | Path,
     *,
-    on_event: events.Listener = _warn_if_long,
+    on_event: events.Listener = events.warn_if_long,
     cancel: Event | None = None,
     **settings: Any,
 ) -> pd.DataFrame:
@@ -116,8 +111,9 @@ def run_study(
         Folder(out, study.figures).check(inputs)
         if origin:
             origin.mark(out)
-        for data in filter(None, (problem.data for problem in plan.problems)):
-            emit(events.Loaded.of(data, study.lang))
+        for problem in plan.problems:
+            if problem.data and not problem.is_later_horizon:
+                emit(events.Loaded.of(problem.data, study.lang))
         warn_of_idle(plan.idle_settings())
         run_plan(plan, out, emit, cancel)
         with store.reading(out) as results:

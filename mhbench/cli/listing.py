@@ -12,6 +12,7 @@ def listing() -> None:
     from mhbench import functions
     from mhbench.data.catalogue import catalogue
     from mhbench.models import IMPROVEMENTS, MODELS, TUNED, selection
+    from mhbench.models.decomposition import DECOMPOSITIONS
     from mhbench.optimizers import registry
     from mhbench.optimizers.improvements import DESCRIPTIONS
 
@@ -25,6 +26,7 @@ def listing() -> None:
         "Models to tune, as in woa-svr or --model svr": summaries(TUNED),
         "Improvements, as in woa+tent+levy": DESCRIPTIONS
         | summaries(IMPROVEMENTS | {selection.NAME: selection.Selecting}),
+        "Decompositions of a series, as in vmd-ssa-kelm": summaries(DECOMPOSITIONS),
         "Other methods. A model's name alone is that model, untuned": summaries(
             {name: kind for name, kind in MODELS.items() if kind not in TUNED.values()}
         ),

@@ -7,7 +7,7 @@ from cyclopts import Parameter
 
 from mhbench.cli import console
 from mhbench.cli.flags import with_flags
-from mhbench.data.options import FileOptions
+from mhbench.data.options import PredictOptions
 from mhbench.errors import UserError
 from mhbench.files import Owned
 from mhbench.study.options import FitOptions
@@ -51,14 +51,13 @@ def fit(
     console.out.print(f"\nThe model is {out}, and the importance table and chart lie beside it.")
 
 
-@with_flags(FileOptions)
+@with_flags(PredictOptions)
 def predict(
     model: Path,
     file: str,
     /,
     *,
     out: Path,
-    steps: int | None = None,
     overwrite: Overwrite = False,
     **given: Any,
 ) -> None:
@@ -68,9 +67,9 @@ def predict(
         model: A file from mhbench fit.
         file: Any file that mhbench reads. It needs no target, unless it is a series.
         out: The .csv or .xlsx file to write.
-        steps: For a series, forecast this many steps past the file's end instead.
     """
     from mhbench.api import predicting
+    from mhbench.report.figures import FORMATS, draw_forecast
     from mhbench.report.formats.excel import frame_to_xlsx
     from mhbench.report.formats.text import frame_to_csv
 
@@ -80,13 +79,20 @@ def predict(
         raise UserError(f"--out must end in .csv or .xlsx, and {out.name} does not.")
     owned = Owned(out.parent, "predict")
     owned.claim(out.name, overwrite, [model, file])
-    frame = predicting.predict(model, file, steps=steps, **given)
+    figure = f"{out.name}-forecast"
+    for suffix in FORMATS if given.get("steps") else ():
+        owned.claim(f"{figure}.{suffix}", overwrite, [model, file])
+    frame, forecast = predicting.predict_after(model, file, given)
     owned.write(out.name, writer(frame))
+    for suffix, content in draw_forecast(forecast).items() if forecast else ():
+        owned.write(f"{figure}.{suffix}", content)
     for note in frame.attrs["notes"]:
         console.out.print(f"- {note}")
     if outside := (frame["outside_training_range"] != "").sum():
         console.out.print(f"! {outside} row(s) lie outside the training range, and are marked.")
-    console.out.print(f"Wrote {len(frame):,} rows to {out}.")
+    console.out.print(
+        f"Wrote {len(frame):,} rows to {out}" + f", and drew {figure}.png" * bool(forecast) + "."
+    )
 
 
 def export(model: Path, /, *, out: Path, overwrite: Overwrite = False) -> None:

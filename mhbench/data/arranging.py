@@ -7,6 +7,7 @@ import pandas as pd
 
 from mhbench.arrays import Bools, Floats, Ints
 from mhbench.data.dataset import Dataset, Schema
+from mhbench.data.history import History
 from mhbench.data.limits import FEWEST_ROWS
 from mhbench.data.notes import Notes
 from mhbench.data.options import DataOptions
@@ -32,8 +33,9 @@ def arrange(
             notes.add("groups_span_time")
     if ordered:
         train = _in_order(train, schema, notes)
+    history = None
     if schema.lags:
-        records, steps, is_test = _windows(schema, train, test, notes)
+        records, steps, is_test, history = _windows(schema, train, test, notes)
     else:
         records, steps, is_test = _rows(schema, train, test, ordered, notes)
     dated = records.dated and not np.isnan(records.clock).any()
@@ -48,6 +50,7 @@ def arrange(
         fixed_test=None if test is None else is_test,
         groups=None if records.groups is None else pd.factorize(records.groups)[0],
         notes=tuple(notes),
+        history=history,
     )
 
 
@@ -97,7 +100,7 @@ def _rows(
 
 def _windows(
     schema: Schema, train: Records, test: Records | None, notes: Notes
-) -> tuple[Records, Ints, Bools]:
+) -> tuple[Records, Ints, Bools, History]:
     whole = train if test is None else train.then(_continuation(train, test))
     series = Series.of(whole, schema, notes)
     x, usable = series.windows(series.steps)
@@ -113,7 +116,7 @@ def _windows(
     notes.add(
         "windows", count=len(records), rows=len(whole), lags=schema.lags, ahead=schema.horizon
     )
-    return records, series.steps[usable], is_test
+    return records, series.steps[usable], is_test, series.history
 
 
 def _continuation(train: Records, test: Records) -> Records:

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mhbench.arrays import Bools, Floats, Ints
+from mhbench.data.history import History, Past
 from mhbench.words import say
 
 
@@ -25,6 +26,10 @@ class Note:
         return cls(say(key, "en", **values), say(key, "zh", **values), warning, key)
 
 
+def at_lag(lag: int) -> str:
+    return "t" + f"{-lag:+}".replace("-", "−") * bool(lag)
+
+
 @dataclass(frozen=True)
 class Column:
     """One input. A text column holds indices into `levels`."""
@@ -33,13 +38,16 @@ class Column:
     """Its name in the file; the lags of one series share it."""
     levels: tuple[str, ...] = ()
     lag: int | None = None
-    """In a series, the steps before the forecast's origin: 0 is the latest known value."""
+    """In a series, the steps before the forecast's origin: 0 is the latest known value.
+
+    A driver that is known ahead has negative ones too.
+    """
 
     @property
     def label(self) -> str:
         if self.lag is None:
             return self.name
-        return f"{self.name}(t−{self.lag})" if self.lag else f"{self.name}(t)"
+        return f"{self.name}({at_lag(self.lag)})"
 
 
 @dataclass(frozen=True)
@@ -47,7 +55,7 @@ class Schema:
     """What the columns mean: all that is needed to read another file the same way."""
 
     columns: tuple[Column, ...]
-    """In a series each column's lags are adjacent, from 0 up, and the targets' are among them."""
+    """In a series a column's lags are adjacent, newest first, and the targets' are among them."""
     targets: tuple[str, ...]
     classes: tuple[str, ...] = ()
     """The labels of a classification, whose one target holds indices into them."""
@@ -71,6 +79,18 @@ class Schema:
     """Whether MATLAB's variables had a sample in each column, which a square one cannot show."""
     group: str | None = None
     """The column whose equal values mark rows that stay together."""
+    period: int | None = None
+    """The steps in a series' season, if the user gave them; 1 for none."""
+
+    @property
+    def known(self) -> tuple[str, ...]:
+        """The drivers whose value at the forecast's own step is given."""
+        return tuple(dict.fromkeys(each.name for each in self.columns if (each.lag or 0) < 0))
+
+    @property
+    def target_places(self) -> list[int]:
+        """In a series, where the targets are among the `inputs`."""
+        return [self.inputs.index(name) for name in self.targets]
 
     @property
     def inputs(self) -> tuple[str, ...]:
@@ -125,6 +145,14 @@ class Dataset:
     groups: Ints | None = None
     """A number per row, shared by the rows of one value of `Schema.group`."""
     notes: tuple[Note, ...] = ()
+    history: History | None = None
+    """A series up to the last of these rows' targets, and no further."""
+
+    @property
+    def past(self) -> Past | None:
+        if self.history is None or self.steps is None:
+            return None
+        return Past(self.history, self.steps - self.schema.horizon)
 
     def __len__(self) -> int:
         return len(self.y)
@@ -139,4 +167,7 @@ class Dataset:
 
     def take(self, index: Ints) -> Self:
         """The same dataset with only these rows."""
-        return replace(self, **{name: value[index] for name, value in self.arrays.items()})
+        parts = {name: value[index] for name, value in self.arrays.items()}
+        if self.history and len(parts["steps"]):
+            parts["history"] = self.history.until(parts["steps"].max())
+        return replace(self, **parts)

@@ -15,7 +15,7 @@ from mhbench.data.notes import SHOWN, Notes, quoted
 from mhbench.data.options import DataOptions
 from mhbench.data.parsing.raw_table import Table
 from mhbench.data.records import Records
-from mhbench.data.series import with_step
+from mhbench.data.series import lags_of, with_step
 from mhbench.data.sources import about, name_of, read_table, target_file, with_targets
 from mhbench.data.variables import Reader
 from mhbench.errors import UserError
@@ -76,8 +76,12 @@ def _check_options(options: DataOptions) -> None:
         )
     if options.test is not None and options.split in ("kfold", "rolling"):
         raise UserError(f"--split {options.split} makes its own test rows. Leave out --test.")
-    if options.horizon != 1 and not options.lags:
-        raise UserError("--horizon is for forecasting a series. Add --lags, as in --lags 6.")
+    for key in (
+        () if options.lags else {"horizon", "known", "period"} & {*options.changed(DataOptions)}
+    ):
+        raise UserError(f"--{key} is for forecasting a series. Add --lags, as in --lags 6.")
+    if len(options.horizon) != 1:
+        raise UserError("Give one --horizon here. Only a study compares several.")
 
 
 def _interpret(reader: Reader, options: DataOptions) -> tuple[Schema, Records]:
@@ -105,7 +109,7 @@ def _interpret(reader: Reader, options: DataOptions) -> tuple[Schema, Records]:
     names = [name for name in others if name in wanted]
     inputs = roles.read_inputs(reader, names, by_name, bool(classes), options)
     if options.lags:
-        inputs |= {Column(name): values for name, values in by_name.items()}
+        inputs |= {Column(name, classes): values for name, values in by_name.items()}
     elif not inputs:
         raise UserError(
             f"no column can be an input for {quoted(targets)}. To forecast it from its own past, "
@@ -115,20 +119,28 @@ def _interpret(reader: Reader, options: DataOptions) -> tuple[Schema, Records]:
     elif not (options.target or options.transpose):
         roles.check_orientation(table, inputs, y)
     limits.check_cells(len(y), len(inputs) * (options.lags or 1))
-    lags = range(options.lags) if options.lags else [None]
+    (horizon,) = options.horizon
+    ahead = roles.choose_known(reader, inputs, by_name, options)
     schema = Schema(
-        columns=tuple(replace(column, lag=lag) for column in inputs for lag in lags),
+        columns=tuple(
+            replace(column, lag=lag)
+            for column in inputs
+            for lag in (
+                lags_of(options.lags, horizon, column.name in ahead) if options.lags else [None]
+            )
+        ),
         targets=tuple(targets),
         classes=classes,
         header=tuple(table.columns),
         missing=options.missing,
         time=time,
         lags=options.lags,
-        horizon=options.horizon,
+        horizon=horizon,
         dated=dated,
         markers=tuple((name, *bounds) for name, bounds in reader.markers.items()),
         sideways=table.sideways,
         group=group,
+        period=options.period,
     )
     # Without a time column a row's position is its time, so rows left out become gaps.
     clock = clock if time else np.flatnonzero(known) + 1.0

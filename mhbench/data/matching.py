@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -11,18 +11,20 @@ import pandas as pd
 
 from mhbench.arrays import Bools, Floats
 from mhbench.data.dataset import Note, Schema
+from mhbench.data.history import Past
 from mhbench.data.notes import Notes, quoted
 from mhbench.data.options import FileOptions
 from mhbench.data.parsing.raw_table import Table, is_unnamed
 from mhbench.data.parsing.spelling import NUMBER, fold
 from mhbench.data.records import Records
-from mhbench.data.series import Forecast, Series
+from mhbench.data.series import Series
 from mhbench.data.sources import about, read_table
 from mhbench.data.variables import Reader
 from mhbench.errors import UserError
 
 _ADDED = re.compile(
-    r"(outside_training_range|filled_inputs|probability\[.*\]|prediction(\[.*\])?)( \(earlier\))*"
+    r"(outside_training_range|(filled|assumed)_inputs|probability\[.*\]|prediction(\[.*\])?)"
+    r"( \(earlier\))*"
 )
 """The columns that `predict` adds, which its output has when it is read again."""
 
@@ -38,13 +40,8 @@ class Matched:
     usable: Bools
     """False where a row of a series has too little history before it."""
     notes: tuple[Note, ...]
-    series: Series | None
-    records: Records
-
-    def forecast(self, predict: Callable[[Floats], Floats], count: int) -> Forecast:
-        """The `count` steps that follow a series' last known target."""
-        assert self.series
-        return self.series.forecast(self.records, predict, count)
+    series: Series | None = None
+    past: Past | None = None
 
 
 def match(source: Any, schema: Schema, options: FileOptions) -> Matched:
@@ -53,18 +50,20 @@ def match(source: Any, schema: Schema, options: FileOptions) -> Matched:
     with about(source):
         table = read_table(source, options, notes, like=schema, every_row=True)
         records = read_records(table, schema, options, notes, targets=bool(schema.lags))
-        if not schema.lags:
-            x, usable, series = records.values, np.ones(len(table), bool), None
-        else:
+        x, usable, series = records.values, np.ones(len(table), bool), None
+        if schema.lags:
             series = Series.of(records, schema, notes)
-            x, usable = series.windows(series.steps_at(records.clock))
+            x, usable = series.windows(steps := series.steps_at(records.clock))
     parts = [table, table.unfilled] if table.unfilled else [table]
     order = np.argsort(np.concatenate([part.rows for part in parts]))
     added = len(order) - len(table)
     x, usable = np.pad(x, [(0, added), (0, 0)], constant_values=np.nan), np.pad(usable, (0, added))
     written = pd.concat(_as_written(part, options) for part in parts).iloc[order]
     written.index = range(len(order))
-    return Matched(written, x[order], usable[order], tuple(notes), series, records)
+    past = (
+        Past(series.history, np.pad(steps - schema.horizon, (0, added))[order]) if series else None
+    )
+    return Matched(written, x[order], usable[order], tuple(notes), series, past)
 
 
 def _as_written(table: Table, options: FileOptions) -> pd.DataFrame:

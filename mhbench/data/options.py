@@ -63,5 +63,18 @@ class DataOptions(FileOptions):
     """Whether rows with identical inputs stay on one side of a random split."""
     lags: Count | None = None
     """Forecast the target from this many past values of it and of the other columns."""
-    horizon: Annotated[int, Field(ge=1, le=1_000_000)] = 1
-    """How many steps ahead to forecast."""
+    horizon: Several[Annotated[int, Field(ge=1, le=1_000_000)]] = (1,)
+    """How many steps ahead to forecast; a study takes several, as in 1,3,6."""
+    known: Several[str] = ()
+    """Columns whose value at the forecast's own step is given, such as a planned water level."""
+    period: Count | None = None
+    """The steps in a series' season, or 1 for none. Default: from its dates or training rows."""
+
+
+class PredictOptions(FileOptions):
+    """Forecasting past the end of a series."""
+
+    steps: Annotated[int, Field(ge=1, le=100_000)] | None = None
+    """For a series, forecast this many steps past the file's end instead."""
+    drivers: Literal["season", "hold"] = "season"
+    """Where the file lacks a driver's later values, follow its usual season or hold its latest."""

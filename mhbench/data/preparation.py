@@ -43,7 +43,7 @@ class Preparation:
         # A feature that is constant in training has taught the model nothing, so it is muted.
         x_factor = np.divide(1, x_span, out=np.zeros_like(x_span), where=x_span > 0)
         schema = train.schema
-        anchors = np.array([_latest(schema, t) if t in changing else NONE for t in schema.targets])
+        anchors = np.array([latest(schema, t) if t in changing else NONE for t in schema.targets])
         y_offset, y_span = _scale(train.y - _columns(train.x, anchors), scaling)
         y_span[y_span == 0] = 1
         ranges = x.min(axis=0), x.max(axis=0)
@@ -104,7 +104,7 @@ class Preparation:
         return cells
 
 
-def _latest(schema: Schema, name: str) -> int:
+def latest(schema: Schema, name: str) -> int:
     """The column that holds a series' value at the forecast's origin."""
     return next(i for i, c in enumerate(schema.columns) if c.name == name and c.lag == 0)
 
@@ -117,10 +117,10 @@ def _features(train: Dataset, changing: set[str]) -> Ints:
             seen = np.unique(train.x[:, index])
             features += [(index, NONE, int(k)) for k in seen if 0 <= k < len(column.levels)]
         elif column.name not in changing or (
-            schema.lags == 1 and column.name not in schema.targets
+            schema.lags == 1 and column.name not in (*schema.targets, *schema.known)
         ):
             features.append((index, NONE, NONE))
-        elif column.lag:
+        elif index and schema.columns[index - 1].name == column.name:
             features.append((index - 1, index, NONE))
     return np.array(features or [(0, 0, NONE)])
 
@@ -167,12 +167,12 @@ def trending(train: Dataset, changes: str) -> set[str]:
         if column.lag == 0 and not column.levels:
             known = values[~np.isnan(values)]
             is_target = column.name in train.schema.targets
-            if (is_target and (changes == "yes" or _wanders(known))) or _leaves_range(known):
+            if (is_target and (changes == "yes" or _wanders(known))) or leaves_range(known):
                 names.add(column.name)
     return names
 
 
-def _leaves_range(series: Floats) -> bool:
+def leaves_range(series: Floats) -> bool:
     """Whether a quarter of the last third lies outside the range of what came before."""
     if len(series) < 6:
         return False

@@ -81,10 +81,9 @@ def read_targets(
         labelled = [name for name in names if _are_numbered_classes(reader, name)]
     if not labelled:
         return np.column_stack([reader.numbers(name) for name in names]), ()
-    if len(names) > 1 or options.lags:
+    if len(names) > 1:
         raise UserError(
-            f"'{labelled[0]}' holds classes, which can be neither forecast with --lags nor "
-            "predicted together with other targets."
+            f"'{labelled[0]}' holds classes, which cannot be predicted together with other targets."
         )
     codes, classes = reader.labels(names[0], options.case == "ignore")
     known = np.count_nonzero(~np.isnan(codes))
@@ -199,6 +198,29 @@ def read_inputs(
     rows = np.flatnonzero(np.any([*holes.values()], axis=0))
     reader.notes.about_rows("filled", reader.table.rows[rows], names=quoted(holes))
     return inputs
+
+
+def choose_known(
+    reader: Reader, inputs: dict[Column, Floats], targets: dict[str, Floats], options: DataOptions
+) -> list[str]:
+    """The drivers that are given at the forecast's own step. None may give the target away."""
+    names, columns = reader.table.select(options.known), {each.name: each for each in inputs}
+    for name in names:
+        if name in targets or name not in columns:
+            why = "is the target" if name in targets else "is not among the inputs"
+            raise UserError(f"'{name}' {why}, so it cannot be --known.")
+        values = inputs[columns[name]]
+        for target, y in targets.items():
+            is_classes = bool(columns[target].levels)
+            pairs = [(values, y), (values[1:], np.diff(y)), (values[1:], -np.diff(y))]
+            if any(suspects.is_copy(*pair, is_classes) for pair in pairs[: 1 if is_classes else 3]):
+                raise UserError(
+                    f"'{name}' is '{target}', or its change, in another form. To know it ahead is "
+                    "to know the answer, so leave it out of --known."
+                )
+    if names:
+        reader.notes.add("known", warning=True, names=quoted(names))
+    return list(names)
 
 
 def _why_unusable(name: str, values: Floats, levels: tuple[str, ...]) -> str | None:

@@ -1,8 +1,7 @@
 """Windows over a series: the same for training, testing and forecasting."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import Any
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -10,23 +9,18 @@ from numpy.typing import NDArray
 
 from mhbench.arrays import Bools, Floats, Ints
 from mhbench.data import limits
-from mhbench.data.dataset import Note, Schema
-from mhbench.data.notes import SHOWN, Notes, quoted, some
+from mhbench.data.dataset import Schema
+from mhbench.data.history import History
+from mhbench.data.notes import SHOWN, Notes, some
 from mhbench.data.parsing.cells import as_dates
 from mhbench.data.parsing.spelling import DAY
 from mhbench.data.records import Records
 from mhbench.errors import UserError
 
-LAST_SECOND = np.datetime64("9999-01-01", "s").astype(float)
 
-
-@dataclass(frozen=True, eq=False)
-class Forecast:
-    times: NDArray[Any]
-    """Dates; for an undated series, the values of its time column or its positions."""
-    x: Floats
-    y: Floats
-    notes: tuple[Note, ...]
+def lags_of(lags: int, horizon: int, is_known: bool) -> list[int]:
+    """A driver that is known ahead adds the forecast's own step, and up to `lags` − 1 before it."""
+    return [*range(-horizon, min(lags - horizon, 0))] * is_known + [*range(lags)]
 
 
 def with_step(schema: Schema, records: Records) -> Schema:
@@ -47,13 +41,27 @@ class Series:
     records: Records
     steps: Ints
     """Each row's place in time. It jumps at a gap."""
+    file: Records
+    """With the rows that lack a target, whose drivers may be known all the same."""
 
     @classmethod
-    def of(cls, records: Records, schema: Schema, notes: Notes) -> "Series":
-        records = _without_repeats(records.with_targets().in_order(), schema, notes)
+    def of(cls, file: Records, schema: Schema, notes: Notes) -> "Series":
+        records = _without_repeats(file.with_targets().in_order(), schema, notes)
         apart = _steps_between(records.clock[:-1], records.clock[1:], schema)
         _note_spacing(records, apart, notes)
-        return cls(schema, records, np.cumsum(np.append(0, _whole(apart))))
+        return cls(schema, records, np.cumsum(np.append(0, _whole(apart))), file)
+
+    @cached_property
+    def history(self) -> History:
+        times = as_dates(self.records.clock) if self.records.dated else None
+        return History(self.steps, self.records.values, times)
+
+    @cached_property
+    def given(self) -> History:
+        """The history, and the file's rows without a target from its start on."""
+        file = self.file.take(self.file.clock > self.records.clock[0])
+        steps, first = np.unique(np.r_[self.steps, self.steps_at(file.clock)], return_index=True)
+        return History(steps, np.vstack([self.records.values, file.values])[first])
 
     def steps_at(self, clock: Floats) -> Ints:
         """The place in time of any moment, counted on from the last row before it."""
@@ -65,65 +73,20 @@ class Series:
 
     def windows(self, steps: Ints) -> tuple[Floats, Bools]:
         """The inputs for forecasting each of these steps, and whether they are all there."""
-        lags, inputs = self.schema.lags or 1, self.records.values.shape[1]
-        limits.check_cells(len(steps), inputs * lags)
-        wanted = (steps - self.schema.horizon)[:, None] - np.arange(lags)
-        found = np.searchsorted(self.steps, wanted).clip(max=len(self.steps) - 1)
-        whole = (self.steps[found] == wanted).all(axis=1)
-        x = self.records.values[found].transpose(0, 2, 1).reshape(len(steps), inputs * lags)
+        limits.check_cells(len(steps), len(self.schema.columns))
+        origins = steps - self.schema.horizon
+        wanted = origins[:, None] - np.arange(self.schema.lags or 1)
+        whole = np.asarray(np.isin(wanted, self.steps).all(axis=1))
+        x = windows(self.given, origins, self.schema)
         x[~whole] = np.nan
         return x, whole
 
-    def forecast(self, file: Records, predict: Callable[[Floats], Floats], count: int) -> Forecast:
-        """Each prediction feeds the later windows. Drivers come from the file while it has them."""
-        schema, notes = self.schema, Notes()
-        limits.check_cells(count, len(schema.columns))
-        back = schema.horizon + np.arange(schema.lags or 1)
-        past = int(back[-1])
-        if len(self.steps) < past or np.ptp(self.steps[-past:]) >= past:
-            raise UserError(
-                f"To forecast past its end, the file must end with {past} values of "
-                f"{quoted(schema.targets)} in a row, with no gap."
-            )
-        times = self._times(count)
-        given = self._later_rows(file, count)
-        values = pd.DataFrame(np.vstack([self.records.values[-past:], given]))
-        values = np.vstack([values[:past], values.ffill()[past:]])
-        targets = [schema.inputs.index(name) for name in schema.targets]
-        x = np.empty((count, len(schema.columns)))
-        for step in range(count):
-            x[step] = values[past + step - back].T.ravel()
-            values[past + step, targets] = predict(x[[step]])[0]
-        lacking = np.isnan(given[: -schema.horizon]).any(axis=0)
-        if held := [n for n in np.array(schema.inputs)[lacking] if n not in schema.targets]:
-            notes.add("held", warning=True, names=quoted(held))
-        return Forecast(times, x, values[past:, targets], tuple(notes))
 
-    def _later_rows(self, file: Records, count: int) -> Floats:
-        """The file's values for each coming step, NaN where it has none."""
-        ahead = self.steps_at(file.clock) - self.steps[-1] - 1
-        coming = (file.clock > self.records.clock[-1]) & (ahead < count)
-        values = np.full((count, file.values.shape[1]), np.nan)
-        values[ahead[coming]] = file.values[coming]
-        return values
-
-    def _times(self, count: int) -> NDArray[Any]:
-        clock, schema, ahead = self.records.clock, self.schema, np.arange(1, count + 1)
-        if not self.records.dated:
-            return clock[-1] + ahead * schema.step
-        if clock[-1] + count * schema.step * (1.4 if schema.weekdays else 1.02) > LAST_SECOND:
-            raise UserError(f"{count:,} steps would end near or past the year 9999. Lower --steps.")
-        recent = pd.DatetimeIndex(as_dates(clock[-3:]))
-        months = round(schema.step / DAY / 30.44)
-        if schema.weekdays:
-            offset = pd.offsets.BusinessDay()
-        elif months and recent.is_month_end.all():
-            offset = pd.offsets.MonthEnd(months)
-        elif months and recent.day.nunique() == 1:
-            offset = pd.DateOffset(months=months)
-        else:
-            return as_dates(clock[-1] + ahead * schema.step)
-        return np.array([recent[-1] + int(n) * offset for n in ahead], "datetime64[ms]")
+def windows(history: History, origins: Ints, schema: Schema) -> Floats:
+    """Rows like `Dataset.x`, for forecasts from these steps."""
+    places = {name: place for place, name in enumerate(schema.inputs)}
+    at = {lag: history.at(origins - lag) for lag in {each.lag or 0 for each in schema.columns}}
+    return np.transpose([at[each.lag or 0][:, places[each.name]] for each in schema.columns]).copy()
 
 
 def moment(records: Records, row: int) -> str:

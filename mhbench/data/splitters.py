@@ -41,6 +41,10 @@ class Splitter(ABC):
         """The training rows and test rows of a run of the study with this seed."""
         return self.hold_out(data, self.test_size, stream(run_seed(seed, run), "split"))
 
+    def trainings(self, data: Dataset) -> list[Dataset]:
+        """Each fold's training rows. In time order, no run has others."""
+        return [data.take(self.outer(data, run + 1, seed=0)[0]) for run in range(self.folds)]
+
     @abstractmethod
     def inner(self, train: Dataset, rng: Generator) -> list[Split]:
         """The validation folds."""

@@ -9,6 +9,7 @@ from mhbench import metrics
 from mhbench.arrays import Floats, Ints
 from mhbench.data.dataset import Dataset
 from mhbench.data.splitters import Splitter
+from mhbench.methods import forecasts
 from mhbench.methods.method import Method
 from mhbench.models.pipeline import Pipeline
 from mhbench.seeds import run_seed, stream
@@ -37,10 +38,10 @@ class Evaluation:
         start = time.perf_counter()
         model = method.fit(data.take(train), splitter, own_seed, cores)
         seconds = time.perf_counter() - start
-        predicted = model.predict(data.x)
+        predicted = model.predict(data.x, data.past)
         if not np.isfinite(predicted).all():
             raise FloatingPointError("The model predicts values that are not finite numbers.")
-        probabilities = model.predict_proba(data.x) if data.schema.classes else None
+        probabilities = model.predict_proba(data.x, data.past) if data.schema.classes else None
         return cls(data, train, test, model, predicted, seconds, own_seed, probabilities)
 
     @property
@@ -63,6 +64,8 @@ class Evaluation:
             for name, metric in table.items()
             if metric.extra == extra
         }
+        if schema.lags and not schema.classes:
+            scores |= forecasts.scores(self.data, self.predicted, sides, suffixes)
         if y.shape[1] > 1:
             overall = {f"{s}_nrmse": self._error(r, self.predicted[r]) for s, r in sides.items()}
             return overall | scores
@@ -72,11 +75,13 @@ class Evaluation:
         """How much the test error grows when an input is shuffled, all its columns together."""
         rng, schema = stream(self.seed, "importance"), self.data.schema
         rows = rng.permutation(self.test)[:MOST_SHUFFLED_ROWS]
-        x, others = self.data.x[rows], self.data.x[rng.permutation(rows)]
+        x, others, past = self.data.x[rows], rng.permutation(rows), self.data.past
         names = np.array([column.name for column in schema.columns])
         errors = []
         for name in schema.inputs:
-            outputs = self.model.outputs(np.where(names == name, others, x))
+            shuffled = np.where(names == name, self.data.x[others], x)
+            own = past and past.take(others if name in schema.targets else rows)
+            outputs = self.model.outputs(shuffled, own)
             # A change is added to the true latest value: only what the model sees is shuffled.
             errors.append(self._error(rows, self.model.preparation.targets(x, outputs)))
         return np.array(errors) - self._error(rows, self.predicted[rows])

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, field, replace
-from functools import cached_property, reduce
+from functools import cached_property, partial, reduce
 from typing import Any, Self
 
 from mhbench.data.dataset import Dataset
@@ -12,6 +12,7 @@ from mhbench.fingerprints import fingerprint
 from mhbench.models import selection
 from mhbench.models.base import Model, Role, settings_of
 from mhbench.models.calibration import Calibration
+from mhbench.models.decomposition import Decomposition, summed
 from mhbench.models.pipeline import Pipeline
 from mhbench.models.tunable import TunableModel
 from mhbench.optimizers import parameters
@@ -43,8 +44,12 @@ class Method:
     """Whether its search chooses the inputs too."""
     alias: str = ""
     """Its model's other name, such as svm, if that was typed."""
+    decomposition: Decomposition | None = None
+    """Each of its components gets the rest of the method, and a part of the budget."""
 
     def __post_init__(self) -> None:
+        if self.decomposition and self.model.naive:
+            raise UserError(f"'{self}' has nothing to learn from components. Use it undecomposed.")
         opposes = self.optimizer and "opposition" in self.improvements
         if isinstance(self.model, TunableModel) and self.model.is_symmetric and opposes:
             raise UserError(
@@ -92,7 +97,8 @@ class Method:
     def family(self) -> str:
         """Its label without the swept values."""
         plain = self.plain_optimizer
-        parts = ["+".join([parameters.label(plain), *self.improvements])] if plain else []
+        parts = [self.decomposition.label] if self.decomposition else []
+        parts += ["+".join([parameters.label(plain), *self.improvements])] if plain else []
         if self.model:
             label = self.alias.upper() or parameters.label(self.model)
             parts.append(label + f"+{selection.NAME}" * self.selects)
@@ -113,8 +119,9 @@ class Method:
     @property
     def settings(self) -> dict[str, Any]:
         """The study's settings that it reads on data, with its values of them."""
-        names = settings_of(self.model) if self.model else {}
-        return names and {name: getattr(self.model, name) for name in names} | self.limits
+        parts = filter(None, [self.model, self.decomposition])
+        values = {name: getattr(part, name) for part in parts for name in settings_of(part)}
+        return values and values | self.limits
 
     @property
     def parameters(self) -> dict[str, Any]:
@@ -129,19 +136,25 @@ class Method:
     def fingerprint(self) -> str:
         """A hash of its parameters, and of all the code that it runs."""
         improved = self.improvements and (Improved, sorted(self.improvements))
-        return fingerprint(self.plain_optimizer, self.model, improved, self.limits, self.selects)
+        parts = self.plain_optimizer, self.model, improved, self.selects, self.decomposition
+        return fingerprint(*parts, self.limits)
 
     def check(self, data: Dataset, splitter: Splitter) -> None:
         """Refuse data that it does not suit."""
         model = self.model
         if data.schema.classes and model.class_weight != "none" and not model.weighs:
             raise UserError(f"{self.label} cannot weight classes. Leave it out, or --class-weight.")
+        if self.decomposition:
+            self.decomposition.check(data, splitter)
         model.check(data, splitter)
 
     def fit(self, data: Dataset, splitter: Splitter, seed: int, threads: int = 1) -> Pipeline:
         """Train on all of `data`, which must hold training rows only."""
         training = self.model.prepare(data, splitter, seed, threads)
-        if self.optimizer:
+        if self.decomposition:
+            fit_one = partial(self._fit_component, splitter=splitter, seed=seed, threads=threads)
+            fit = summed.fit(self.decomposition, data, fit_one)
+        elif self.optimizer:
             searched = selection.Selecting(model=self.model) if self.selects else self.model
             fit = searched.tune(training, self.optimizer, **self.limits)
         else:
@@ -149,6 +162,10 @@ class Method:
         training = training if fit.selected is None else training.only(fit.selected)
         calibration = Calibration.of(fit, self.model, training) if training.classifies else None
         return Pipeline(data.schema, training.preparation, fit, calibration)
+
+    def _fit_component(self, data: Dataset, place: int, count: int, **given: Any) -> Pipeline:
+        share = self.budget and max(self.budget // count + (place < self.budget % count), 1)
+        return replace(self, decomposition=None, budget=share).fit(data, **given)
 
     def memory(self, data: Dataset, rows: int) -> int:
         """The bytes needed to train on this many of the dataset's rows."""

@@ -6,6 +6,7 @@ from pydantic import Field, create_model
 
 from mhbench.models import DEFAULT, MODELS
 from mhbench.models.base import settings_of
+from mhbench.models.decomposition import DECOMPOSITIONS
 from mhbench.options import Options, Several
 
 
@@ -24,7 +25,7 @@ class SearchOptions(Options):
 
 _DECLARED = {
     name: (get_type_hints(kind, include_extras=True)[name], each)
-    for kind in MODELS.values()
+    for kind in (*MODELS.values(), *DECOMPOSITIONS.values())
     for name, each in settings_of(kind).items()
 }
 SWEEPS = (*(name for name, (_, each) in _DECLARED.items() if each.metadata["sweep"]), "population")

@@ -3,6 +3,7 @@
 import inspect
 import re
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 from mhbench import usercode
@@ -11,6 +12,7 @@ from mhbench.methods.method import Method
 from mhbench.methods.options import MethodOptions
 from mhbench.models import ALIASES, IMPROVEMENTS, MODELS, TUNED, selection
 from mhbench.models.base import Model, settings_of
+from mhbench.models.decomposition import DECOMPOSITIONS
 from mhbench.models.estimator import Estimator, as_model
 from mhbench.models.tunable import TunableModel
 from mhbench.optimizers import Improved, parameters, registry
@@ -21,17 +23,36 @@ EQUAL_FOR_ALL = ("budget", "target_fitness")
 RESERVED = ("use", "name", "label", *MethodOptions.model_fields)
 """The keys of a method's table that are not its optimizer's parameters."""
 
+_PREFIX = re.compile(rf"\s*({'|'.join(DECOMPOSITIONS)})-", re.IGNORECASE)
 _SUFFIX = re.compile(rf"-({'|'.join([*TUNED, *ALIASES])})(?=\s*\+|$)", re.IGNORECASE)
 
 
-def parse(entry: Any, settings: dict[str, Any], on_functions: bool = False) -> Method:
+def parse(
+    entry: Any, settings: dict[str, Any], on_functions: bool = False, seed: int = 0
+) -> Method:
     """The method of a name, class, object or table, under a study's `MethodOptions`.
 
     >>> method = parse({"use": "SSA-kelm+tent", "scouts": 20}, {"kernel": "linear"})
     >>> str(method), method.label, method.budget, method.model.kernel
     ('SSA-kelm+tent', 'SSA+tent-KELM', 300, 'linear')
     """
-    table, options = _table(entry), MethodOptions.parse(settings)
+    table = _table(entry)
+    prefix = isinstance(use := table["use"], str) and _PREFIX.match(use)
+    if not prefix or Path(use.rpartition(":")[0]).is_file():  # as trend-woa.py:Mine would be
+        return _undecomposed(table, settings, on_functions)
+    if on_functions:
+        raise UserError(f"'{table['name']}' decomposes a series, and a test function is none.")
+    method = _undecomposed(table | {"use": table["use"][prefix.end() :]}, settings, on_functions)
+    kind = DECOMPOSITIONS[prefix[1].lower()]
+    options = MethodOptions.parse(settings | {k: table[k] for k in _settings(kind) & table.keys()})
+    values = {key: getattr(options, key) for key in _settings(kind)}
+    decomposition = kind(**values | ({"seed": seed} if "seed" in parameters.defaults(kind) else {}))
+    table = method.table | {"use": table["use"]}
+    return replace(method, stem=prefix[0] + method.stem, table=table, decomposition=decomposition)
+
+
+def _undecomposed(table: dict[str, Any], settings: dict[str, Any], on_functions: bool) -> Method:
+    options = MethodOptions.parse(settings)
     stem, head, suffix, additions = _taken_apart(table["use"])
     improvements = tuple(name for name in additions if name not in (*IMPROVEMENTS, selection.NAME))
     refinements = tuple(refine for name, refine in IMPROVEMENTS.items() if name in additions)

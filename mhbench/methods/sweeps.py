@@ -16,13 +16,15 @@ Ablations = dict[str, dict[str, list[str]]]
 """By a method's name, the names of its variants, each with the improvements that it lacks."""
 
 
-def expand(entries: Sequence[Any], settings: dict[str, Any], on_functions: bool) -> list[Method]:
+def expand(
+    entries: Sequence[Any], settings: dict[str, Any], on_functions: bool, seed: int = 0
+) -> list[Method]:
     """Each entry, once for every combination of the swept values that it reads."""
     axes = {key: list(dict.fromkeys(settings[key])) for key in SWEEPS}
     first = settings | {key: values[0] if values else None for key, values in axes.items()}
     found: dict[str, Method] = {}
     for entry in entries:
-        for method in _swept(parse(entry, first, on_functions), axes):
+        for method in _swept(parse(entry, first, on_functions, seed), axes):
             if found.setdefault(method.name, method) is not method:
                 raise UserError(
                     f"The method '{method.name}' is there twice. Remove one, or give each a "

@@ -1,7 +1,7 @@
 """The built-in models. A model's class is all that the rest of the package knows of it."""
 
 from mhbench.models.base import Model
-from mhbench.models.baselines import Linear, Persistence
+from mhbench.models.baselines import Linear
 from mhbench.models.bp import BP
 from mhbench.models.delm import DeepELM
 from mhbench.models.elm import ELM
@@ -11,6 +11,7 @@ from mhbench.models.kernels.hybrid import HybridKernelELM
 from mhbench.models.kernels.kelm import KernelELM
 from mhbench.models.kernels.lssvm import LSSVM
 from mhbench.models.kernels.svr import TunedSVR
+from mhbench.models.naive import Persistence, Seasonal
 from mhbench.models.references import MLP, SVR, Boosting, Forest
 from mhbench.models.trees.boosting import TunedBoosting
 from mhbench.models.trees.forest import TunedForest
@@ -19,7 +20,7 @@ from mhbench.models.tunable import TunableModel
 
 BUILT_IN: tuple[type[Model], ...] = (
     *(ELM, KernelELM, HybridKernelELM, ArdKernelELM, LSSVM, DeepELM, BP, XGBoost, LightGBM),
-    *(GradientELM, Linear, SVR, MLP, Forest, Boosting, Persistence),
+    *(GradientELM, Linear, SVR, MLP, Forest, Boosting, Persistence, Seasonal),
 )
 MODELS: dict[str, type[Model]] = {kind.name: kind for kind in BUILT_IN}
 """What each name means alone."""

@@ -9,6 +9,7 @@ import numpy as np
 
 from mhbench.arrays import Bools, Floats
 from mhbench.data.dataset import Column, Dataset, Schema
+from mhbench.data.history import Past
 from mhbench.data.preparation import Preparation
 from mhbench.data.splitters import RandomSplit, Splitter
 from mhbench.models.training import Training, balancing
@@ -33,11 +34,20 @@ class Predictor(Protocol):
         """Outputs shaped like `Training.y`, for inputs prepared like `Training.x`."""
 
 
+class Forecaster(ABC):
+    """A predictor that reads more of a series' past than a row's lags."""
+
+    @abstractmethod
+    def forecast(self, schema: Schema, x: Floats, past: Past) -> Floats:
+        """Like `Dataset.y`, for rows like `Dataset.x`."""
+
+
 @dataclass(frozen=True, eq=False)
 class Fit:
     """What fitting a model gives: a predictor, and how it came about."""
 
-    predictor: Predictor
+    predictor: Any
+    """A `Predictor` or a `Forecaster`."""
     chosen: dict[str, Any] = field(default_factory=dict)
     """What was settled while fitting, such as `hidden`; each becomes a column of runs.csv."""
     probabilistic: bool = False
@@ -61,7 +71,7 @@ class Model(ABC):
     """As it is shown. Default: the class's name."""
     role: ClassVar[Role] = "reference"
     naive: ClassVar[bool] = False
-    """Whether it is a forecast to beat, which joins every study of a series."""
+    """Whether it is a forecast to beat, which joins the study of any series that it suits."""
     citations: ClassVar[tuple[str, ...]] = ()
     description: ClassVar[dict[str, str]] = {}
     """By language, its sentence in the methods text. $NAME is a setting, or a value it chose."""

@@ -7,9 +7,7 @@ from typing import ClassVar, TypeVar
 import numpy as np
 
 from mhbench.arrays import Floats, Ints
-from mhbench.data.dataset import Dataset
-from mhbench.data.splitters import Split, Splitter
-from mhbench.errors import UserError
+from mhbench.data.splitters import Split
 from mhbench.models.base import Fit, Model, Predictor
 from mhbench.models.standardized import Standardized
 from mhbench.models.training import Training
@@ -54,30 +52,6 @@ class Linear(Model):
 
     def effort(self, rows: int, evaluations: int) -> float:
         return 30 * rows
-
-
-@dataclass(frozen=True)
-class Persistence(Model):
-    """The latest known value of a series: a change of zero."""
-
-    name = "persistence"
-    label = "Persistence"
-    naive = weighs = True
-    saved_as = Plane
-
-    def __post_init__(self) -> None:
-        object.__setattr__(self, "changes", "yes")
-
-    def fit(self, training: Training) -> Fit:
-        weights = np.zeros((training.x.shape[1], training.y.shape[1]))
-        return Fit(Plane(weights, -training.preparation.y_offset / training.preparation.y_span))
-
-    def check(self, data: Dataset, splitter: Splitter) -> None:
-        if not data.schema.lags:
-            raise UserError("'persistence' repeats a series' latest value: add --lags.")
-
-    def effort(self, rows: int, evaluations: int) -> float:
-        return rows
 
 
 def best_of(

@@ -4,9 +4,10 @@ from dataclasses import dataclass
 
 from mhbench.arrays import Floats
 from mhbench.data.dataset import Schema
+from mhbench.data.history import Past
 from mhbench.data.preparation import NONE, Preparation
 from mhbench.errors import UserError
-from mhbench.models.base import Fit
+from mhbench.models.base import Fit, Forecaster
 from mhbench.models.calibration import Calibration
 
 
@@ -19,19 +20,22 @@ class Pipeline:
     fit: Fit
     calibration: Calibration | None = None
 
-    def predict(self, x: Floats) -> Floats:
-        """Targets in their own units, or class indices, for rows shaped like `Dataset.x`."""
-        return self.preparation.targets(x, self.outputs(x))
+    def predict(self, x: Floats, past: Past | None = None) -> Floats:
+        """Targets in their own units, or class indices, for rows like `Dataset.x` and `.past`."""
+        return self.preparation.targets(x, self.outputs(x, past))
 
-    def predict_proba(self, x: Floats) -> Floats:
+    def predict_proba(self, x: Floats, past: Past | None = None) -> Floats:
         """A column for each class of `schema.classes`."""
         if not self.calibration:
             raise UserError("This model has no probabilities. Fit it again, on classes.")
-        return self.calibration.probabilities(self.outputs(x))
+        return self.calibration.probabilities(self.outputs(x, past))
 
-    def outputs(self, x: Floats) -> Floats:
-        outputs = self.fit.predictor.predict(self.preparation.inputs(x))
-        return self.preparation.shaped(outputs, len(x))
+    def outputs(self, x: Floats, past: Past | None = None) -> Floats:
+        predictor = self.fit.predictor
+        if isinstance(predictor, Forecaster):
+            assert past
+            return self.preparation.outputs(x, predictor.forecast(self.schema, x, past))
+        return self.preparation.shaped(predictor.predict(self.preparation.inputs(x)), len(x))
 
     @property
     def models_changes(self) -> bool:

@@ -16,6 +16,8 @@ from mhbench.errors import UserError
 from mhbench.models import MODELS
 from mhbench.models.base import Fit
 from mhbench.models.calibration import Calibration
+from mhbench.models.decomposition import DECOMPOSITIONS
+from mhbench.models.decomposition.summed import Summed
 from mhbench.models.pipeline import Pipeline
 
 FORMAT = 2
@@ -25,16 +27,26 @@ PREDICTORS = {model.saved_as.kind: model.saved_as for model in MODELS.values() i
 
 def to_bytes(model: Pipeline, about: dict[str, Any]) -> bytes:
     """`about` says how the model was made; it is for people, and is not read back."""
-    predictor: Any = model.fit.predictor
-    kind = predictor.kind
-    header = {"format": FORMAT, "predictor": kind, "schema": asdict(model.schema), "about": about}
-    header["calibration"] = model.calibration and asdict(model.calibration)
-    parts = {"preparation": model.preparation, "predictor": predictor}
-    arrays = {f"{name}.{k}": v for name, part in parts.items() for k, v in vars(part).items()}
-    text = np.bytes_(json.dumps(header, default=float))
+    arrays: dict[str, Any] = {}
+    header = {"format": FORMAT, "schema": asdict(model.schema), "about": about}
+    text = np.bytes_(json.dumps(header | _outline(model, "", arrays), default=float))
     buffer = io.BytesIO()
     np.savez_compressed(buffer, allow_pickle=False, header=text, **arrays)
     return buffer.getvalue()
+
+
+def _outline(model: Pipeline, prefix: str, arrays: dict[str, Any]) -> dict[str, Any]:
+    """Its part of the header. Its arrays join the others, and a component's have a prefix."""
+    predictor, calibration = model.fit.predictor, model.calibration
+    outline = {"predictor": predictor.kind, "calibration": calibration and asdict(calibration)}
+    parts = {"preparation": model.preparation}
+    if isinstance(predictor, Summed):
+        outline["decomposition"] = predictor.decomposition.name, asdict(predictor.decomposition)
+        outline["parts"] = [_outline(p, f"{k}-", arrays) for k, p in enumerate(predictor.parts)]
+    else:
+        parts["predictor"] = predictor
+    arrays |= {f"{prefix}{n}.{k}": v for n, part in parts.items() for k, v in vars(part).items()}
+    return outline
 
 
 def load(path: Path) -> Pipeline:
@@ -71,11 +83,21 @@ def _model(header: dict[str, Any], arrays: dict[str, Any]) -> Pipeline:
     if header["format"] > FORMAT:
         raise UserError(f"This model has format {header['format']}: upgrade mhbench to open it.")
 
+    schema = Schema.from_json(header["schema"])
+
     def fields(part: str) -> dict[str, Any]:
         own = {k.partition(".")[2]: v for k, v in arrays.items() if k.startswith(f"{part}.")}
         return {key: value if value.ndim else value.item() for key, value in own.items()}
 
-    predictor = PREDICTORS[header["predictor"]](**fields("predictor"))
-    schema = Schema.from_json(header["schema"])
-    calibration = Calibration(**header["calibration"]) if header.get("calibration") else None
-    return Pipeline(schema, Preparation(**fields("preparation")), Fit(predictor), calibration)
+    def pipeline(outline: dict[str, Any], prefix: str) -> Pipeline:
+        if outline["predictor"] == Summed.kind:
+            name, settings = outline["decomposition"]
+            parts = [pipeline(part, f"{k}-") for k, part in enumerate(outline["parts"])]
+            predictor = Summed(DECOMPOSITIONS[name](**settings), parts)
+        else:
+            predictor = PREDICTORS[outline["predictor"]](**fields(f"{prefix}predictor"))
+        calibration = Calibration(**outline["calibration"]) if outline.get("calibration") else None
+        preparation = Preparation(**fields(f"{prefix}preparation"))
+        return Pipeline(schema, preparation, Fit(predictor), calibration)
+
+    return pipeline(header, "")

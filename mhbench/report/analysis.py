@@ -78,7 +78,8 @@ class Outcome(Comparison):
     def baseline(self, method: MethodInfo, role: Role) -> MethodInfo | None:
         """The `random` or `untuned` method with this one's model and swept settings."""
         alike = [m for m in self.having(role) if m.refinements == method.refinements]
-        for other in self.untuned if role == "untuned" else alike:
+        others = self.untuned if role == "untuned" else alike
+        for other in (each for each in others if each.decomposition == method.decomposition):
             shared = other.swept.keys() & method.swept.keys()
             if other.model == method.model and all(
                 other.swept[key] == method.swept[key] for key in shared
@@ -202,9 +203,16 @@ class Analysis:
 
     @cached_property
     def ranked(self) -> list[Outcome]:
-        """One outcome per problem, where a function's shifted form stands for the published one."""
+        """One outcome per problem, where a function's shifted form stands for the published one.
+
+        A series counts once, since its horizons are no independent evidence.
+        """
         finished = {outcome.problem.name for outcome in self.wholes}
-        return [outcome for outcome in self.wholes if outcome.problem.shifted_as not in finished]
+        return [
+            outcome
+            for outcome in self.wholes
+            if outcome.problem.shifted_as not in finished and not outcome.problem.is_later_horizon
+        ]
 
     @property
     def highlighted(self) -> list[Outcome]:

@@ -59,7 +59,12 @@ def of_study(analysis: Analysis, words: Wording) -> list[str]:
 def of_outcome(outcome: Outcome, words: Wording) -> list[str]:
     found = [words.join([winner(outcome, words), _best_search(outcome, words)])]
     found += [*_against_persistence(outcome, words), *_against_random(outcome, words)]
-    found += [_transfer(outcome, words), *_ablations(outcome, words)]
+    found += [
+        _decompositions(outcome, words),
+        _transfer(outcome, words),
+        *_ablations(outcome, words),
+    ]
+    found.append(footnotes.conditional(outcome, words.tables))
     if outcome.declined:
         asked = inline(words.metric(outcome.declined))
         found.append(words("declined", asked=asked, metric=inline(outcome.label)))
@@ -160,8 +165,18 @@ def _against_random(outcome: Outcome, words: Wording) -> Iterator[str]:
 def _against_persistence(outcome: Outcome, words: Wording) -> Iterator[str]:
     for base in outcome.methods:
         if base.naive:
-            rivals = [method for method in outcome.methods if method is not base]
-            yield words.join([words("ask_persistence"), _challenge(outcome, base, rivals, words)])
+            rivals = [method for method in outcome.methods if not method.naive]
+            yield words.join([words(f"ask_{base.model}"), _challenge(outcome, base, rivals, words)])
+
+
+def _decompositions(outcome: Outcome, words: Wording) -> str:
+    said = []
+    for method in outcome.methods:
+        if (plain := method.undecomposed) in outcome.labels:
+            said += _by_verdict(outcome, method.name, [str(plain)], words)
+        elif method.decomposition:
+            said.append(words("no_plain", method=method.label, prefix=method.decomposition))
+    return words.join([words("ask_decomposition"), *said]) if said else ""
 
 
 def _ablations(outcome: Outcome, words: Wording) -> Iterator[str]:

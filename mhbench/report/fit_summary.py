@@ -10,7 +10,7 @@ import pandas as pd
 from mhbench.files import Owned
 from mhbench.report.figures import FORMATS, draw_importance
 from mhbench.report.formats.text import frame_to_csv
-from mhbench.report.names import METRICS
+from mhbench.report.names import METRICS, metric_label
 from mhbench.report.table import Number
 
 MOST_INPUTS_SHOWN = 15
@@ -49,15 +49,16 @@ def write_importance(
     for suffix, content in files.items():
         owned.write(f"{model.name}-importance.{suffix}", content)
 
-    known = {f"test_{k}": m for k, m in METRICS.items()}
+    known = [f"test_{k}" for k in (*(k for k, m in METRICS.items() if not m.extra), "skill")]
     estimates = [
         (
-            known[key].label + (f" of {target[:-1]}" if target else ""),
+            metric_label(key.removeprefix("test_"), "en")
+            + (f" of {target[:-1]}" if target else ""),
             _spread(scores[column], scores.get(f"se_{column}")),
         )
         for column in scores
         for key, _, target in [column.partition("[")]
-        if key in known and not known[key].extra
+        if key in known
     ]
     rises = [(name, _spread(ranked[name])) for name in ranked.columns[:MOST_INPUTS_SHOWN]]
     title = f"{label} on held-out rows that its search never saw, over {len(scores)} run(s)"

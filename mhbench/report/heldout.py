@@ -9,6 +9,7 @@ import pandas as pd
 from mhbench import metrics
 from mhbench.arrays import Floats, Ints
 from mhbench.data.dataset import Dataset
+from mhbench.data.preparation import latest
 from mhbench.data.splitters import Splitter
 from mhbench.report.comparison import as_loss
 from mhbench.report.names import METRICS
@@ -129,7 +130,18 @@ def standard_errors(
             if not metric.extra and (not metric.of_probabilities or "probabilities" in arrays):
                 values = _jackknife(name, blocks, data.y[test, i], metric.read(arrays, i)[test])
                 found[f"se_test_{name}{suffix}"] = blocks.mean(values).error
+        if data.schema.lags and not data.schema.classes:
+            three = (
+                data.y[test, i],
+                arrays["predicted"][test, i],
+                data.x[test, latest(data.schema, target)],
+            )
+            found[f"se_test_skill{suffix}"] = _skill_error(blocks, np.array(three))
     return found
+
+
+def _skill_error(blocks: Rows, columns: Floats) -> float:
+    return blocks.mean(blocks.jackknife(lambda kept: metrics.skill(*columns[:, kept]))).error
 
 
 def _jackknife(name: str, blocks: Rows, actual: Floats, predicted: Floats) -> Floats:

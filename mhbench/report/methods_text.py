@@ -9,6 +9,7 @@ from mhbench.models import selection
 from mhbench.report.analysis import Analysis, Outcome
 from mhbench.report.comparison import second_levels
 from mhbench.report.names import inline
+from mhbench.report.tables import footnotes
 from mhbench.report.tuned import Parameter, criteria, short
 from mhbench.report.wording import Wording
 from mhbench.study.results import MethodInfo
@@ -91,12 +92,13 @@ class MethodsText:
                 horizon = data.schema.horizon
                 details.append(words("series", problem=outcome.title, lags=lags, horizon=horizon))
                 details.append(self._changes(outcome))
+                details.append(footnotes.conditional(outcome, words.tables))
         for (name, folds), shares in splits.items():
             span, repeats = f"{_span(list(shares.values()))}%", self._study.runs // folds
             yield words(
                 f"split_{name}", problems=list(shares), share=span, folds=folds, repeats=repeats
             )
-        yield from details
+        yield from dict.fromkeys(details)
         yield words("prepared", scaling=words.each(*self._settings("scaling")))
         weighted = [
             method.label
@@ -109,17 +111,20 @@ class MethodsText:
 
     def _changes(self, outcome: Outcome) -> str:
         """Persistence is computed as a change of zero, and models nothing."""
-        models = [method.name for method in outcome.methods if not method.naive]
+        models = [
+            method.name
+            for method in outcome.methods
+            if not method.naive and not method.decomposition
+        ]
         changed = outcome.scores.changes[outcome.scores.method.isin(models)]
         return self._words("changes" if changed.all() else "some_changes") if changed.any() else ""
 
     def _searches(self) -> Iterator[str]:
         words, results = self._words, self._analysis.results
-        for text in dict.fromkeys(m.description.get(words.lang, "") for m in results.methods):
-            alike = [m for m in results.methods if m.description.get(words.lang) == text]
-            runs = results.runs[results.runs.method.isin([m.name for m in alike])]
-            if len(runs):
-                yield self._filled(Template(text), alike, runs)
+        yield from self._described("description")
+        yield from self._described("decomposition_description")
+        if any(method.decomposition for method in results.methods):
+            yield words("causal")
         searches = [method for method in results.methods if method.role in ("search", "random")]
         if not searches:
             return
@@ -134,9 +139,18 @@ class MethodsText:
         if outside := [m.label for m in results.methods if m.role in ("gradient", "reference")]:
             yield words("outside", methods=outside)
 
+    def _described(self, field: str) -> Iterator[str]:
+        results = self._analysis.results
+        texts = {m.name: getattr(m, field).get(self._words.lang) for m in results.methods}
+        for text in dict.fromkeys(filter(None, texts.values())):
+            alike = [m for m in results.methods if texts[m.name] == text]
+            runs = results.runs[results.runs.method.isin([m.name for m in alike])]
+            if len(runs):
+                yield self._filled(Template(text), alike, runs)
+
     def _tuned(self, methods: list[MethodInfo]) -> Iterator[str]:
         """One model's ranges, and on a few datasets the values that its first method chose."""
-        words, lead = self._words, methods[0]
+        words, lead = self._words, min(methods, key=lambda method: bool(method.decomposition))
         runs = {
             o.title: o.tunings[lead.name] for o in self._analysis.wholes if lead.name in o.tunings
         }
@@ -153,11 +167,11 @@ class MethodsText:
 
     def _fitness(self, searches: list[MethodInfo]) -> Iterator[str]:
         words = self._words
-        kinds = criteria(self._analysis.wholes)
+        kinds = criteria(self._analysis.wholes, words)
         if len(kinds) == 1:
-            yield words("fitness", fitness=words(next(iter(kinds))))
+            yield words("fitness", fitness=next(iter(kinds)))
         elif kinds:
-            parts = [words("for", fitness=words(kind), methods=who) for kind, who in kinds.items()]
+            parts = [words("for", fitness=kind, methods=who) for kind, who in kinds.items()]
             yield words("fitnesses", fitnesses=words("semicolon").join(parts))
         if selecting := [m.label for m in searches if selection.NAME in m.refinements]:
             yield words("selected", methods=selecting)
@@ -166,7 +180,8 @@ class MethodsText:
         """A model's own sentence, with the span of what its runs chose, or else its settings."""
         values = {}
         for key in text.get_identifiers():
-            chosen = pd.to_numeric(runs.get(key, pd.Series()), errors="coerce").dropna()
+            own = runs.filter(regex=rf"^{key}(\[|$)")  # each component has its column
+            chosen = pd.to_numeric(pd.Series(own.to_numpy().ravel()), errors="coerce").dropna()
             given = self._settings(key, methods)
             values[key] = (
                 _span(chosen.tolist(), ".4g") if len(chosen) else self._words.listed(given)

@@ -13,6 +13,12 @@ if TYPE_CHECKING:
 
 SIDES = ("train", "test")
 METRICS = metrics.REGRESSION | metrics.CLASSIFICATION
+OF_FORECASTS: dict[str, Literal["lowest", "highest"]] = {
+    "mase": "lowest",
+    "skill": "highest",
+    "r2_change": "highest",
+}
+"""These order the methods as MAE and RMSE do, so they are shown but not tested."""
 COLUMNS = {
     "regression": [f"{side}_{name}" for name in metrics.REGRESSION for side in SIDES],
     "classification": [f"{side}_{name}" for name in metrics.CLASSIFICATION for side in SIDES],
@@ -50,8 +56,8 @@ def inline(label: str) -> str:
 
 
 def metric_best(column: str) -> Literal["lowest", "highest", "zero"]:
-    metric = METRICS.get(column.removeprefix("train_").removeprefix("test_"))
-    return metric.best if metric else "lowest"
+    name = column.removeprefix("train_").removeprefix("test_")
+    return METRICS[name].best if name in METRICS else OF_FORECASTS.get(name, "lowest")
 
 
 def method_name(given: str, labels: dict[str, str]) -> str:

@@ -5,6 +5,7 @@ The R² of levels is near 1 for any forecast of a series that wanders, a useless
 
 import pandas as pd
 
+from mhbench.models import Persistence
 from mhbench.report.analysis import Outcome
 
 
@@ -31,7 +32,10 @@ def of_means(outcome: Outcome, side: str = "test") -> pd.Series:
 def _errors(outcome: Outcome, side: str) -> tuple[pd.DataFrame, pd.DataFrame]:
     """Each method's RMSE and the naive forecast's, in the runs that both finished."""
     rmse = outcome.values(f"{side}_rmse")
-    base = next((rmse[method.name] for method in outcome.methods if method.naive), float("nan"))
+    base = next(
+        (rmse[method.name] for method in outcome.methods if method.model == Persistence.name),
+        float("nan"),
+    )
     naive = pd.DataFrame(dict.fromkeys(rmse, base), rmse.index)
     both = rmse.notna() & naive.notna() & naive.any()
     return rmse.where(both), naive.where(both)

@@ -66,12 +66,14 @@ def short(value: Any) -> str:
     return text.replace("e-0", "e-").replace("-", "−")
 
 
-def criteria(outcomes: Sequence[Outcome]) -> dict[str, list[str]]:
-    """By the name of a fitness, the searches that minimise it, and where if not everywhere."""
+def criteria(outcomes: Sequence[Outcome], words: Wording) -> dict[str, list[str]]:
+    """By a fitness in words, the searches that minimise it, and where if not everywhere."""
     places: dict[tuple[str, str], list[str]] = {}
     for outcome in outcomes:
         for method in outcome.having("search", "random"):
-            places.setdefault((outcome.criterion(method), method.label), []).append(outcome.title)
+            name, of_parts, _ = outcome.criterion(method).partition("+")
+            kind = words("of_parts", fitness=words(name)) if of_parts else words(name)
+            places.setdefault((kind, method.label), []).append(outcome.title)
     kinds: dict[str, list[str]] = {}
     counts = Counter(label for _, label in places)
     for (kind, label), titles in places.items():

@@ -67,7 +67,7 @@ def compose(analysis: Analysis) -> Contents:
 def _headline_tables(analysis: Analysis, contents: Contents) -> Iterator[Table]:
     wanted = {"overview", "ranks", "centre"}
     if analysis.noun == "datasets":
-        wanted |= {"train", "test", "wilcoxon", "folds", "sweep", "ablation"}
+        wanted |= {"train", "test", "wilcoxon", "horizons", "folds", "sweep", "ablation"}
     elif analysis.highlighted:
         wanted |= {"finals", "ablation"}
     for table in sorted(contents.tables, key=lambda table: table.outcome is None):

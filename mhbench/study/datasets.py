@@ -4,9 +4,12 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from mhbench import functions
 from mhbench.data import splitters
 from mhbench.data.catalogue import catalogue
+from mhbench.data.dataset import Dataset
 from mhbench.data.loading import load
 from mhbench.data.options import DataOptions
 from mhbench.errors import UserError, unknown
@@ -48,11 +51,26 @@ def _loaded(study: Study, table: dict[str, Any]) -> list[ProblemInfo]:
     if isinstance(source, str):
         _refuse_slips(source)
     options = DataOptions.parse(study.part(DataOptions) | table)
-    data = load(source, options, name and str(name))
+    horizons = sorted(set(options.horizon)) or [1]
+    each = [options.model_copy(update={"horizon": (horizon,)}) for horizon in horizons]
+    first = _of_data(load(source, each[0], name and str(name)), each[0])
+    if len(horizons) == 1:
+        return [first]
+    assert first.data and first.splitter and first.data.steps is not None
+    start, found = first.data.steps[first.splitter.outer(first.data, 1, 0)[1][0]], [first]
+    for later in each[1:]:
+        data = load(source, later, first.name)
+        count = int(np.sum(data.steps >= start))  # a share of fewer windows would start later
+        found.append(_of_data(data, later.model_copy(update={"test_size": max(count, 1)})))
+    names = [f"{first.name} (h={horizon})" for horizon in horizons]
+    return [replace(p, name=n, first_horizon=names[0]) for p, n in zip(found, names, strict=True)]
+
+
+def _of_data(data: Dataset, options: DataOptions) -> ProblemInfo:
     splitter = splitters.choose(data, options)
     kind: Kind = "classification" if data.schema.classes else "regression"
     runnable = DataProblem(data, splitter)
-    return [ProblemInfo(data.name, kind, main_metric(data), data, splitter, runnable=runnable)]
+    return ProblemInfo(data.name, kind, main_metric(data), data, splitter, runnable=runnable)
 
 
 def _of_function(function: functions.Function) -> ProblemInfo:
@@ -85,6 +103,7 @@ def _named_apart(found: list[ProblemInfo]) -> list[ProblemInfo]:
         count = 1
         while (name := problem.name + f" ({count})" * (count > 1)) in named:
             count += 1
-        twin = problem.shifted_as and problem.shifted_as + f" ({count})" * (count > 1)
-        named[name] = replace(problem, name=name, shifted_as=twin)
+        kin = problem.shifted_as, problem.first_horizon
+        twin, first = (each and each + f" ({count})" * (count > 1) for each in kin)
+        named[name] = replace(problem, name=name, shifted_as=twin, first_horizon=first)
     return list(named.values())

@@ -3,10 +3,13 @@
 import threading
 from collections import Counter
 from dataclasses import replace
+from math import comb
 
 from mhbench.fingerprints import fingerprint
 from mhbench.optimizers import RandomSearch
+from mhbench.stats.significance import pairs_needed
 from mhbench.study import events
+from mhbench.study.plan import Plan
 from mhbench.study.record import Record
 from mhbench.study.runner import Pool, run_jobs
 from mhbench.study.worker import Cell, Job
@@ -30,7 +33,7 @@ def timed(
     return sorted(measured, key=lambda job: -job.effort)
 
 
-def of(jobs: list[Job], workers: int, runs: int) -> events.Estimated | None:
+def of(jobs: list[Job], workers: int, plan: Plan) -> events.Estimated | None:
     """The event for a study that will take more than a few minutes."""
     seconds: Counter[str] = Counter()
     for job in jobs:
@@ -38,12 +41,14 @@ def of(jobs: list[Job], workers: int, runs: int) -> events.Estimated | None:
     if seconds.total() <= WORTH_A_WORD:
         return None
     budget = max(jobs, key=lambda job: job.effort).cell.method.budget
-    return events.Estimated(dict(seconds), workers, runs, budget)
+    fewest = max(pairs_needed(comb(len(plan.described), 2) or 1, plan.study.alpha), 10)
+    return events.Estimated(dict(seconds), workers, plan.study.runs, fewest, budget)
 
 
-def _kin(cell: Cell) -> tuple[str, str, bool]:
+def _kin(cell: Cell) -> tuple[str, str]:
     """What searches share whose evaluations cost the same."""
-    return cell.name, fingerprint(cell.method.model), cell.method.selects
+    method = cell.method
+    return cell.name, fingerprint(method.model, method.selects, method.decomposition)
 
 
 def _pilot(cell: Cell, seed: int) -> Job:

@@ -1,10 +1,12 @@
 """How a job is going, as plain data for a terminal, a page or a script."""
 
+import warnings
 from collections.abc import Callable
 from dataclasses import asdict, dataclass
 from typing import Any, Self
 
 from mhbench.data.dataset import Dataset
+from mhbench.errors import Notice
 
 
 @dataclass(frozen=True)
@@ -29,6 +31,13 @@ class Loaded:
 class Message:
     text: str
 
+    def __str__(self) -> str:
+        return self.text
+
+
+class Slow(Message):
+    """A step before the runs will take long."""
+
 
 @dataclass(frozen=True)
 class Estimated:
@@ -38,14 +47,17 @@ class Estimated:
     """Each method's part of the wait."""
     workers: int
     runs: int
+    fewest_runs: int
+    """With which so many methods can still be told apart."""
     budget: int | None
     """That of the slowest run."""
 
     def __str__(self) -> str:
         total, slowest = sum(self.seconds.values()), max(self.seconds, key=self.seconds.__getitem__)
         ways = []
-        if self.runs > 10:
-            ways.append(f"--runs 10 ({_duration(total * 10 / self.runs)}; more can be added later)")
+        if self.runs > self.fewest_runs:
+            shorter = _duration(total * self.fewest_runs / self.runs)
+            ways.append(f"--runs {self.fewest_runs} ({shorter}; more can be added later)")
         if self.budget:
             ways.append(f"a --budget below {self.budget}")
         if len(self.seconds) > 1:
@@ -100,3 +112,19 @@ class Done:
 
 Event = Loaded | Message | Estimated | Planned | RunEnded | Done
 Listener = Callable[[Event], Any]
+
+
+def tell_of_decomposing(emit: Listener, label: str, seconds: float) -> None:
+    emit(
+        Slow(
+            f"{label} decomposes the past of every row first, which will take roughly "
+            f"{_duration(seconds)}. To shorten it: a smaller --window, fewer --modes or --trials, "
+            "fewer rows, or vmd- in place of ceemdan-."
+        )
+    )
+
+
+def warn_if_long(event: Event) -> None:
+    """The listener of a Python call that names none."""
+    if isinstance(event, Estimated | Slow):
+        warnings.warn(str(event), Notice, stacklevel=1)

@@ -1,13 +1,16 @@
 """Bring a folder's store up to a plan."""
 
 from contextlib import AbstractContextManager, closing, nullcontext
+from functools import partial
 from pathlib import Path
 from threading import Event
 
 from mhbench.errors import Cancelled
+from mhbench.methods import decomposing
 from mhbench.study import estimate, events, resolved, store
 from mhbench.study.folder import begin
 from mhbench.study.plan import Plan
+from mhbench.study.problems import DataProblem
 from mhbench.study.results import versions
 from mhbench.study.runner import Pool, run_jobs
 from mhbench.study.worker import Job
@@ -28,8 +31,9 @@ def run_plan(plan: Plan, folder: Path, emit: events.Listener, cancel: Event | No
             writer.show(settings, plan.problems, plan.described, keys)
             if not plan.study.scheduler:
                 _compile(jobs, emit)
+            _decompose(jobs, plan, emit)
             jobs = estimate.timed(jobs, pool, plan.study.timeout, cancel)
-            if long := estimate.of(jobs, pool.workers, plan.study.runs):
+            if long := estimate.of(jobs, pool.workers, plan):
                 emit(long)
             emit(events.Planned(len(plan.cells) * plan.study.runs, len(jobs), pool.workers))
             left, spent, total = len(jobs), 0.0, sum(job.effort for job in jobs)
@@ -66,3 +70,13 @@ def _compile(jobs: list[Job], emit: events.Listener) -> None:
         if method.model and not method.model.is_compiled():
             emit(events.Message("Compiling for this processor, which happens only once."))
             method.model.warm_up()
+
+
+def _decompose(jobs: list[Job], plan: Plan, emit: events.Listener) -> None:
+    for cell in {job.cell: None for job in jobs}:
+        if isinstance(problem := cell.problem, DataProblem) and (
+            split := cell.method.decomposition
+        ):
+            data, trains = problem.data, problem.splitter.trainings(problem.data)
+            tell = partial(events.tell_of_decomposing, emit, split.label)
+            decomposing.ahead_of_runs(split, data, trains, plan.study.jobs, tell)

@@ -1,7 +1,8 @@
 """From a study's settings to its runs. Whatever can be refused is refused before any starts."""
 
 from collections import Counter
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from math import lcm
 from typing import Any
 
@@ -44,21 +45,22 @@ class Plan:
             raise UserError("Datasets and test functions need a study each; they share no metric.")
         folds = lcm(*(info.splitter.folds for info in found if info.splitter))
         study = study.model_copy(update={"runs": whole_repeats(study.runs, folds)})
-        series = [info for info in found if info.data and info.data.schema.lags]
-        named = _methods(study, on_functions=kinds == {True}, forecasts=bool(series))
+        named = _methods(study, found)
         added, ablations = sweeps.ablate(named) if study.ablate else ([], {})
         methods, cells = named + added, []
         for info in found:
             common = info.runnable.fingerprint(), study.seed
             for method in methods:
-                if info.data and method.model.naive and series and info not in series:
+                if info.data and method.model.naive and _is_for_others(method, info, found):
                     continue
                 if info.data and info.splitter:
                     method.check(info.data, info.splitter)
                 key = fingerprint(*common, method.fingerprint)
                 cells.append(Cell(info.name, info.runnable, method, key))
         labels = Counter(method.label for method in methods)
-        described = [_described(m, labels[m.label] > 1, ablations.get(m.name, {})) for m in methods]
+        described = [
+            _described(m, labels[m.label] > 1, ablations.get(m.name, {}), methods) for m in methods
+        ]
         return cls(study, tuple(found), named, described, tuple(cells))
 
     def jobs(self, finished: set[tuple[str, int]]) -> list[Job]:
@@ -95,23 +97,40 @@ class Plan:
         return [key for key in changed if key not in read]
 
 
-def _methods(study: Study, on_functions: bool, forecasts: bool) -> list[Method]:
-    settings = study.part(MethodOptions)
+def _methods(study: Study, found: list[ProblemInfo]) -> list[Method]:
+    """Those that it names, and each naive forecast that suits one of its series."""
+    settings, on_functions = study.part(MethodOptions), found[0].kind == "function"
     usual = OPTIMIZERS if on_functions else (*OPTIMIZERS, study.model, REFERENCE)
-    methods = sweeps.expand(study.methods or usual, settings, on_functions)
+    methods = sweeps.expand(study.methods or usual, settings, on_functions, study.seed)
     there = {type(method.model) for method in methods}
     naive = [name for name, kind in MODELS.items() if kind.naive and kind not in there]
-    return methods + sweeps.expand(naive if forecasts else [], settings, on_functions)
+    baselines = [] if on_functions else sweeps.expand(naive, settings, on_functions)
+    return methods + [each for each in baselines if any(_suits(each, info) for info in found)]
 
 
-def _described(method: Method, by_name: bool, ablations: dict[str, list[str]]) -> MethodInfo:
+def _suits(method: Method, info: ProblemInfo) -> bool:
+    with suppress(UserError):
+        assert info.data and info.splitter
+        method.check(info.data, info.splitter)
+        return True
+    return False
+
+
+def _is_for_others(method: Method, info: ProblemInfo, found: list[ProblemInfo]) -> bool:
+    return not _suits(method, info) and any(_suits(method, other) for other in found)
+
+
+def _described(
+    method: Method, by_name: bool, ablations: dict[str, list[str]], others: list[Method]
+) -> MethodInfo:
     model, cited = method.model, getattr(method.plain_optimizer, "citation", None)
     of_model: dict[str, Any] = {"model": ""}
     if model:
         name, own = reference(method.plain_model), method.table.get("model")
         selects = f"+{selection.NAME}" * method.selects
-        in_table = f'{{ use = "random{selects}", model = "{reference(own or name)}" }}'
-        in_name = f"random{f'-{name}' * bool(own)}{selects}"
+        random = f"{method.decomposition.name}-random" if method.decomposition else "random"
+        in_table = f'{{ use = "{random}{selects}", model = "{reference(own or name)}" }}'
+        in_name = f"{random}{f'-{name}' * bool(own)}{selects}"
         of_model = {
             "model": name,
             "model_label": method.alias.upper() or parameters.label(method.plain_model),
@@ -120,6 +139,15 @@ def _described(method: Method, by_name: bool, ablations: dict[str, list[str]]) -
             "description": model.describe(),
             "baseline": in_table if own and name not in MODELS else in_name,
         }
+    citations = [*([cited] if cited else []), *(model.citations if model else ())]
+    if split := method.decomposition:
+        plain = replace(method, decomposition=None).fingerprint
+        of_model |= {
+            "decomposition": split.name,
+            "decomposition_description": split.describe(),
+            "undecomposed": next((m.name for m in others if m.fingerprint == plain), None),
+        }
+        citations += split.citations
     return MethodInfo(
         method.name,
         method.name if by_name else method.label,
@@ -127,7 +155,7 @@ def _described(method: Method, by_name: bool, ablations: dict[str, list[str]]) -
         budget=method.budget,
         parameters=method.parameters | (method.settings or {"budget": method.budget}),
         options=method.settings,
-        citations=[*([cited] if cited else []), *(model.citations if model else ())],
+        citations=citations,
         swept=method.swept,
         family=method.family,
         ablations=ablations,

@@ -12,6 +12,7 @@ from mhbench.data.splitters import Splitter
 from mhbench.errors import UserError
 from mhbench.fingerprints import fingerprint
 from mhbench.functions.function import Function
+from mhbench.methods import forecasts
 from mhbench.methods.evaluation import Evaluation
 from mhbench.methods.method import Method
 from mhbench.seeds import run_seed, stream
@@ -29,7 +30,8 @@ class DataProblem:
     def fingerprint(self) -> str:
         """Its name, its notes and the labels of its rows change no number."""
         numbers = replace(self.data, name="", notes=(), rows=np.empty(0, int), times=None)
-        return fingerprint(replace(self, data=numbers))
+        history = numbers.history and replace(numbers.history, computed={})
+        return fingerprint(replace(self, data=replace(numbers, history=history)))
 
     def run(self, method: Method, run: int, seed: int) -> Record:
         done = Evaluation.of(method, self.data, self.splitter, run, seed)
@@ -41,6 +43,7 @@ class DataProblem:
         sides = np.full(len(self.data), UNUSED, np.int8)
         sides[done.train], sides[done.test] = TRAIN, TEST
         arrays: dict[str, Any] = done.arrays | {"sides": sides, "importance": done.importance()}
+        arrays |= forecasts.components(done.model, self.data, done.test)
         fit = done.model.fit
         if fit.tuning:
             arrays["tuning"] = np.bytes_(json.dumps(fit.tuning, default=float))

@@ -8,6 +8,7 @@ import numpy as np
 from mhbench.errors import UserError, unknown
 from mhbench.methods.method import Method
 from mhbench.models import IMPROVEMENTS, MODELS, TUNED
+from mhbench.models.decomposition import DECOMPOSITIONS
 from mhbench.models.pipeline import Pipeline
 from mhbench.models.tunable import OnePoint
 from mhbench.optimizers import parameters
@@ -39,8 +40,11 @@ def model_of(
     record = results.record(name, method, run)
     assert data and splitter
     train = data.take(np.flatnonzero(record["sides"] == TRAIN))
-    model = _repeated(methods[method], record).fit(train, splitter, record.scores["seed"])
-    if not np.allclose(model.predict(data.x), record["predicted"], 0, 1e-6 * np.ptp(data.y)):
+    repeated = _repeated(methods[method], record, results.study.seed)
+    model = repeated.fit(train, splitter, record.scores["seed"])
+    if not np.allclose(
+        model.predict(data.x, data.past), record["predicted"], 0, 1e-6 * np.ptp(data.y)
+    ):
         raise UserError(
             f"Run {run} of {method} was made on another machine or version, and its model does not "
             "come out the same here. Run the study again here, or fit on the data file."
@@ -48,17 +52,24 @@ def model_of(
     return model, methods[method], record
 
 
-def _repeated(stored: MethodInfo, record: Record) -> Method:
+def _repeated(stored: MethodInfo, record: Record, seed: int) -> Method:
     """The same model, and in place of its search the point that it found."""
     if stored.model not in MODELS:
         raise UserError(
             f"{stored.name} has a model of your own, and a stored study never runs code. Fit it on "
             "the data file instead."
         )
-    found = OnePoint(lambda task: record["best_x"]) if "best_x" in record.arrays else None
-    model: Any = (TUNED if found else MODELS)[stored.model]()
+    numbers = iter(record.arrays.get("best_x", ()))  # each component takes its own in turn
+    found = OnePoint(lambda task: np.fromiter(numbers, float, task.dim))
+    is_searched = "best_x" in record.arrays
+    model: Any = (TUNED if is_searched else MODELS)[stored.model]()
     for name in IMPROVEMENTS.keys() & stored.refinements:
         model = IMPROVEMENTS[name](model)
     own = {k: v for k, v in stored.parameters.items() if k in parameters.defaults(type(model))}
     model, selects = replace(model, **own).as_in(record.scores), "selected" in record.arrays
-    return Method(stored.name, found, model, budget=1, selects=selects)
+    split = None
+    if kind := DECOMPOSITIONS.get(stored.decomposition):
+        given = stored.parameters | {"seed": seed}
+        split = kind(**{key: given[key] for key in parameters.defaults(kind) if key in given})
+    optimizer = found if is_searched else None
+    return Method(stored.name, optimizer, model, budget=1, selects=selects, decomposition=split)

@@ -40,8 +40,14 @@ class ProblemInfo:
     """The shifted twin of a function run as published, which stands for it in rankings."""
     landscape: Floats | None = None
     """A function in two dimensions: x, y and value on a grid, of shape (3, n, n)."""
+    first_horizon: str | None = None
+    """Where a series is forecast at several horizons, the name of its problem at the first."""
     runnable: Any = None
     """What a worker is sent. It may hold code, so it is never stored."""
+
+    @property
+    def is_later_horizon(self) -> bool:
+        return self.first_horizon not in (None, self.name)
 
     @property
     def split(self) -> str | None:
@@ -78,6 +84,10 @@ class MethodInfo:
     baseline: str = "random"
     """What to type for a random search of the same model."""
     model_label: str = ""
+    decomposition: str = ""
+    decomposition_description: dict[str, str] = field(default_factory=dict)
+    undecomposed: str | None = None
+    """The name of the same method without its decomposition, if the study has it."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,6 +1,7 @@
 """Every sentence of a report, in English and Chinese: one TOML file per topic, beside this one."""
 
 import tomllib
+from collections.abc import Iterable
 from functools import cache
 from importlib.resources import files
 
@@ -14,6 +15,12 @@ def in_both(key: str) -> dict[str, str]:
     """The same sentence as it is written, by language."""
     topic, name = key.split(".", 1)
     return _sentences(topic)[name]
+
+
+def joined(sentences: Iterable[dict[str, str]]) -> dict[str, str]:
+    """Several from `in_both` as one text."""
+    found = list(sentences)
+    return {lang: gap.join(each[lang] for each in found) for lang, gap in (("en", " "), ("zh", ""))}
 
 
 @cache

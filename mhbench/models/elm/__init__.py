@@ -18,7 +18,7 @@ from mhbench.models.space import Real, Space
 from mhbench.models.training import Training
 from mhbench.models.tunable import TunableModel
 from mhbench.task import Objective, Task
-from mhbench.words import in_both
+from mhbench.words import in_both, joined
 
 MOST_WEIGHTS = 200_000
 
@@ -123,8 +123,7 @@ class ELM(HiddenLayer, TunableModel):
     def describe(self) -> dict[str, str]:
         said = ["network", *(key for key in ("hidden", "ridge") if getattr(self, key) == "auto")]
         said += ["clip"] * (self.clip != "none")
-        parts = [in_both(f"models.elm_{key}") for key in said]
-        return {lang: "".join(part[lang] for part in parts) for lang in parts[0]}
+        return joined(in_both(f"models.elm_{key}") for key in said)
 
     @property
     def is_symmetric(self) -> bool:

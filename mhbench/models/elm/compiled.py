@@ -5,15 +5,14 @@ a time, node by node, and sums each block's Gram matrix of [H Y]. The folds' sys
 those, and are solved side by side, one fold per vector lane.
 """
 
-from contextlib import suppress
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numba import njit
 
 from mhbench.arrays import Floats, Ints
-from mhbench.fingerprints import of_module
+from mhbench.models.compiling import cached
 from mhbench.models.elm.activations import activate
 from mhbench.models.elm.lanes import (
     TILE,
@@ -80,21 +79,12 @@ class Work(NamedTuple):
     sums: Floats
 
 
-def _cached(function: Any) -> Any:
-    # numba would notice edits to this file alone, so the cache is named after all that it imports.
-    function.__qualname__ += f"_{of_module(__name__)[:12]}"
-    dispatcher = njit(nogil=True, error_model="numpy", _nrt=False)(function)
-    with suppress(RuntimeError):  # with nowhere to write, each process compiles for itself
-        dispatcher.enable_caching()
-    return dispatcher
-
-
 def is_cached() -> bool:
     folder, name = score.stats.cache_path, f"*.{score.__qualname__}-*.nbc"
     return bool(score.signatures or (folder and any(Path(folder).glob(name))))
 
 
-@_cached
+@cached(_nrt=False)
 def score(population: Floats, rows: Rows, work: Work, squares: Floats, wrong: Floats) -> None:
     """Add up each candidate's squared errors, as (targets, folds), and its misclassified rows.
 

@@ -14,6 +14,7 @@ import pandas as pd
 from joblib import Parallel, cpu_count, delayed
 
 from mhbench.arrays import Floats
+from mhbench.data.ahead import Forecast
 from mhbench.errors import unknown
 from mhbench.report.analysis import Analysis, Outcome
 from mhbench.report.comparison import Comparison, Ranking
@@ -40,8 +41,13 @@ FIGURES = {
     "radar": ("summaries:radar", "target"),
     "sweep": ("summaries:sweep", "outcome"),
     "fitness": ("search:fitness", "dataset"),
+    "horizons": ("forecasts:horizons", "outcome"),
     "predictions": ("samples:predictions", "regression"),
     "overlay": ("samples:overlay", "regression"),
+    "changes": ("forecasts:changes", "regression"),
+    "trend": ("series:trend", "regression"),
+    "vmd": ("series:vmd", "regression"),
+    "ceemdan": ("series:ceemdan", "regression"),
     "errors": ("samples:errors", "regression"),
     "scatter": ("agreement:scatter", "regression"),
     "histogram": ("agreement:histogram", "regression"),
@@ -52,6 +58,8 @@ FIGURES = {
     "importance": ("descriptive:importance", "dataset"),
     "selection": ("descriptive:selection", "dataset"),
     "correlations": ("descriptive:correlations", "dataset"),
+    "series": ("series:drivers", "dataset"),
+    "autocorrelation": ("series:autocorrelation", "regression"),
     "landscape": ("descriptive:landscape", "function"),
     "critical-difference": ("pairwise:critical_difference", "ranking"),
 }
@@ -126,6 +134,14 @@ def draw_importance(
     theme = Theme(lang, "one", {})
     table = pd.DataFrame(values, columns=list(names))
     return render(importance_bars(table, label, theme, theme.say("importance_of_fit")), theme)
+
+
+def draw_forecast(forecast: Forecast, lang: str = "en") -> dict[str, bytes]:
+    from mhbench.report.figures.canvas import render
+    from mhbench.report.figures.forecasts import ahead
+
+    theme = Theme(lang, "one", {})
+    return render(ahead(forecast, theme), theme)
 
 
 def _draw(

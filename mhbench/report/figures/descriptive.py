@@ -4,6 +4,10 @@ import numpy as np
 import pandas as pd
 from matplotlib.colors import BoundaryNorm
 
+from mhbench.arrays import Floats
+from mhbench.data.dataset import Dataset
+from mhbench.data.preparation import NONE, Preparation
+from mhbench.report import series
 from mhbench.report.analysis import Outcome
 from mhbench.report.figures.canvas import Canvas, Chart
 from mhbench.report.figures.lettering import fit, inches
@@ -68,14 +72,16 @@ def selection(outcome: Outcome, theme: Theme) -> Chart | None:
 def correlations(outcome: Outcome, theme: Theme) -> Chart | None:
     data = outcome.problem.data
     assert data is not None
-    numeric = np.flatnonzero([not column.levels for column in data.schema.columns])
-    inputs = numeric[thinned(len(numeric), COLUMNS)]
-    targets = () if data.schema.classes else data.schema.targets
-    labels = [*(data.schema.columns[index].label for index in inputs), *targets]
+    if outcome.problem.is_later_horizon:
+        return None
+    train = series.training(outcome)
+    names, x, targets, y = _as_modelled(outcome, train) if train else _as_read(data)
+    inputs = thinned(len(names), COLUMNS)
+    labels = [*(names[index] for index in inputs), *targets]
     if len(labels) < 2:
         return None
-    rows = thinned(len(data), CELLS // len(labels))
-    table = np.hstack([data.x[np.ix_(rows, inputs)], data.y[rows, : len(targets)]])
+    rows = thinned(len(x), CELLS // len(labels))
+    table = np.hstack([x[np.ix_(rows, inputs)], y[rows, : len(targets)]])
     pearson = pd.DataFrame(table).corr().to_numpy(np.float32)
 
     def paint(canvas: Canvas) -> None:
@@ -92,10 +98,29 @@ def correlations(outcome: Outcome, theme: Theme) -> Chart | None:
         bar = canvas.figure.colorbar(mesh, scale, ticks=[-1, 0, 1], ticklocation="left")
         bar.set_label("r", rotation=0, va="center", labelpad=1)
 
-    cut = len(rows) < len(data) or len(inputs) < len(numeric)
+    cut = len(rows) < len(x) or len(inputs) < len(names)
     part = theme.say("part_of_table", rows=len(rows), inputs=len(inputs)) if cut else ""
     caption = theme.say("correlations" if targets else "input_correlations")
-    return Chart(theme.join(caption, part), paint)
+    return Chart(theme.join(caption, theme.say("as_modelled") * bool(train), part), paint)
+
+
+def _as_read(data: Dataset) -> tuple[list[str], Floats, list[str], Floats]:
+    """The numeric inputs' names and values, then the targets'."""
+    numeric = [i for i, column in enumerate(data.schema.columns) if not column.levels]
+    targets = [] if data.schema.classes else list(data.schema.targets)
+    return [data.schema.columns[i].label for i in numeric], data.x[:, numeric], targets, data.y
+
+
+def _as_modelled(outcome: Outcome, train: Dataset) -> tuple[list[str], Floats, list[str], Floats]:
+    preparation, schema = Preparation.fit(train, changes=series.changes(outcome)), train.schema
+    numeric = np.flatnonzero(preparation.features[:, 2] == NONE)
+    targets = [
+        "Δ" * (anchor != NONE) + f"{name}(t+{schema.horizon})"
+        for name, anchor in zip(schema.targets, preparation.anchors.tolist(), strict=True)
+        if not schema.classes
+    ]
+    names, x = np.array(preparation.names(schema))[numeric], preparation.inputs(train.x)[:, numeric]
+    return names.tolist(), x, targets, preparation.outputs(train.x, train.y)
 
 
 def _coefficient(r: float) -> str:

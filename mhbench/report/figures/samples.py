@@ -51,7 +51,7 @@ def predictions(outcome: Outcome, theme: Theme) -> Chart:
             _actual(ax, samples, theme, marker="." if marked else "")
             line = style.line if marked else style.line | {"marker": ""}
             ax.plot(samples["x"], samples["predicted"], **line, lw=0.7, ms=2.4, mfc="white")
-            _x_ticks(ax, axis, canvas.columns)
+            x_ticks(ax, axis, canvas.columns)
         canvas.label(theme.say(axis), target)
         canvas.legend = axes[0].lines
 
@@ -74,7 +74,7 @@ def overlay(outcome: Outcome, theme: Theme) -> Chart:
             points = style.points | {"mfc": "none"}
             marks = points if axis == "sample" or len(shown) == 1 else style.sparse(shown)
             ax.plot(samples["x"], samples["predicted"], **marks, lw=0.7, ms=3)
-        _x_ticks(ax, axis, canvas.columns)
+        x_ticks(ax, axis, canvas.columns)
         canvas.label(theme.say(axis), target)
         canvas.legend = ax.lines
 
@@ -97,7 +97,7 @@ def errors(outcome: Outcome, theme: Theme) -> Chart:
             width = float(np.clip(canvas.width / across * 30 / len(samples), 0.35, 1.5))
             ax.vlines(samples["x"], 0, samples["error"], color=style.colour, lw=width)
             ax.axhline(0, color=GREY, lw=0.5)
-            _x_ticks(ax, axis, canvas.columns / across)
+            x_ticks(ax, axis, canvas.columns / across)
         canvas.label(theme.say(axis), theme.say("error_of", target=target))
 
     return Chart(theme.join(theme.say("errors"), theme.say("peaks") if cut else "", which), paint)
@@ -119,7 +119,7 @@ def _actual(ax: Axes, samples: Samples, theme: Theme, **style: Any) -> None:
     ax.plot(samples["x"], samples["actual"], color=INK, lw=0.7, ms=3, label=label, **style)
 
 
-def _x_ticks(ax: Axes, axis: str, columns: float) -> None:
+def x_ticks(ax: Axes, axis: str, columns: float) -> None:
     """As many ticks as a panel of this many journal columns has room for."""
     most = round(2 + 4 * columns)
     ax.margins(x=0.015)

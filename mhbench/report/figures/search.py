@@ -66,9 +66,9 @@ def convergence(outcome: Outcome, theme: Theme) -> Chart | None:
 
 
 def _kinds_of_fitness(outcome: Outcome, theme: Theme) -> str:
-    words, kinds = Wording("methods", theme.lang), criteria([outcome])
-    parts = [words("for", fitness=words(kind), methods=who) for kind, who in kinds.items()]
-    said = theme.say("fitness_is", fitness=words(next(iter(kinds))))
+    kinds = criteria([outcome], words := Wording("methods", theme.lang))
+    parts = [words("for", fitness=kind, methods=who) for kind, who in kinds.items()]
+    said = theme.say("fitness_is", fitness=next(iter(kinds)))
     if len(kinds) > 1:
         said = theme.say("fitnesses_are", fitnesses=words("semicolon").join(parts))
     selects = any(selection.NAME in method.refinements for method in outcome.methods)

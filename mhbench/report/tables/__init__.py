@@ -10,6 +10,7 @@ from mhbench.report.table import Table, stacked
 from mhbench.report.tables import (
     classes,
     footnotes,
+    forecasts,
     predictions,
     scores,
     setup,
@@ -81,6 +82,8 @@ def _of_dataset(outcome: Outcome, words: Wording) -> Iterator[Table]:
         yield tests.pairs(outcome, words)
     if outcome.pairs and outcome.second_level:
         yield tests.gains(outcome, words)
+    yield from forecasts.horizons(outcome, words)
+    yield from forecasts.components(outcome, words)
     yield from scores.folds(outcome, words)
     yield from scores.improvement(outcome, words)
     yield scores.extremes(outcome, words)
@@ -89,4 +92,5 @@ def _of_dataset(outcome: Outcome, words: Wording) -> Iterator[Table]:
     yield from classes.per_class(outcome, words)
     yield from classes.confusion(outcome, words)
     yield from scores.importance(outcome, words)
+    yield from forecasts.screening(outcome, words)
     yield from predictions.table(outcome)

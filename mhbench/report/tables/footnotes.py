@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from mhbench.report.analysis import Outcome
 from mhbench.report.comparison import Comparison, Ranking, second_levels
 from mhbench.report.wording import Wording
 from mhbench.study.options import ReportOptions
@@ -33,6 +34,11 @@ def missing_runs(comparison: Comparison, words: Wording) -> str:
     counts, runs = comparison.matrix.count(), len(comparison.matrix)
     short = [f"{comparison.labels[name]} ({n})" for name, n in counts.items() if n < runs]
     return words("missing_runs", methods=short) if short else ""
+
+
+def conditional(outcome: Outcome, words: Wording) -> str:
+    data = outcome.problem.data
+    return words("conditional", names=list(data.schema.known)) if data and data.schema.known else ""
 
 
 def left_out(ranking: Ranking | None, words: Wording) -> str:

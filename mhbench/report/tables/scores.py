@@ -24,7 +24,9 @@ def shown_metrics(outcome: Outcome) -> list[str]:
     if outcome.column is None:
         return ["nrmse"]
     wanted = (*outcome.results.study.extra_metrics, outcome.metric.partition("_")[2])
-    return [key for key, metric in metrics.REGRESSION.items() if not metric.extra or key in wanted]
+    keys = [key for key, metric in metrics.REGRESSION.items() if not metric.extra or key in wanted]
+    scored = outcome.scores.dropna(axis="columns", how="all")
+    return keys + [key for key in names.OF_FORECASTS if f"test_{key}" in scored]
 
 
 def means(outcome: Outcome, side: str, words: Wording) -> Table:
@@ -51,6 +53,8 @@ def means(outcome: Outcome, side: str, words: Wording) -> Table:
         words.join(
             [
                 *undefined,
+                *(words(f"{key}_note") for key in names.OF_FORECASTS if key in keys),
+                footnotes.conditional(outcome, words),
                 words("nrmse_note") if keys == ["nrmse"] else "",
                 footnotes.missing_runs(outcome, words),
                 footnotes.budgets(outcome.methods, words),
@@ -137,6 +141,7 @@ def finals(comparison: Comparison, words: Wording) -> Table:
 def improvement(outcome: Outcome, words: Wording) -> Iterator[Table]:
     """How much better each method's mean test metrics are than those of the untuned model."""
     keys = [key for key in shown_metrics(outcome) if names.metric_best(key) != "zero"]
+    keys = [key for key in keys if key not in names.OF_FORECASTS]
     samples = {key: outcome.samples(f"test_{key}") for key in keys}
     untuned = outcome.untuned
     rows: list[list[Cell]] = []

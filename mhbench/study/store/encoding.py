@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from mhbench.data.dataset import Dataset, Note, Schema
+from mhbench.data.history import History
 from mhbench.data.splitters import SPLITTERS
 from mhbench.study.results import ProblemInfo
 
@@ -36,6 +37,9 @@ def pack_problem(problem: ProblemInfo) -> bytes:
         facts["data"] = {"name": data.name, "schema": asdict(data.schema), "notes": notes}
         facts["splitter"] = {"kind": type(problem.splitter).__name__} | asdict(problem.splitter)
         arrays |= data.arrays
+        arrays |= (
+            {f"history.{k}": v for k, v in data.history.arrays.items()} if data.history else {}
+        )
     return pack(arrays, facts)
 
 
@@ -44,6 +48,10 @@ def unpack_problem(blob: bytes) -> ProblemInfo:
     facts, landscape = json.loads(arrays.pop("facts").item()), arrays.pop("landscape", None)
     if data := facts.get("data"):
         schema, notes = Schema.from_json(data["schema"]), tuple(Note(**n) for n in data["notes"])
-        facts["data"] = Dataset(**data | arrays | {"schema": schema, "notes": notes})
+        past = {
+            k.partition(".")[2]: arrays.pop(k) for k in list(arrays) if k.startswith("history.")
+        }
+        made = {"schema": schema, "notes": notes, "history": History(**past) if past else None}
+        facts["data"] = Dataset(**data | arrays | made)
         facts["splitter"] = SPLITTERS[facts["splitter"].pop("kind")](**facts["splitter"])
     return ProblemInfo(**facts, landscape=landscape)

@@ -1,0 +1,36 @@
+"""Causal VMD of a long series, against vmdpy on the same windows."""
+
+import tempfile
+import time
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+from problems import Row, seconds
+from vmdpy import VMD as theirs
+
+import mhbench
+from mhbench.models.decomposition.vmd import vmd
+
+HOURS = 10_000
+
+
+def measure() -> Iterator[Row]:
+    rng, t = np.random.default_rng(0), np.arange(HOURS)
+    load = (
+        np.sin(2 * np.pi * t / 24) + 0.5 * np.sin(2 * np.pi * t / 168) + rng.normal(0, 0.3, HOURS)
+    )
+    windows = load[: 10 * 256].reshape(10, 256)
+    ours = seconds(lambda: [vmd(each, 6, 2000) for each in windows])
+    baseline = seconds(lambda: [theirs(each, 2000, 0, 6, 0, 1, 1e-7) for each in windows])
+    yield "VMD of 256 values into 6 modes, against vmdpy", f"{baseline / ours:.0f}× faster", ""
+
+    frame = pd.DataFrame({"time": pd.date_range("2020", periods=HOURS, freq="h"), "load": load})
+    spent = {}
+    for method in "woa", "vmd-woa":
+        with tempfile.TemporaryDirectory() as folder:
+            start = time.perf_counter()
+            mhbench.compare(frame, methods=method, lags=6, runs=2, figures="none", out=folder)
+            spent[method] = time.perf_counter() - start
+    shown = f"{spent['vmd-woa']:.0f} s, {spent['vmd-woa'] / spent['woa']:.1f}× that of `woa`"
+    yield f"Two runs of `vmd-woa` on {HOURS:,} hourly values, on all cores", shown, "A few minutes"

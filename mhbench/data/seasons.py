@@ -1,0 +1,68 @@
+"""A series' period, and what it usually does at each point of it."""
+
+import numpy as np
+
+from mhbench.arrays import Floats, Ints
+from mhbench.data.dataset import Schema
+from mhbench.data.history import History
+from mhbench.data.parsing.spelling import DAY
+
+LONGEST = 400
+"""Of the periods that are looked for in a series without dates."""
+CYCLES = 5
+"""How many of the latest cycles say what is usual."""
+
+
+def period_of(history: History, schema: Schema, name: str | None = None) -> int | None:
+    """In steps, for this column or the first target: as given, by the dates, or by the data."""
+    if schema.period:
+        return schema.period if schema.period > 1 else None
+    steps = history.steps
+    values = history.values[:, schema.inputs.index(name or schema.targets[0])]
+    span, known = steps[-1] - steps[0] + 1, ~np.isnan(values)
+    if known.sum() < 6:
+        return None
+    steps, values = steps[known], values[known]
+    if periods := [each for each in _calendar(history, schema) if 2 <= each <= span / 2]:
+        level = values - np.polyval(np.polyfit(steps, values, 1), steps)
+        return min(periods, key=lambda period: _unexplained(steps, level, period))
+    # In the changes, since a level that wanders looks periodic by chance. BIC prefers the shortest.
+    follows = np.diff(steps) == 1
+    steps, changes = steps[1:][follows], np.diff(values)[follows]
+    rows = len(changes)
+    if rows < 6 or changes.std() <= 1e-9 * np.abs(values).max():
+        return None
+    costs = {
+        period: rows * np.log(_unexplained(steps, changes, period) + 1e-12 * changes.var())
+        + period * (np.log(rows) - 1)
+        + 12 * (period > 1)
+        for period in range(1, min(rows // 3, LONGEST) + 1)
+    }
+    return best if (best := min(costs, key=costs.__getitem__)) > 1 else None
+
+
+def usual(steps: Ints, values: Floats, period: int, is_text: bool = False) -> Floats:
+    """For each step modulo the period, the latest cycles' mean or commonest level; else NaN."""
+    found = np.full(period, np.nan)
+    for phase in np.unique(steps[~np.isnan(values)] % period):
+        seen = values[(steps % period == phase) & ~np.isnan(values)][-CYCLES:]
+        found[phase] = np.bincount(seen.astype(int)).argmax() if is_text else seen.mean()
+    return found
+
+
+def _calendar(history: History, schema: Schema) -> list[int]:
+    """The steps in a day, a week and a year."""
+    if history.times is None:
+        return []
+    if schema.weekdays:
+        return [5, 261]
+    day, week, year = (days * DAY / schema.step for days in (1, 7, 365.25))
+    whole = [round(count) for count in (day, week) if abs(count - round(count)) < 0.02]
+    return [*whole, round(year)]
+
+
+def _unexplained(steps: Ints, values: Floats, period: int) -> float:
+    """The variance that is left around each phase's mean."""
+    phase = steps % period
+    means = np.bincount(phase, values) / np.maximum(np.bincount(phase), 1)
+    return float(np.sum((values - means[phase]) ** 2) / max(len(values) - period, 1))

@@ -1,0 +1,110 @@
+"""Forecasts: against their horizon, as changes, and past the end of the series."""
+
+from typing import Any
+
+import numpy as np
+
+from mhbench.data.ahead import Forecast
+from mhbench.data.preparation import latest
+from mhbench.report import series
+from mhbench.report.analysis import Outcome
+from mhbench.report.figures.canvas import Canvas, Chart
+from mhbench.report.figures.marks import extremes
+from mhbench.report.figures.samples import LINE, panelled, x_ticks
+from mhbench.report.figures.series import axis_of, line
+from mhbench.report.figures.theme import COLOURS, INK, Theme
+from mhbench.report.typical import TypicalRun
+from mhbench.study.record import TEST
+
+
+def horizons(outcome: Outcome, theme: Theme) -> Chart | None:
+    if not (found := series.horizons(outcome)):
+        return None
+    steps, label = list(found), outcome.label
+    lines = {
+        theme.style(name): np.transpose(
+            [
+                runs[outcome.metric][runs.method == name].agg(["mean", "std"])
+                for runs in found.values()
+            ]
+        )
+        for name in outcome.labels
+    }
+
+    def paint(canvas: Canvas) -> None:
+        ax, handles = canvas.axes(), []
+        for style, (mean, spread) in lines.items():
+            ax.errorbar(steps, mean, spread, fmt="none", ecolor=style.colour, elinewidth=0.5)
+            handles += ax.plot(steps, mean, **style.line)
+        ax.set_xticks(steps[:: 1 + len(steps) // 13])
+        ax.grid(axis="y")
+        canvas.label(theme.say("horizon"), label)
+        canvas.legend = handles
+
+    return Chart(theme.say("horizons", metric=label, runs=len(outcome.matrix)), paint)
+
+
+def changes(outcome: Outcome, theme: Theme) -> Chart | None:
+    if "test_r2_change" not in outcome.scores or outcome.scores.test_r2_change.isna().all():
+        return None
+    run = TypicalRun.of(outcome)
+    data, scores = run.data, outcome.values("test_r2_change").loc[run.number]
+    assert data.history and data.steps is not None
+    test, (methods, which) = run.record(run.lead)["sides"] == TEST, panelled(run, theme)
+    now = data.x[test, latest(data.schema, run.target)]
+    actual = line(data.history, data.steps[test], data.y[test, outcome.column] - now)
+    panels = {
+        theme.style(method): (line(data.history, data.steps[test], said - now), scores[method])
+        for method in methods
+        for said in [run.record(method)["predicted"][test, outcome.column]]
+    }
+    axis, y_label = axis_of(data.history), theme.say("change_in", target=run.target)
+
+    def paint(canvas: Canvas) -> None:
+        across = canvas.columns + (len(panels) > 4)
+        for ax, style, (said, score) in canvas.per_method(panels, across, 0.8):
+            canvas.legend = ax.plot(*actual, color=INK, lw=0.7, label=theme.say("actual"))
+            ax.plot(*said, color=style.colour, lw=0.9)
+            ax.set_title(f"{ax.get_title()}\n" + f"R² = {score:z.2f}".replace("-", "−"))
+            x_ticks(ax, axis, 0.8 * canvas.columns / across)
+        canvas.label(theme.say(axis), y_label)
+
+    return Chart(theme.join(theme.say("changes"), which), paint)
+
+
+def ahead(forecast: Forecast, theme: Theme) -> Chart:
+    """The forecast after as much history as leaves it a fifth of the width."""
+    schema, records = forecast.series.schema, forecast.series.records
+    count, history = len(forecast.times), forecast.series.history
+    shown = slice(-max(4 * count, 60), None)
+    before = (records.clock if history.times is None else history.times)[shown]
+    known, coming = records.y[shown], forecast.past.history.values[-count:, schema.target_places]
+    assumed, axis = forecast.assumed.any(axis=1), axis_of(history)
+
+    def paint(canvas: Canvas) -> None:
+        axes = canvas.panels(schema.targets, 1, 1.7, sharex=True)
+        for ax, past, future in zip(axes, known.T, coming.T, strict=True):
+            few = extremes(past, LINE)
+            ax.plot(before[few], past[few], color=INK, lw=0.8, label=theme.say("actual"))
+            ax.plot(np.r_[before[-1:], forecast.times], np.r_[past[-1], future], color=COLOURS[0])
+            for key, rows, face in (
+                ("forecast", ~assumed, COLOURS[0]),
+                ("assumed", assumed, "white"),
+            ):
+                if rows.any():
+                    dots: dict[str, Any] = {
+                        "color": COLOURS[0],
+                        "mfc": face,
+                        "markevery": 1 + count // 60,
+                    }
+                    ax.plot(
+                        forecast.times[rows], future[rows], "o", ms=3, label=theme.say(key), **dots
+                    )
+            if schema.classes:
+                ax.set_yticks(range(len(schema.classes)), schema.classes)
+            ax.grid(axis="y")
+        x_ticks(ax, axis, canvas.columns)
+        canvas.label(theme.say(axis))
+        canvas.legend = [each for each in ax.lines if not str(each.get_label()).startswith("_")]
+
+    return Chart(theme.say("ahead"), paint)

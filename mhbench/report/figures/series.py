@@ -1,0 +1,158 @@
+"""The series itself: its drivers and its split, its memory, and its components."""
+
+from functools import partial
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy.linalg import solve_toeplitz
+
+from mhbench.arrays import Floats, Ints
+from mhbench.data.history import History
+from mhbench.data.seasons import period_of
+from mhbench.report import series
+from mhbench.report.analysis import Outcome
+from mhbench.report.figures.canvas import Canvas, Chart
+from mhbench.report.figures.marks import extremes
+from mhbench.report.figures.samples import LINE, x_ticks
+from mhbench.report.figures.theme import COLOURS, GREY, INK, PALE, Theme
+from mhbench.report.typical import TypicalRun
+from mhbench.report.wording import Wording
+from mhbench.study.record import TEST
+
+MOST_PANELS = 8
+
+
+def places(history: History, steps: Ints) -> Any:
+    return steps + 1 if history.times is None else history.times[history.steps.searchsorted(steps)]
+
+
+def line(history: History, steps: Ints, values: Floats) -> tuple[Any, Floats]:
+    """Few enough points to draw, against dates if there are any, and broken at each gap."""
+    x, ends = places(history, steps), np.flatnonzero(np.diff(steps) > 1)
+    shown = extremes(np.nan_to_num(values, nan=float(np.nanmean(values))), LINE)
+    if len(ends) < LINE:
+        shown = np.union1d(shown, np.r_[ends, ends + 1]).astype(int)
+        breaks = shown.searchsorted(ends) + 1
+        return np.insert(x[shown], breaks, x[ends]), np.insert(values[shown], breaks, np.nan)
+    return x[shown], values[shown]
+
+
+def axis_of(history: History) -> str:
+    return "step" if history.times is None else "date"
+
+
+def drivers(outcome: Outcome, theme: Theme) -> Chart | None:
+    data, splitter = outcome.problem.data, outcome.problem.splitter
+    if not (series.training(outcome) and data and data.history and splitter):
+        return None
+    schema, history = data.schema, data.history
+    levels = {column.name: column.levels for column in schema.columns}
+    numeric = [name for name in schema.inputs if not levels[name]]
+    names = list(dict.fromkeys([*schema.targets, *numeric]))
+    lines = {
+        name: line(history, history.steps, history.values[:, schema.inputs.index(name)])
+        for name in names[:MOST_PANELS]
+    }
+    assert data.steps is not None
+    tested = data.steps[[splitter.outer(data, 1, 0)[1][0], -1]]
+    period = places(history, tested)
+    axis, targets = axis_of(history), schema.targets
+
+    def paint(canvas: Canvas) -> None:
+        axes = canvas.panels(list(lines), 1, 0.55 + 0.15 * canvas.columns, sharex=True)
+        for ax, (name, (x, y)) in zip(axes, lines.items(), strict=True):
+            band = ax.axvspan(*period, color=PALE, lw=0, label=theme.say("test"))
+            style: dict[str, Any] = {"drawstyle": "steps-mid"} if levels[name] else {}
+            ax.plot(x, y, color=INK if name in targets else COLOURS[1], lw=0.7, **style)
+            if 0 < len(levels[name]) <= 6:
+                ax.set_yticks(range(len(levels[name])), levels[name])
+        x_ticks(ax, axis, canvas.columns)
+        canvas.label(theme.say(axis))
+        canvas.legend = [band]
+
+    few = theme.say("first_columns", shown=MOST_PANELS, count=len(names)) * (
+        len(names) > MOST_PANELS
+    )
+    return Chart(theme.join(theme.say("series"), few), paint)
+
+
+def autocorrelations(values: pd.Series, count: int) -> tuple[Floats, Floats]:
+    """Plain and partial, at lags from 1, of values that are indexed by their steps."""
+    centred = values.dropna() - values.mean()
+    products = [(centred * centred.set_axis(centred.index + k)).sum() for k in range(count + 1)]
+    plain = np.array(products) / products[0]
+    return plain[1:], np.array(
+        [solve_toeplitz(plain[:k], plain[1 : k + 1])[-1] for k in range(1, count + 1)]
+    )
+
+
+def autocorrelation(outcome: Outcome, theme: Theme) -> Chart | None:
+    train = series.training(outcome)
+    if not (train and train.history) or outcome.column is None:
+        return None
+    history, name = train.history, train.schema.targets[outcome.column]
+    _, is_change = series.modelled(outcome, train, outcome.column)
+    basis = history.changes if is_change else history.values
+    values = pd.Series(basis[:, train.schema.inputs.index(name)], history.steps).dropna()
+    if len(values) < 6 or values.std() <= 1e-9 * values.abs().max():
+        return None
+    period = period_of(history, train.schema, name) or 0
+    count = min(
+        max(24, 2 * period * (period <= 30), 2 * (train.schema.lags or 1)), len(values) // 2, 200
+    )
+    found, bound = autocorrelations(values, count), 1.96 / len(values) ** 0.5
+
+    def paint(canvas: Canvas) -> None:
+        axes = canvas.panels(
+            [theme.say("acf"), theme.say("pacf")], canvas.columns, 0.9, sharex=True, sharey=True
+        )
+        for ax, heights in zip(axes, found, strict=True):
+            ax.axhspan(-bound, bound, color=PALE, lw=0)
+            ax.axhline(0, color=GREY, lw=0.5)
+            ax.bar(np.arange(count) + 1, heights, 0.5, color=COLOURS[1])
+        x_ticks(ax, "step", 1)
+        canvas.label(theme.say("lag"))
+
+    what = theme.say("changes_of", target=name) if is_change else name
+    return Chart(theme.say("autocorrelation", what=what), paint)
+
+
+def components(kind: str, outcome: Outcome, theme: Theme) -> Chart | None:
+    """Of the best method with this kind of decomposition."""
+    own = {method.name for method in series.decomposed(outcome) if method.decomposition == kind}
+    run = TypicalRun.of(outcome)
+    if not (method := next((n for n in outcome.order if n in own and n in run.labels), None)):
+        return None
+    data, record, style = run.data, run.record(method), theme.style(method)
+    assert data.history and data.steps is not None
+    history, test, words = data.history, record["sides"] == TEST, Wording("tables", theme.lang)
+    titles = [
+        run.target,
+        *(series.component(str(name), words) for name in record["component_names"]),
+    ]
+    actual = [data.y, *record["components"]]
+    said = [record["predicted"][test], *record["component_forecasts"]]
+    lines = [
+        (
+            line(history, data.steps, y[:, outcome.column]),
+            line(history, data.steps[test], p[:, outcome.column]),
+        )
+        for y, p in zip(actual, said, strict=True)
+    ]
+    axis = axis_of(history)
+
+    def paint(canvas: Canvas) -> None:
+        axes = canvas.panels(titles, 1, min(0.7, 4.5 / len(titles)), sharex=True)
+        for ax, (whole, forecast) in zip(axes, lines, strict=True):
+            ax.plot(*whole, color=INK, lw=0.6, label=theme.say("actual"))
+            ax.plot(*forecast, color=style.colour, lw=0.7, alpha=0.9, label=style.label)
+            ax.locator_params("y", nbins=3)
+        x_ticks(ax, axis, canvas.columns)
+        canvas.label(theme.say(axis))
+        canvas.legend = axes[0].lines
+
+    return Chart(theme.join(theme.say("components", method=style.label), run.caption), paint)
+
+
+trend, vmd, ceemdan = (partial(components, kind) for kind in ("trend", "vmd", "ceemdan"))
