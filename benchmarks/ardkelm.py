@@ -29,7 +29,7 @@ def measure() -> Iterator[Row]:
         return objective(rng.uniform(space.lower, space.upper, (POINTS, len(space.lower))))
 
     ours = seconds(evaluations) / POINTS
-    factoring = seconds(lambda: [dpotrf(matrix, lower=True, clean=False) for _ in range(POINTS)])
+    factoring = seconds(lambda: [dpotrf(matrix, lower=True, clean=False)[1] for _ in range(POINTS)])
     shown = f"{ours * POINTS / factoring:.1f}× ({1e3 * ours:.1f} ms)"
     yield (
         f"An ARD kernel ELM's evaluation over its Cholesky factorisation, {ROWS} rows",

@@ -8,7 +8,7 @@ import numpy as np
 from mhbench.arrays import Floats
 from mhbench.data.dataset import Dataset, Schema
 from mhbench.data.history import Past
-from mhbench.data.preparation import NONE, latest
+from mhbench.data.preparation import latest, leaves_range
 from mhbench.data.seasons import period_of
 from mhbench.data.splitters import Splitter
 from mhbench.errors import UserError
@@ -78,7 +78,8 @@ class Seasonal(Model):
         data = training.data
         assert data.history
         period = period_of(data.history, data.schema) or 1
-        repeating = Repeating(period, training.preparation.anchors != NONE)
+        climbs = map(leaves_range, data.history.values[:, data.schema.target_places].T)
+        repeating = Repeating(period, np.array([*climbs]) & (not training.classifies))
         return Fit(repeating, {"period": period}, probabilistic=True)
 
     def check(self, data: Dataset, splitter: Splitter) -> None:

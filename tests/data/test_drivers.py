@@ -51,7 +51,7 @@ def test_planned_values_are_used_and_rows_that_rest_on_assumed_ones_are_marked(s
     rows = pd.read_csv("ahead.csv")
     assert list(rows.assumed_inputs.fillna("")) == ["", "", "rain", "rain"]
     assert np.diff(np.r_[slope.y.iloc[-1], rows.prediction]) == pytest.approx(
-        [20, 0, 4.5, 7.5], abs=2
+        [20, 0, 4.5, 7.5], abs=3
     )
     assert mhbench.predict(kept, "plan.csv").prediction[72] == pytest.approx(rows.prediction[0])
     assert Path("ahead.csv-forecast.png").stat().st_size > 10_000

@@ -28,14 +28,14 @@ def slope():
 def test_horizons_share_their_test_rows_and_are_scored_by_hand(slope, here):
     drawn = "horizons,changes,series,autocorrelation,correlations"
     settings = {"methods": "linear", "lags": 2, "runs": 2, "out": "out"}
-    runs = mhbench.compare(slope, horizon="1,3,14", figures=drawn, **settings)
+    runs = mhbench.compare(slope, horizon="1,3,6", figures=drawn, **settings)
     assert (runs.test_rows == 20).all()
     y, shown = (
         slope.y,
         pd.read_csv("out/tables/horizons-data-h-1.csv").set_index(["Metric", "Method"]),
     )
-    for h, back in (1, 12), (3, 12), (14, 24):
-        said = y.shift(h) + y.shift(back) - y.shift(back + h)
+    for h in 1, 3, 6:
+        said = y.shift(h) + y.shift(12) - y.shift(12 + h)
         errors, changes = (said - y)[-20:], y.diff(h)[-20:]
         run = runs[(runs.dataset == f"data (h={h})") & (runs.method == "seasonal")].iloc[0]
         assert run.test_mase == pytest.approx(errors.abs().mean() / y[: 51 - h].diff().abs().mean())
@@ -47,6 +47,19 @@ def test_horizons_share_their_test_rows_and_are_scored_by_hand(slope, here):
     assert len(list(Path("out/figures").glob("*_series.png"))) == 1
     alone = mhbench.compare(slope, figures="none", **settings)
     assert list(alone.test_rmse) == list(runs.test_rmse[:6])
+
+
+def test_beyond_one_period_the_seasonal_forecast_goes_back_two(slope, here):
+    runs = mhbench.compare(
+        slope[["date", "rain"]],
+        methods="seasonal",
+        lags=1,
+        horizon=5,
+        period=4,
+        runs=1,
+        figures="none",
+    )
+    assert runs.test_mae[0] == pytest.approx(slope.rain.diff(8)[-runs.test_rows[0] :].abs().mean())
 
 
 def test_a_level_repeats_its_season_and_a_series_without_one_has_no_such_baseline(slope, here):

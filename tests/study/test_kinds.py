@@ -21,7 +21,7 @@ def slope():
 def test_a_climbing_series_is_forecast_by_its_changes(study, slope):
     results = study(slope[::-1], methods="kelm", lags=4, runs=1)
     levels = study(slope, methods="kelm", lags=4, runs=1, changes="no").runs.iloc[0]
-    kelm, persistence = results.runs.itertuples()
+    kelm, persistence, _ = results.runs.itertuples()
     assert levels.train_r2 > 0.99 > 0 > levels.test_r2
     assert kelm.test_rmse < persistence.test_rmse / 10
     record = results.record("data", "persistence", 1)
@@ -76,7 +76,9 @@ def test_k_fold_makes_whole_repeats_and_numbers_the_folds(study):
 
 
 def test_rolling_origins_forecast_each_block_from_its_past(study, slope):
-    runs = study(slope, methods="persistence", lags=4, split="rolling", test_size=12, folds=3).runs
+    runs = study(slope, methods="persistence", lags=4, split="rolling", test_size=12, folds=3).runs[
+        :3
+    ]
     assert (list(runs.train_rows), list(runs.test_rows)) == ([104, 108, 112], [4] * 3)
     assert_allclose(runs.test_mae, np.diff(slope.slip)[-12:].reshape(3, 4).mean(axis=1))
 
