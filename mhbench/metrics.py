@@ -74,6 +74,34 @@ def smape(actual: Floats, predicted: Floats) -> float:
     return float(200 * np.mean(np.abs(predicted - actual) / np.where(size, size, 1)))
 
 
+def vaf(actual: Floats, predicted: Floats) -> float:
+    """The variance accounted for, in per cent. Unlike R², it forgives a constant offset."""
+    return (
+        float(100 * (1 - np.var(actual - predicted) / actual.var())) if np.ptp(actual) else np.nan
+    )
+
+
+def a20(actual: Floats, predicted: Floats) -> float:
+    """The share of rows whose actual value over the predicted one is from 0.8 to 1.2."""
+    return float(np.mean(np.abs(actual - predicted) <= 0.2 * np.abs(predicted) * (1 + 1e-12)))
+
+
+def willmott(actual: Floats, predicted: Floats) -> float:
+    """The index of agreement d (Willmott 1981)."""
+    reach = np.abs(predicted - actual.mean()) + np.abs(actual - actual.mean())
+    return 1 - mse(actual, predicted) / float(np.mean(reach**2)) if reach.any() else 1.0
+
+
+def of_interval(actual: Floats, lower: Floats, upper: Floats, level: float) -> dict[str, float]:
+    """Its coverage, its width over the targets' range, and its Winkler score."""
+    width, miss = upper - lower, np.maximum(lower - actual, 0) + np.maximum(actual - upper, 0)
+    return {
+        "picp": float(np.mean(miss == 0)),
+        "pinaw": float(width.mean() / (np.ptp(actual) or np.nan)),
+        "winkler": float(np.mean(width + 2 / (1 - level) * miss)),
+    }
+
+
 def skill(actual: Floats, predicted: Floats, latest: Floats) -> float:
     """The share of persistence's squared error that a forecast removes."""
     return round(1 - mse(actual, predicted) / (mse(actual, latest) or np.nan), 12)
@@ -144,6 +172,9 @@ REGRESSION = {
     "rpd": Metric("RPD", rpd, "highest", extra=True),
     "bias": Metric("Mean bias", bias, "zero", extra=True),
     "smape": Metric("sMAPE (%)", smape, extra=True),
+    "vaf": Metric("VAF (%)", vaf, "highest", extra=True),
+    "a20": Metric("a20 index", a20, "highest", extra=True),
+    "willmott": Metric("Willmott's d", willmott, "highest", extra=True),
 }
 CLASSIFICATION = {
     "accuracy": Metric("Accuracy", accuracy, "highest"),

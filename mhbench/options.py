@@ -2,7 +2,7 @@
 
 import re
 from pathlib import Path
-from typing import Annotated, Any, Self, TypeVar
+from typing import Annotated, Any, Literal, Self, TypeVar
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
@@ -25,6 +25,7 @@ Several = Annotated[tuple[T, ...], BeforeValidator(_listed)]
 """One value, a list, or a text with commas."""
 
 Folder = Annotated[Path, AfterValidator(Path.expanduser)]
+Level = Annotated[float, Field(gt=0, lt=1)]
 Count = Annotated[int, Field(ge=1)]
 
 
@@ -71,3 +72,10 @@ class Options(BaseModel):
     def part(self, kind: type["Options"]) -> dict[str, Any]:
         """The values of the settings that another class of options has too."""
         return {key: value for key, value in self if key in kind.model_fields}
+
+
+class Language(Options):
+    """The language."""
+
+    lang: Literal["en", "zh"] = "en"
+    """The language of tables, figures and sentences."""

@@ -1,8 +1,8 @@
 """Train one model and keep it."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -14,17 +14,19 @@ from joblib import Parallel, cpu_count, delayed
 from threadpoolctl import threadpool_limits
 
 from mhbench import usercode
+from mhbench.arrays import Floats, Ints
 from mhbench.data import splitters
 from mhbench.data.dataset import Dataset
 from mhbench.data.loading import load
 from mhbench.errors import UserError, warn_of_idle
 from mhbench.files import Owned
-from mhbench.methods import decomposing
+from mhbench.methods import decomposing, residuals
 from mhbench.methods.evaluation import Evaluation
 from mhbench.methods.method import Method
 from mhbench.methods.options import MethodOptions
 from mhbench.methods.parsing import parse
 from mhbench.models import saved
+from mhbench.models.intervals import Intervals
 from mhbench.models.pipeline import Pipeline
 from mhbench.report.heldout import standard_errors
 from mhbench.seeds import run_seed
@@ -87,7 +89,7 @@ def fit_and_save(
     settings = dict(settings)
     run, dataset = settings.pop("run", None), settings.pop("dataset", None)
     if isinstance(source, str | Path) and (Path(source) / store.FILE).is_file():
-        for key in settings:
+        for key in settings.keys() - {"lang"}:
             raise UserError(f"A finished run is kept as it is, so --{key} cannot apply.")
         return _from_study(Path(source), dataset, method, 1 if run is None else run, save)
     if run is not None or dataset is not None:
@@ -104,8 +106,11 @@ def fit_and_save(
         )
     splitter = splitters.choose(data, options)
     parsed.check(data, splitter)
-    emit(events.Loaded.of(data))
+    if options.interval and not data.schema.classes:
+        residuals.check(data, splitter, options.interval)
+    emit(events.Loaded.of(data, options.lang))
     read = {*parsed.settings, *(["population", "model"] if parsed.optimizer else [])}
+    read |= set() if data.schema.classes else {"interval"}
     warn_of_idle(key for key in options.changed(MethodOptions) if key not in read)
     if split := parsed.decomposition:
         trains = [*splitter.trainings(data), data.without_test_file()]
@@ -133,8 +138,31 @@ def _from_data(
         for score, each in zip(scores, done, strict=True):
             score |= standard_errors(data, splitter, each.test, each.arrays)
     importance = pd.DataFrame(shuffled, columns=list(data.schema.inputs))
+    runs_arrays = [(each.test, each.arrays) for each in done]
+    model = _with_intervals(model, data, runs_arrays, method.interval)
     result = FitResult(model, method.label, pd.DataFrame(scores), importance)
     return _saved(result, method.parameters | method.settings, save)
+
+
+def _with_intervals(
+    model: Pipeline,
+    data: Dataset,
+    runs: list[tuple[Ints, Mapping[str, Floats]]],
+    level: float | None,
+) -> Pipeline:
+    """Calibrated by the runs' errors on their test rows, each row once.
+
+    A test file serves only for scores: with one, there are errors only if a level was asked for.
+    """
+    errors = np.full(data.y.shape, np.nan)
+    for test, arrays in runs:
+        errors[test] = (data.y - arrays["predicted"])[test]
+    found = runs[0][1].get("residuals")
+    if data.fixed_test is None and not data.schema.classes:
+        found = errors[~np.isnan(errors[:, 0])]
+    if found is None:
+        return model
+    return replace(model, intervals=Intervals(found, level or 0))
 
 
 @contextmanager
@@ -151,9 +179,11 @@ def _from_study(folder: Path, dataset: str | None, method: str, run: int, save: 
     with store.reading(folder) as results, threadpool_limits(1):
         model, chosen, record = replay.model_of(results, dataset, method, run)
     problem, scores = next(p for p in results.problems if dataset in (None, p.name)), record.scores
-    if problem.data and problem.splitter and problem.splitter.test == "rows":
-        test = np.flatnonzero(record["sides"] == TEST)
+    assert problem.data and problem.splitter
+    test = np.flatnonzero(record["sides"] == TEST)
+    if problem.splitter.test == "rows":
         scores = scores | standard_errors(problem.data, problem.splitter, test, record.arrays)
+    model = _with_intervals(model, problem.data, [(test, record.arrays)], results.study.interval)
     importance = pd.DataFrame([record["importance"]], columns=list(model.schema.inputs))
     result = FitResult(model, chosen.label, pd.DataFrame([scores]), importance)
     return _saved(result, chosen.parameters, save)

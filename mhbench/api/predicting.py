@@ -1,5 +1,7 @@
 """Apply a kept model to a file."""
 
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -7,13 +9,15 @@ import numpy as np
 import pandas as pd
 
 from mhbench.api.fitting import FitResult
-from mhbench.arrays import Bools
+from mhbench.arrays import Bools, Floats
 from mhbench.data import ahead
+from mhbench.data.dataset import Note
 from mhbench.data.matching import Matched, match
 from mhbench.data.notes import quoted
 from mhbench.data.options import PredictOptions
 from mhbench.errors import UserError
 from mhbench.models import saved
+from mhbench.models.intervals import widening
 from mhbench.models.pipeline import Pipeline
 
 
@@ -33,49 +37,69 @@ def predict_after(
     options, schema = PredictOptions.parse(settings), loaded.schema
     if options.steps and not schema.lags:
         raise UserError("--steps continues a series, and this model was fitted without --lags.")
+    level = options.interval or (loaded.intervals.level if loaded.intervals else 0)
+    if level and not loaded.intervals:
+        mend = "are for numbers" if schema.classes else "need errors that this model did not keep"
+        raise UserError(f"Intervals {mend}. Fit a regression again, with --interval {level:g}.")
+    halves = loaded.intervals.half_widths(level) if loaded.intervals and level else None
     matched = match(data, schema, options)
     if not (options.steps and matched.series):
-        rows = _with_predictions(matched, loaded, {})
+        rows = _with_predictions(matched, loaded, {}, halves, options.lang)
         return rows.set_axis(data.index) if isinstance(data, pd.DataFrame) else rows, None
     found = ahead.forecast(matched.series, loaded.predict, options.steps, options.drivers)
     table, usable = pd.DataFrame({schema.time or "step": found.times}), np.ones(options.steps, bool)
-    coming = Matched(table, found.x, usable, matched.notes + found.notes, past=found.past)
+    notes = matched.notes + found.notes
+    if halves is not None:
+        wider = partial(
+            widening, matched.series.history, horizon=schema.horizon, count=options.steps
+        )
+        halves = halves * np.transpose([wider(place) for place in schema.target_places])
+        found = replace(found, half_widths=halves)
+        notes += (Note.of("commands.widened", horizon=schema.horizon),) * (
+            options.steps > schema.horizon
+        )
     assumed = _named(found.assumed, np.array(schema.inputs), usable)
-    rows = _with_predictions(coming, loaded, {"assumed_inputs": assumed} if assumed.any() else {})
-    return rows, found
+    marks = {"assumed_inputs": assumed} if assumed.any() else {}
+    coming = Matched(table, found.x, usable, notes, past=found.past)
+    return _with_predictions(coming, loaded, marks, halves, options.lang), found
 
 
-def _with_predictions(matched: Matched, model: Pipeline, marks: dict[str, Any]) -> pd.DataFrame:
-    rows, x, notes, past = matched.table, matched.x, matched.notes, matched.past
+def _with_predictions(
+    matched: Matched, model: Pipeline, marks: dict[str, Any], halves: Floats | None, lang: str
+) -> pd.DataFrame:
+    rows, x, notes, past = matched.table, matched.x, list(matched.notes), matched.past
     schema, predicted = model.schema, model.predict(x, past)
     usable = matched.usable & ~np.isnan(x).all(axis=1)
     names = np.array([column.name for column in schema.columns])
     added = {"outside_training_range": _named(model.preparation.outside(x), names, usable)}
     filled = _named(np.isnan(x), names, usable)
-    if count := (filled != "").sum():
+    if count := int((filled != "").sum()):
         added["filled_inputs"] = filled
+        lacking = quoted(dict.fromkeys(names[np.isnan(x[usable]).any(axis=0)]))
+        notes.append(Note.of("commands.filled", count=count, names=lacking))
+    if count := int(np.sum(~usable)):
+        notes.append(
+            Note.of(f"commands.{'no_history' if schema.lags else 'no_inputs'}", count=count)
+        )
     added |= marks
     if model.calibration:
         for label, shares in zip(schema.classes, model.predict_proba(x, past).T, strict=True):
             added[f"probability[{label}]"] = pd.Series(shares).where(usable)
-    for target, values in zip(schema.targets, predicted.T, strict=True):
-        shown = np.array(schema.classes)[values.astype(int)] if schema.classes else values
-        name = "prediction" if len(schema.targets) == 1 else f"prediction[{target}]"
-        name += " (model)" * (name in (*schema.inputs, *schema.targets))
-        added[name] = pd.Series(shown).where(usable)
+    said: dict[str, Any] = {}
+    if halves is not None:
+        said = {"lower": predicted - halves, "upper": predicted + halves}
+    said["prediction"] = (
+        np.array(schema.classes)[predicted.astype(int)] if schema.classes else predicted
+    )
+    for i, target in enumerate(schema.targets):
+        for name, values in said.items():
+            name += f"[{target}]" * (len(schema.targets) > 1)
+            name += " (model)" * (name in (*schema.inputs, *schema.targets))
+            added[name] = pd.Series(values[:, i]).where(usable)
     # The file may be an earlier output, whose columns are kept.
     earlier = [name for name in rows if name.replace(" (earlier)", "") in {*added, "filled_inputs"}]
     frame = rows.rename(columns={name: f"{name} (earlier)" for name in earlier}).assign(**added)
-    frame.attrs["notes"] = [note.en for note in notes]
-    if count:
-        lacking = quoted(dict.fromkeys(names[np.isnan(x[usable]).any(axis=0)]))
-        frame.attrs["notes"].append(
-            f"{count} row(s) lack a value of {lacking}, so a typical one from training stands in. "
-            "The column filled_inputs marks them."
-        )
-    if not usable.all():
-        why = "too little history before them" if schema.lags else "no inputs"
-        frame.attrs["notes"].append(f"{np.sum(~usable)} row(s) have {why}, and so no prediction.")
+    frame.attrs["notes"] = [getattr(note, lang) for note in notes]
     return frame
 
 

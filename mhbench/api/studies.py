@@ -12,6 +12,7 @@ import pandas as pd
 from mhbench.data.notes import some
 from mhbench.errors import UserError, warn_of_idle
 from mhbench.files import Owned
+from mhbench.methods.method import Method
 from mhbench.report import writer
 from mhbench.report.formats.text import frame_to_csv
 from mhbench.report.output import Folder
@@ -20,6 +21,7 @@ from mhbench.study import events, file, folder, store
 from mhbench.study.contents import RUNS, SETTINGS
 from mhbench.study.datasets import sources
 from mhbench.study.execute import run_plan
+from mhbench.study.explaining import Explainer
 from mhbench.study.naming import Origin
 from mhbench.study.options import ReportOptions, Study
 from mhbench.study.plan import Plan
@@ -42,7 +44,7 @@ class StudyResult:
         yield from self.summary.undrawn
         failures = self.results.failures.groupby(["dataset", "method", "error"], sort=False)
         for (dataset, method, error), runs in failures:
-            yield f"{method} failed in {len(runs)} run(s) on {dataset}. {error}"
+            yield f"{method} failed in {len(runs)} run{'s' * (len(runs) > 1)} on {dataset}. {error}"
 
 
 def compare(
@@ -117,7 +119,8 @@ def run_study(
         warn_of_idle(plan.idle_settings())
         run_plan(plan, out, emit, cancel)
         with store.reading(out) as results:
-            return _reported(out, _styled(results, {"jobs": study.jobs}))
+            methods = {cell.method.name: cell.method for cell in plan.cells}
+            return _reported(out, _styled(results, {"jobs": study.jobs}), methods)
 
 
 def redraw(out: Path, style: dict[str, Any]) -> StudyResult:
@@ -127,7 +130,7 @@ def redraw(out: Path, style: dict[str, Any]) -> StudyResult:
         results = _styled(stored, style)
         folder.check_is_unedited(out, None)
         Folder(out, results.study.figures).check()
-        return _reported(out, results)
+        return _reported(out, results, {})
 
 
 def _styled(results: Results, style: dict[str, Any]) -> Results:
@@ -138,8 +141,9 @@ def _styled(results: Results, style: dict[str, Any]) -> Results:
     return replace(results, study=study, restyled=restyled)
 
 
-def _reported(out: Path, results: Results) -> StudyResult:
-    summary = writer.write(results, out)
+def _reported(out: Path, results: Results, methods: dict[str, Method]) -> StudyResult:
+    explain = None if results.study.explain == "none" else Explainer(results, out, methods)
+    summary = writer.write(replace(results, explain=explain), out)
     try:
         Owned(out, "study").write(RUNS, frame_to_csv(results.runs.convert_dtypes()))
     except OSError:

@@ -6,9 +6,11 @@ from typing import Any
 from mhbench.cli.console import out, show
 from mhbench.cli.flags import with_flags
 from mhbench.data.options import DataOptions
+from mhbench.options import Language
+from mhbench.words import say
 
 
-@with_flags(DataOptions)
+@with_flags(DataOptions, Language)
 def inspect(file: str, /, *, json: bool = False, **given: Any) -> None:
     """Show how a file is read: its columns, their roles, and every decision.
 
@@ -19,14 +21,16 @@ def inspect(file: str, /, *, json: bool = False, **given: Any) -> None:
     from mhbench.data import inspection
     from mhbench.data.loading import read
 
+    lang = Language.parse({"lang": given.pop("lang", None)}).lang
     reading = read(file, DataOptions.parse(given))
     if json:
         print(dumps(inspection.summary(reading), indent=2))
         return
-    out.print(inspection.headline(reading))
-    show(inspection.columns(reading), "Columns")
-    show(inspection.first_rows(reading), "First rows")
+    out.print(inspection.headline(reading, lang))
+    show(inspection.columns(reading, lang), say("commands.columns", lang))
+    show(inspection.first_rows(reading, lang), say("commands.first_rows", lang))
     if reading.dataset.notes:
-        out.print("\nDecisions", style="bold")
+        out.print(f"\n{say('commands.decisions', lang)}", style="bold")
     for note in reading.dataset.notes:
-        out.print(f"{'Warning:' if note.warning else '-'} {note.en}", style="yellow" * note.warning)
+        mark = say("commands.warning", lang) if note.warning else "-"
+        out.print(f"{mark} {getattr(note, lang)}", style="yellow" * note.warning)

@@ -10,7 +10,9 @@ from mhbench.cli.flags import with_flags
 from mhbench.data.options import PredictOptions
 from mhbench.errors import UserError
 from mhbench.files import Owned
+from mhbench.options import Language
 from mhbench.study.options import FitOptions
+from mhbench.words import say
 
 OVERWRITE = "Replace a file even if it was edited, or mhbench did not write it."
 Overwrite = Annotated[bool, Parameter(help=OVERWRITE, negative=(), show_default=False)]
@@ -42,13 +44,16 @@ def fit(
     from mhbench.models.saved import is_model
     from mhbench.report.fit_summary import claim_importance, write_importance
 
+    lang = _language(given)
     path, inputs = Path(out).expanduser(), inputs_of(data, method, given)
     save = destination(out, overwrite, inputs)
     owned = claim_importance(path, is_model(path), overwrite, inputs)
     done = fit_and_save(data, method, save, given | {"run": run, "dataset": dataset}, Terminal())
-    for title, table in write_importance(done.label, done.scores, done.importance, path, owned):
+    for title, table in write_importance(
+        done.label, done.scores, done.importance, path, owned, lang
+    ):
         console.show(table, title)
-    console.out.print(f"\nThe model is {out}, and the importance table and chart lie beside it.")
+    console.out.print("", say("commands.kept", lang, out=out), sep="\n")
 
 
 @with_flags(PredictOptions)
@@ -73,7 +78,7 @@ def predict(
     from mhbench.report.formats.excel import frame_to_xlsx
     from mhbench.report.formats.text import frame_to_csv
 
-    out = out.expanduser()
+    out, lang = out.expanduser(), _language(given)
     writer = {".csv": frame_to_csv, ".xlsx": frame_to_xlsx}.get(out.suffix.lower())
     if not writer:
         raise UserError(f"--out must end in .csv or .xlsx, and {out.name} does not.")
@@ -84,15 +89,19 @@ def predict(
         owned.claim(f"{figure}.{suffix}", overwrite, [model, file])
     frame, forecast = predicting.predict_after(model, file, given)
     owned.write(out.name, writer(frame))
-    for suffix, content in draw_forecast(forecast).items() if forecast else ():
+    for suffix, content in draw_forecast(forecast, lang).items() if forecast else ():
         owned.write(f"{figure}.{suffix}", content)
     for note in frame.attrs["notes"]:
         console.out.print(f"- {note}")
-    if outside := (frame["outside_training_range"] != "").sum():
-        console.out.print(f"! {outside} row(s) lie outside the training range, and are marked.")
-    console.out.print(
-        f"Wrote {len(frame):,} rows to {out}" + f", and drew {figure}.png" * bool(forecast) + "."
-    )
+    if outside := int((frame["outside_training_range"] != "").sum()):
+        console.out.print("!", say("commands.outside", lang, count=outside))
+    console.out.print(say("commands.wrote", lang, count=len(frame), out=out))
+    if forecast:
+        console.out.print(say("commands.drew", lang, file=out.with_name(f"{figure}.png")))
+
+
+def _language(given: dict[str, Any]) -> str:
+    return Language.parse({"lang": given.get("lang")}).lang
 
 
 def export(model: Path, /, *, out: Path, overwrite: Overwrite = False) -> None:

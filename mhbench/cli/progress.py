@@ -7,6 +7,7 @@ from rich.progress import BarColumn, Progress, TextColumn
 
 from mhbench.cli.console import err, out
 from mhbench.study import events
+from mhbench.words import say
 
 SECONDS_BETWEEN_LINES = 10
 
@@ -49,8 +50,11 @@ class Terminal:
 
 
 def _describe(data: events.Loaded) -> None:
-    target = ", ".join(data.targets) + f" ({len(data.classes)} classes)" * bool(data.classes)
-    out.print(f"{data.name}: {data.rows:,} rows, {len(data.inputs)} inputs, target {target}")
+    target, lang = ", ".join(data.targets), data.lang
+    if data.classes:
+        target = say("commands.with_classes", lang, target=target, count=len(data.classes))
+    counts = {"rows": data.rows, "inputs": len(data.inputs)}
+    out.print(say("commands.loaded", lang, name=data.name, target=target, **counts))
     for note in data.notes:
         mark, style = ("!", "bold yellow") if note["warning"] else ("-", None)
         out.print(f"  {mark} {note[data.lang]}", style=style)

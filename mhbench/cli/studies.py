@@ -9,6 +9,7 @@ from mhbench.data.options import DataOptions
 from mhbench.functions import FunctionOptions
 from mhbench.methods.options import SweptOptions
 from mhbench.study.options import DesignOptions, ReportOptions, RunOptions
+from mhbench.words import say
 
 if TYPE_CHECKING:
     from mhbench.api.studies import StudyResult
@@ -60,13 +61,16 @@ def _run_study(settings: dict[str, Any], study_file: Path | None = None) -> int:
 
 def _conclude(result: "StudyResult") -> int:
     summary, failed = result.summary, len(result.results.failures)
+    for sentence in summary.answer:
+        out.print(f"\n{sentence}", style="bold")
     for title, table in summary.tables:
         show(table, title)
     if summary.tables:
         out.print("", *summary.findings, sep="\n")
         for warning in summary.warnings:
             out.print(f"! {warning}", style="yellow")
-        out.print(f"\nTables and figures are in {result.folder}; start with report.html.")
+        where = say("commands.results", result.results.study.lang, folder=result.folder)
+        out.print(f"\n{where}")
     elif not failed:
         out.print(f'No run has finished yet. Continue with: mhbench run "{result.folder}"')
     for trouble in result.troubles():

@@ -32,6 +32,8 @@ class Forecast:
     assumed: Bools
     """(steps, inputs): the drivers whose assumed values a step rests on, however indirectly."""
     notes: tuple[Note, ...]
+    half_widths: Floats | None = None
+    """Of its intervals, as (steps, targets)."""
 
 
 def forecast(
@@ -77,7 +79,7 @@ def _assume(series: Series, place: int, steps: Ints, coming: Floats, by_season: 
     values = history.values[:, place]
     is_text = any(column.levels for column in schema.columns if column.name == name)
     seen = values[~np.isnan(values)]
-    period = seasons.period_of(history, schema, name) if by_season else None
+    period = seasons.period_of(history, schema, name, proven=True) if by_season else None
     cycle, changes = period or 1, history.changes[:, place]
     usual = seasons.usual(history.steps, values, cycle, is_text)
     # One that gains in a cycle half of its seasonal swing, as a running total does, goes on.

@@ -8,6 +8,7 @@ import pandas as pd
 from mhbench.arrays import Floats
 from mhbench.data.loading import Reading
 from mhbench.data.notes import some
+from mhbench.words import say
 
 WIDEST = 30
 """Of a wider table, only the first and last columns are shown."""
@@ -27,24 +28,23 @@ def summary(reading: Reading) -> dict[str, Any]:
     }
 
 
-def headline(reading: Reading) -> str:
+def headline(reading: Reading, lang: str) -> str:
     facts = summary(reading)
     stored = "; ".join(f"{key} {value}" for key, value in reading.table.details.items())
-    return (
-        f"{reading.dataset.name}{f' ({stored})' if stored else ''}: {facts['rows']:,} rows, "
-        f"{len(facts['inputs'])} input(s), target {facts['target']}"
-    )
+    name = reading.dataset.name + f" ({stored})" * bool(stored)
+    counts = {"rows": facts["rows"], "inputs": len(facts["inputs"])}
+    return say("commands.loaded", lang, name=name, target=facts["target"], **counts)
 
 
-def columns(reading: Reading) -> pd.DataFrame:
+def columns(reading: Reading, lang: str) -> pd.DataFrame:
     """Each column's number, name, role and values."""
     schema, records = reading.dataset.schema, reading.records
     levels = {column.name: column.levels for column in schema.columns}
     described = {
-        name: ("input", *_described(values, levels[name]))
+        name: ("input", *_described(values, levels[name], lang))
         for name, values in zip(schema.inputs, records.values.T, strict=True)
     } | {
-        name: ("target", *_described(values, schema.classes))
+        name: ("target", *_described(values, schema.classes, lang))
         for name, values in zip(schema.targets, records.y.T, strict=True)
     }
     described = {
@@ -52,15 +52,17 @@ def columns(reading: Reading) -> pd.DataFrame:
         schema.time or "": ("time", "", ""),
     } | described
     lines: list[tuple[object, ...]] = [
-        (number, name, *described.get(name, ("left out", "", "")))
+        (number, name, say(f"commands.{role}", lang), *rest)
         for number, name in enumerate(reading.table.columns, 1)
+        for role, *rest in [described.get(name, ("left_out", "", ""))]
     ]
     if len(lines) > WIDEST:
         lines[WIDEST - 6 : -5] = [("…",) * 5]
-    return pd.DataFrame(lines, columns=["#", "column", "role", "values", "missing"], dtype=str)
+    heads = (say(f"commands.{key}", lang) for key in ("column", "role", "values", "missing"))
+    return pd.DataFrame(lines, columns=["#", *heads], dtype=str)
 
 
-def first_rows(reading: Reading, count: int = 5) -> pd.DataFrame:
+def first_rows(reading: Reading, lang: str, count: int = 5) -> pd.DataFrame:
     """The top of the table, as it was written, under the spreadsheet's row numbers."""
     table = reading.table
     names = list(table.columns)
@@ -71,10 +73,10 @@ def first_rows(reading: Reading, count: int = 5) -> pd.DataFrame:
     )
     if shown != names:
         top.insert(5, "…", "…", allow_duplicates=True)
-    top.insert(0, "row", table.rows[:count], allow_duplicates=True)
+    top.insert(0, say("commands.row", lang), table.rows[:count], allow_duplicates=True)
     return top.fillna("")
 
 
-def _described(values: Floats, levels: tuple[str, ...]) -> tuple[str, str]:
-    span = some(levels) or f"{np.nanmin(values):.6g} to {np.nanmax(values):.6g}"
+def _described(values: Floats, levels: tuple[str, ...], lang: str) -> tuple[str, str]:
+    span = some(levels) or say("commands.span", lang, low=np.nanmin(values), high=np.nanmax(values))
     return span, str(np.isnan(values).sum() or "")

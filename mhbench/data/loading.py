@@ -120,7 +120,9 @@ def _interpret(reader: Reader, options: DataOptions) -> tuple[Schema, Records]:
         roles.check_orientation(table, inputs, y)
     limits.check_cells(len(y), len(inputs) * (options.lags or 1))
     (horizon,) = options.horizon
-    ahead = roles.choose_known(reader, inputs, by_name, options)
+    # Without a time column a row's position is its time, so rows left out become gaps.
+    clock = clock if time else np.flatnonzero(known) + 1.0
+    ahead = roles.choose_known(reader, inputs, by_name, clock, options)
     schema = Schema(
         columns=tuple(
             replace(column, lag=lag)
@@ -142,8 +144,6 @@ def _interpret(reader: Reader, options: DataOptions) -> tuple[Schema, Records]:
         group=group,
         period=options.period,
     )
-    # Without a time column a row's position is its time, so rows left out become gaps.
-    clock = clock if time else np.flatnonzero(known) + 1.0
     x, groups = np.array([*inputs.values()]).T, grouping.labels(reader, group) if group else None
     records = Records(x, y, reader.table.rows, clock, dated, groups)
     return with_step(schema, records) if options.lags else schema, records

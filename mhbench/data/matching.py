@@ -23,7 +23,8 @@ from mhbench.data.variables import Reader
 from mhbench.errors import UserError
 
 _ADDED = re.compile(
-    r"(outside_training_range|(filled|assumed)_inputs|probability\[.*\]|prediction(\[.*\])?)"
+    r"(outside_training_range|(filled|assumed)_inputs|probability\[.*\]"
+    r"|(lower|upper|prediction)(\[.*\])?)"
     r"( \(earlier\))*"
 )
 """The columns that `predict` adds, which its output has when it is read again."""

@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field
 
-from mhbench.options import Count, Options, Several
+from mhbench.options import Count, Language, Level, Options, Several
 
 
 def _whole_if_file(value: Any) -> Any:
@@ -71,9 +71,11 @@ class DataOptions(FileOptions):
     """The steps in a series' season, or 1 for none. Default: from its dates or training rows."""
 
 
-class PredictOptions(FileOptions):
-    """Forecasting past the end of a series."""
+class PredictOptions(FileOptions, Language):
+    """What is predicted."""
 
+    interval: Level | None = None
+    """Add prediction intervals at this level, such as 0.9. Default: that given to fit, if any."""
     steps: Annotated[int, Field(ge=1, le=100_000)] | None = None
     """For a series, forecast this many steps past the file's end instead."""
     drivers: Literal["season", "hold"] = "season"

@@ -201,7 +201,11 @@ def read_inputs(
 
 
 def choose_known(
-    reader: Reader, inputs: dict[Column, Floats], targets: dict[str, Floats], options: DataOptions
+    reader: Reader,
+    inputs: dict[Column, Floats],
+    targets: dict[str, Floats],
+    clock: Floats,
+    options: DataOptions,
 ) -> list[str]:
     """The drivers that are given at the forecast's own step. None may give the target away."""
     names, columns = reader.table.select(options.known), {each.name: each for each in inputs}
@@ -212,8 +216,9 @@ def choose_known(
         values = inputs[columns[name]]
         for target, y in targets.items():
             is_classes = bool(columns[target].levels)
-            pairs = [(values, y), (values[1:], np.diff(y)), (values[1:], -np.diff(y))]
-            if any(suspects.is_copy(*pair, is_classes) for pair in pairs[: 1 if is_classes else 3]):
+            if suspects.is_copy(values, y, is_classes) or (
+                not is_classes and suspects.is_change(values, y, clock)
+            ):
                 raise UserError(
                     f"'{name}' is '{target}', or its change, in another form. To know it ahead is "
                     "to know the answer, so leave it out of --known."

@@ -1,6 +1,7 @@
 """A series' period, and what it usually does at each point of it."""
 
 import numpy as np
+from scipy.special import fdtri
 
 from mhbench.arrays import Floats, Ints
 from mhbench.data.dataset import Schema
@@ -13,8 +14,13 @@ CYCLES = 5
 """How many of the latest cycles say what is usual."""
 
 
-def period_of(history: History, schema: Schema, name: str | None = None) -> int | None:
-    """In steps, for this column or the first target: as given, by the dates, or by the data."""
+def period_of(
+    history: History, schema: Schema, name: str | None = None, proven: bool = False
+) -> int | None:
+    """In steps, for this column or the first target: as given, by the dates, or by the data.
+
+    With `proven`, a period of the calendar counts only if the values follow it.
+    """
     if schema.period:
         return schema.period if schema.period > 1 else None
     steps = history.steps
@@ -23,15 +29,23 @@ def period_of(history: History, schema: Schema, name: str | None = None) -> int 
     if known.sum() < 6:
         return None
     steps, values = steps[known], values[known]
-    if periods := [each for each in _calendar(history, schema) if 2 <= each <= span / 2]:
-        level = values - np.polyval(np.polyfit(steps, values, 1), steps)
-        return min(periods, key=lambda period: _unexplained(steps, level, period))
-    # In the changes, since a level that wanders looks periodic by chance. BIC prefers the shortest.
     follows = np.diff(steps) == 1
-    steps, changes = steps[1:][follows], np.diff(values)[follows]
+    changes = steps[1:][follows], np.diff(values)[follows]
+    varies = follows.sum() >= 6 and changes[1].std() > 1e-9 * np.abs(values).max()
+    own = _of_changes(*changes) if varies else None
+    levels = steps, values - np.polyval(np.polyfit(steps, values, 1), steps)
+    periods = [each for each in _calendar(history, schema) if 2 <= each <= span / 2]
+    if proven:
+        periods = [p for p in periods if _shows(*levels, p) or (varies and _shows(*changes, p))]
+    dated = min(periods, key=lambda period: _unexplained(*levels, period), default=None)
+    if dated and own and _unexplained(*changes, own) < 0.8 * _unexplained(*changes, dated):
+        return own
+    return dated or own
+
+
+def _of_changes(steps: Ints, changes: Floats) -> int | None:
+    """In the changes, since a level that wanders looks periodic by chance. BIC prefers it short."""
     rows = len(changes)
-    if rows < 6 or changes.std() <= 1e-9 * np.abs(values).max():
-        return None
     costs = {
         period: rows * np.log(_unexplained(steps, changes, period) + 1e-12 * changes.var())
         + period * (np.log(rows) - 1)
@@ -39,6 +53,13 @@ def period_of(history: History, schema: Schema, name: str | None = None) -> int 
         for period in range(1, min(rows // 3, LONGEST) + 1)
     }
     return best if (best := min(costs, key=costs.__getitem__)) > 1 else None
+
+
+def _shows(steps: Ints, values: Floats, period: int) -> bool:
+    """Whether the phases' means differ, by an F test at the 1% level."""
+    free, left = len(values) - period, _unexplained(steps, values, period)
+    between = (len(values) * values.var() - left * free) / (period - 1)
+    return bool(free > 0 and between > left * fdtri(period - 1, free, 0.99))
 
 
 def usual(steps: Ints, values: Floats, period: int, is_text: bool = False) -> Floats:

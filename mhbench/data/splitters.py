@@ -79,9 +79,9 @@ class Splitter(ABC):
         trains = sorted((train for train, _ in splits), key=len)
         # In time order, groups can leave a longer training side without folds too.
         for train in trains if self.ordered and data.groups is not None else trains[:1]:
-            self._check_folds(data.take(train))
+            self.check_folds(data.take(train))
 
-    def _check_folds(self, train: Dataset) -> None:
+    def check_folds(self, train: Dataset) -> None:
         if len(train) < FOLDS or len(self.inner(train, np.random.default_rng(0))) < FOLDS:
             mend = (
                 ", --lags or --horizon"
@@ -120,7 +120,8 @@ class Splitter(ABC):
                     ("group", "--group none") if data.schema.group else ("row", "--repeats apart")
                 )
                 raise UserError(
-                    f"{data.name}: class '{label}' has only {distinct} distinct {unit}(s), and "
+                    f"{data.name}: class '{label}' has only {distinct} distinct "
+                    f"{unit}{'s' * (distinct != 1)}, and "
                     f"needs {fewest} to be fitted, validated and tested. Add rows, or merge or "
                     "remove the class" + (f", or add {undo}." if len(members) >= fewest else ".")
                 )

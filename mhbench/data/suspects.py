@@ -79,6 +79,18 @@ def _fences(low: float, high: float) -> tuple[float, float]:
     return max(low - reach, by_ratio), high + reach
 
 
+def is_change(x: Floats, y: Floats, clock: Floats) -> bool:
+    """Whether x is y's change, rate or growth, since the step before or until the next."""
+    order = np.argsort(clock)[: np.count_nonzero(~np.isnan(clock))]
+    x, y, apart = x[order], y[order], np.diff(clock[order])
+    follows = (apart > 0) & (apart < 1.5 * np.median(apart)) if len(apart) else apart > 0
+    before, change = y[:-1][follows], np.diff(y)[follows]
+    forms = [change, change / apart[follows]]
+    if (y > 0).all():
+        forms += [change / before, np.log1p(change / before)]
+    return any(is_copy(own[follows], form, False) for own in (x[1:], x[:-1]) for form in forms)
+
+
 def is_copy(x: Floats, y: Floats, classes: bool) -> bool:
     """Whether x is y under other labels; or in other units, up to the rounding of both."""
     every = 1 + len(y) // 5000

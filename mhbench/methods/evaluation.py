@@ -1,7 +1,8 @@
 """Train on one split's training rows, then score: the only place that test rows reach."""
 
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -9,8 +10,9 @@ from mhbench import metrics
 from mhbench.arrays import Floats, Ints
 from mhbench.data.dataset import Dataset
 from mhbench.data.splitters import Splitter
-from mhbench.methods import forecasts
+from mhbench.methods import forecasts, residuals
 from mhbench.methods.method import Method
+from mhbench.models.intervals import Intervals
 from mhbench.models.pipeline import Pipeline
 from mhbench.seeds import run_seed, stream
 
@@ -41,13 +43,19 @@ class Evaluation:
         predicted = model.predict(data.x, data.past)
         if not np.isfinite(predicted).all():
             raise FloatingPointError("The model predicts values that are not finite numbers.")
+        if method.interval and not data.schema.classes:
+            errors = residuals.held_out(method, data.take(train), splitter, own_seed, cores)
+            model = replace(model, intervals=Intervals(errors, method.interval))
         probabilities = model.predict_proba(data.x, data.past) if data.schema.classes else None
         return cls(data, train, test, model, predicted, seconds, own_seed, probabilities)
 
-    @property
+    @cached_property
     def arrays(self) -> dict[str, Floats]:
-        """What it says of every row, by the names in a run's record."""
+        """What it says of the rows, by the names in a run's record."""
         found = {"predicted": self.predicted, "probabilities": self.probabilities}
+        if intervals := self.model.intervals:
+            found["residuals"] = intervals.residuals
+            found["half_widths"] = intervals.half_widths(intervals.level)
         return {name: array for name, array in found.items() if array is not None}
 
     def scores(self) -> dict[str, float]:
@@ -66,10 +74,23 @@ class Evaluation:
         }
         if schema.lags and not schema.classes:
             scores |= forecasts.scores(self.data, self.predicted, sides, suffixes)
+        scores |= self._interval_scores(suffixes)
         if y.shape[1] > 1:
             overall = {f"{s}_nrmse": self._error(r, self.predicted[r]) for s, r in sides.items()}
             return overall | scores
         return scores
+
+    def _interval_scores(self, suffixes: list[str]) -> dict[str, float]:
+        if not (intervals := self.model.intervals):
+            return {}
+        actual, said = self.data.y[self.test].T, self.predicted[self.test].T
+        return {
+            f"test_{name}{suffix}": value
+            for suffix, y, p, half in zip(
+                suffixes, actual, said, self.arrays["half_widths"], strict=True
+            )
+            for name, value in metrics.of_interval(y, p - half, p + half, intervals.level).items()
+        }
 
     def importance(self) -> Floats:
         """How much the test error grows when an input is shuffled, all its columns together."""

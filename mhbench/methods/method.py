@@ -46,6 +46,8 @@ class Method:
     """Its model's other name, such as svm, if that was typed."""
     decomposition: Decomposition | None = None
     """Each of its components gets the rest of the method, and a part of the budget."""
+    interval: float | None = None
+    """The level of the prediction intervals that its runs are scored on."""
 
     def __post_init__(self) -> None:
         if self.decomposition and self.model.naive:
@@ -137,7 +139,7 @@ class Method:
         """A hash of its parameters, and of all the code that it runs."""
         improved = self.improvements and (Improved, sorted(self.improvements))
         parts = self.plain_optimizer, self.model, improved, self.selects, self.decomposition
-        return fingerprint(*parts, self.limits)
+        return fingerprint(*parts, self.limits, self.interval)
 
     def check(self, data: Dataset, splitter: Splitter) -> None:
         """Refuse data that it does not suit."""

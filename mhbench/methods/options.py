@@ -7,7 +7,7 @@ from pydantic import Field, create_model
 from mhbench.models import DEFAULT, MODELS
 from mhbench.models.base import settings_of
 from mhbench.models.decomposition import DECOMPOSITIONS
-from mhbench.options import Options, Several
+from mhbench.options import Level, Options, Several
 
 
 class SearchOptions(Options):
@@ -19,6 +19,8 @@ class SearchOptions(Options):
     """Evaluations per run. Default: the model's own, which is 3000 for the ELM."""
     target_fitness: float | None = None
     """Stop a search once its fitness is this low."""
+    interval: Level | None = None
+    """Add conformal prediction intervals at this level, such as 0.9."""
     population: Annotated[int, Field(ge=2, le=10_000)] | None = None
     """Every optimizer's population size. Default: 30, or with a small budget its square root."""
 

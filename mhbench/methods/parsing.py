@@ -14,11 +14,11 @@ from mhbench.models import ALIASES, IMPROVEMENTS, MODELS, TUNED, selection
 from mhbench.models.base import Model, settings_of
 from mhbench.models.decomposition import DECOMPOSITIONS
 from mhbench.models.estimator import Estimator, as_model
-from mhbench.models.tunable import TunableModel
+from mhbench.models.tunable import TunableModel, population_for
 from mhbench.optimizers import Improved, parameters, registry
 
 FUNCTION_BUDGET = 3000
-EQUAL_FOR_ALL = ("budget", "target_fitness")
+EQUAL_FOR_ALL = ("budget", "target_fitness", "interval")
 """Settings that no single method may change, or the comparison would not be fair."""
 RESERVED = ("use", "name", "label", *MethodOptions.model_fields)
 """The keys of a method's table that are not its optimizer's parameters."""
@@ -42,16 +42,20 @@ def parse(
         return _undecomposed(table, settings, on_functions)
     if on_functions:
         raise UserError(f"'{table['name']}' decomposes a series, and a test function is none.")
-    method = _undecomposed(table | {"use": table["use"][prefix.end() :]}, settings, on_functions)
     kind = DECOMPOSITIONS[prefix[1].lower()]
     options = MethodOptions.parse(settings | {k: table[k] for k in _settings(kind) & table.keys()})
     values = {key: getattr(options, key) for key in _settings(kind)}
     decomposition = kind(**values | ({"seed": seed} if "seed" in parameters.defaults(kind) else {}))
+    rest = table | {"use": table["use"][prefix.end() :]}
+    method = _undecomposed(rest, settings, on_functions, decomposition.usual_count)
     table = method.table | {"use": table["use"]}
     return replace(method, stem=prefix[0] + method.stem, table=table, decomposition=decomposition)
 
 
-def _undecomposed(table: dict[str, Any], settings: dict[str, Any], on_functions: bool) -> Method:
+def _undecomposed(
+    table: dict[str, Any], settings: dict[str, Any], on_functions: bool, parts: int = 1
+) -> Method:
+    """`parts` is the number of searches that will share its budget."""
     options = MethodOptions.parse(settings)
     stem, head, suffix, additions = _taken_apart(table["use"])
     improvements = tuple(name for name in additions if name not in (*IMPROVEMENTS, selection.NAME))
@@ -78,13 +82,25 @@ def _undecomposed(table: dict[str, Any], settings: dict[str, Any], on_functions:
         mine = {key: given.pop(key) for key in list(given) if is_model or key in own}
         model = _made(found, {key: getattr(options, key) for key in _settings(found)} | mine)
     if is_model:
-        return Method(stem, None, model, table=table, alias=alias)
+        return Method(stem, None, model, table=table, alias=alias, interval=options.interval)
     budget = options.budget or (model.budget if model else FUNCTION_BUDGET)
-    usual = model.population(budget) if model and isinstance(head, str | type) else None
+    if budget < parts:
+        raise UserError(f"'{table['name']}' has {parts} components to search. Raise --budget.")
+    usual = None
+    if model and isinstance(head, str | type):
+        usual = model.population(budget) if parts == 1 else population_for(budget // parts)
     optimizer = registry.create(head, given, options.population or usual)
     limits, selects = (budget, options.target_fitness), selection.NAME in additions
-    parts = optimizer, model, improvements, refinements
-    return Method(stem, *parts, *limits, table, selects=selects, alias=alias)
+    pieces = optimizer, model, improvements, refinements
+    return Method(
+        stem,
+        *pieces,
+        *limits,
+        table,
+        selects=selects,
+        alias=alias,
+        interval=options.interval if model else None,
+    )
 
 
 def reference(given: Any) -> str:

@@ -98,6 +98,7 @@ def require_period(name: str, data: Dataset, splitter: Splitter) -> None:
     history = splitter.trainings(data)[0].history
     if not (history and period_of(history, data.schema)):
         raise UserError(
-            f"'{name}' needs a season, and the training rows of {data.name} show none that they "
-            "hold twice. Give its length in steps with --period."
+            f"'{name}' needs a season, and the training rows of {data.name} at horizon "
+            f"{data.schema.horizon} show none that they hold twice. "
+            "Give its length in steps with --period."
         )

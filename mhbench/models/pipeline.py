@@ -9,6 +9,7 @@ from mhbench.data.preparation import NONE, Preparation
 from mhbench.errors import UserError
 from mhbench.models.base import Fit, Forecaster
 from mhbench.models.calibration import Calibration
+from mhbench.models.intervals import Intervals
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,6 +20,7 @@ class Pipeline:
     preparation: Preparation
     fit: Fit
     calibration: Calibration | None = None
+    intervals: Intervals | None = None
 
     def predict(self, x: Floats, past: Past | None = None) -> Floats:
         """Targets in their own units, or class indices, for rows like `Dataset.x` and `.past`."""

@@ -18,6 +18,7 @@ from mhbench.models.base import Fit
 from mhbench.models.calibration import Calibration
 from mhbench.models.decomposition import DECOMPOSITIONS
 from mhbench.models.decomposition.summed import Summed
+from mhbench.models.intervals import Intervals
 from mhbench.models.pipeline import Pipeline
 
 FORMAT = 2
@@ -39,7 +40,8 @@ def _outline(model: Pipeline, prefix: str, arrays: dict[str, Any]) -> dict[str, 
     """Its part of the header. Its arrays join the others, and a component's have a prefix."""
     predictor, calibration = model.fit.predictor, model.calibration
     outline = {"predictor": predictor.kind, "calibration": calibration and asdict(calibration)}
-    parts = {"preparation": model.preparation}
+    parts: dict[str, Any] = {"preparation": model.preparation}
+    parts |= {"intervals": model.intervals} if model.intervals else {}
     if isinstance(predictor, Summed):
         outline["decomposition"] = predictor.decomposition.name, asdict(predictor.decomposition)
         outline["parts"] = [_outline(p, f"{k}-", arrays) for k, p in enumerate(predictor.parts)]
@@ -98,6 +100,7 @@ def _model(header: dict[str, Any], arrays: dict[str, Any]) -> Pipeline:
             predictor = PREDICTORS[outline["predictor"]](**fields(f"{prefix}predictor"))
         calibration = Calibration(**outline["calibration"]) if outline.get("calibration") else None
         preparation = Preparation(**fields(f"{prefix}preparation"))
-        return Pipeline(schema, preparation, Fit(predictor), calibration)
+        intervals = Intervals(**own) if (own := fields(f"{prefix}intervals")) else None
+        return Pipeline(schema, preparation, Fit(predictor), calibration, intervals)
 
     return pipeline(header, "")

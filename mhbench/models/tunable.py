@@ -20,6 +20,11 @@ from mhbench.models.training import Training
 from mhbench.task import Objective, Optimizer, Task, minimize
 
 
+def population_for(budget: int) -> int | None:
+    """About as many members as generations. The usual thirty need 900 evaluations."""
+    return max(6, round(budget**0.5)) if budget < 900 else None
+
+
 @dataclass(frozen=True)
 class TunableModel(Model):
     """A model with a space that any optimizer can search."""
@@ -27,6 +32,8 @@ class TunableModel(Model):
     role: ClassVar[Role] = "untuned"
     budget: ClassVar[int] = 300
     """The default number of evaluations."""
+    sizes_itself: ClassVar[bool] = False
+    """Whether `settled` chooses by validation error."""
 
     fitness: Literal["auto", "cv", "holdout", "loo", "train"] = setting(
         "auto",
@@ -51,8 +58,8 @@ class TunableModel(Model):
         return "cv" if self.fitness == "auto" else self.fitness
 
     def population(self, budget: int) -> int | None:
-        """Every optimizer's default size; None leaves each its own. Thirty need 900 evaluations."""
-        return max(6, round(budget**0.5)) if budget < 900 else None
+        """Every optimizer's default size; None leaves each its own."""
+        return population_for(budget)
 
     def objective(self, training: Training, space: Space) -> Objective:
         """A population's fitness, by refitting on each fold. Override it with a quicker way."""

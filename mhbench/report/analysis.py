@@ -1,7 +1,7 @@
 """A study's results, analysed once for tables, findings and figures alike."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from math import floor, log10
 from typing import Any
@@ -15,6 +15,7 @@ from mhbench.report import names, optima
 from mhbench.report.comparison import Comparison, Ranking, ranking_of
 from mhbench.report.heldout import RowTest
 from mhbench.report.optima import SOLVED
+from mhbench.report.wording import Wording
 from mhbench.stats.significance import DIGITS
 from mhbench.stats.verdicts import PairTest
 from mhbench.study.options import Study
@@ -38,6 +39,8 @@ class Outcome(Comparison):
     """The metric that was asked for, if some run lacks it, as MAPE with a zero target."""
     methods: tuple[MethodInfo, ...]
     """Those with a finished run, in the study's order: the columns of `matrix`."""
+    explained: str
+    """The method whose inputs are explained."""
 
     @property
     def column(self) -> int | None:
@@ -123,10 +126,10 @@ class Outcome(Comparison):
 
     @cached_property
     def importance(self) -> pd.DataFrame:
-        """The best method's permutation importance, (runs, inputs); empty if there is none."""
+        """The explained method's permutation importance, (runs, inputs); empty if there is none."""
         if self.problem.data is None or self.target is not None:
             return pd.DataFrame()
-        rows = [record["importance"] for record in self.records(self.order[0], 100)]
+        rows = [record["importance"] for record in self.records(self.explained, 100)]
         return pd.DataFrame(rows, columns=list(self.problem.data.schema.inputs))
 
     @cached_property
@@ -175,11 +178,13 @@ class Analysis:
 
     def __init__(self, results: Results) -> None:
         self.wrong_optima = optima.wrong(results)
-        self.results = results = optima.corrected(results)
         self.options: Study = results.study
+        typed = {method.name: method.label for method in results.methods}
+        self.results = results = _translated(optima.corrected(results))
         self.labels = {method.name: method.label for method in results.methods}
-        given = self.options.reference
-        self.reference = names.method_name(given, self.labels) if given else next(iter(self.labels))
+        given, explained = self.options.reference, self.options.explain
+        self.reference = names.method_name(given, typed) if given else next(iter(self.labels))
+        self._explained = names.explained_name(explained, typed) or self.reference
         asked = self.options.metric
         self._asked_metric = asked and names.metric_column(asked, names.testable(results.problems))
         parts = [
@@ -259,14 +264,16 @@ class Analysis:
         resampled = (
             problem.splitter and problem.splitter.test == "resampled" and metric.startswith("test_")
         )
+        reference = self.reference if self.reference in labels else methods[0].name
         return Outcome(
+            explained=self._explained if self._explained in labels else reference,
             title=title,
             slug=slug,
             label=names.metric_label(metric, self.options.lang),
             best=names.metric_best(metric),
             matrix=matrix[list(labels)],
             labels=labels,
-            reference=self.reference if self.reference in labels else methods[0].name,
+            reference=reference,
             options=self.options,
             on_rows=problem.data is not None,
             test_ratio=scores.test_rows.sum() / scores.train_rows.sum() if resampled else None,
@@ -283,3 +290,12 @@ class Analysis:
 def _several_targets(problem: ProblemInfo) -> tuple[str, ...]:
     targets = problem.data.schema.targets if problem.data is not None else ()
     return targets if len(targets) > 1 else ()
+
+
+def _translated(results: Results) -> Results:
+    local = Wording("glossary", results.study.lang).label
+    methods = (
+        replace(m, label=local(m.label), family=local(m.family), model_label=local(m.model_label))
+        for m in results.methods
+    )
+    return replace(results, methods=tuple(methods))

@@ -6,7 +6,9 @@ import numpy as np
 import pandas as pd
 
 from mhbench.arrays import Floats
+from mhbench.report import names
 from mhbench.report.analysis import Outcome
+from mhbench.report.explained import Explained
 from mhbench.report.typical import TypicalRun, relative_error
 from mhbench.study.record import TEST, TRAIN, UNUSED
 
@@ -18,13 +20,20 @@ def files(outcome: Outcome) -> dict[str, str]:
     has = {
         "curves": outcome.target is None and outcome.having("search", "random"),
         "predictions": outcome.column is not None,
+        "shap": Explained.of(outcome),
     }
     return {kind: f"exports/{kind}-{outcome.slug}.csv" for kind in has if has[kind]}
 
 
 def frames(outcome: Outcome) -> Iterator[tuple[str, pd.DataFrame]]:
     for kind, path in files(outcome).items():
-        yield path, (_curves if kind == "curves" else _predictions)(outcome)
+        if kind != "shap":
+            yield path, (_curves if kind == "curves" else _predictions)(outcome)
+        elif found := Explained.of(outcome):
+            yield path, found.frame(found.output)
+            classes = found.data.schema.classes
+            for output, slug in enumerate(names.slugs(classes) if len(classes) > 2 else ()):
+                yield f"{path.removesuffix('.csv')}-{slug}.csv", found.frame(output)
 
 
 def _curves(outcome: Outcome) -> pd.DataFrame:
@@ -51,6 +60,12 @@ def _predictions(outcome: Outcome) -> pd.DataFrame:
         predicted, used = record["predicted"][:, outcome.column], record["sides"] != UNUSED
         columns[f"{label} predicted (run {run.number})"] = shown(predicted).where(used)
         columns[f"{label} side"] = pd.Series(record["sides"]).map(SIDES)
+        if "half_widths" in record.arrays:
+            half = record["half_widths"][outcome.column]
+            for end, sign in ("lower", -1), ("upper", 1):
+                errors[f"{label} {end}"] = np.where(
+                    record["sides"] == TEST, predicted + sign * half, np.nan
+                )
         if not len(classes):
             error = relative_error(actual, predicted)
             errors[f"{label} relative error (%)"] = np.where(used, error, np.nan)

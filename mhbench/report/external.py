@@ -59,8 +59,8 @@ def write(table: pd.DataFrame, source: str, options: StatsOptions) -> Summary:
     ]
     told = [
         said.join(read),
-        *([footnotes.verdicts(repeated, headed)] if repeated else []),
-        *(said("on", problem=c.title, finding=findings.winner(c, said)) for c in repeated),
+        *filter(None, [key := footnotes.key(repeated, headed)]),
+        *(findings.winner(comparison, said) for comparison in repeated),
         *(table.note for table in made if table.slug == "ranks"),
         *([findings.of_ranking(ranking, said)] if ranking else []),
     ]
@@ -68,7 +68,7 @@ def write(table: pd.DataFrame, source: str, options: StatsOptions) -> Summary:
     if not options.out:
         return summary
     with Folder(options.out, options.figures, "stats") as folder:
-        folder.put_tables(made, options.lang)
+        folder.put_tables(made, options.lang, key)
         drawn = figures.draw_external(repeated, ranking, folder)
     undrawn = figures.undrawn(options, drawn, external=True)
     return replace(summary, skipped=folder.skipped, undrawn=undrawn)

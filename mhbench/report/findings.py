@@ -7,9 +7,10 @@ import numpy as np
 
 from mhbench.report.analysis import Analysis, Outcome
 from mhbench.report.comparison import Comparison, Ranking
+from mhbench.report.explained import attempt
 from mhbench.report.names import inline
 from mhbench.report.tables import footnotes
-from mhbench.report.wording import Wording, numeral
+from mhbench.report.wording import Wording, in_text, numeral
 from mhbench.stats.ranks import ranks
 from mhbench.stats.significance import pairs_needed
 from mhbench.stats.verdicts import TIE, TOO_FEW, PairTest
@@ -26,7 +27,7 @@ SENTENCES = {
     "−−": "loses",
     TOO_FEW: "untested",
 }
-"""Only those of a double sign may speak of beating, winning or significance."""
+"""Only those of a double sign may speak of significance."""
 ANSWERS = {
     "++": "won",
     "+": "ahead_here",
@@ -35,6 +36,28 @@ ANSWERS = {
     "−−": "lost",
     TOO_FEW: "untried",
 }
+
+
+def answer(analysis: Analysis, words: Wording) -> list[str]:
+    """The short verdict with which a report opens."""
+    if analysis.ranking:
+        return [words.join(_leader(analysis.ranking, words))]
+    first = (each for each in analysis.highlighted if not each.problem.is_later_horizon)
+    return [winner(outcome, words, short=True) for outcome in first]
+
+
+def advice(analysis: Analysis, words: Wording) -> list[str]:
+    """What the study lacks, and what to type for it. None of this belongs in a paper."""
+    unmatched = [method for outcome in analysis.wholes for method in _unmatched(outcome)]
+    alone = [m.label for m in analysis.results.methods if m.decomposition and not m.undecomposed]
+    wanted = list(dict.fromkeys(method.baseline for method in unmatched))
+    said = [words("add_random", baseline=wanted) if wanted else ""]
+    said.append(words("add_plain", methods=alone) if alone else "")
+    for outcome in analysis.outcomes:
+        if isinstance(why := attempt(outcome)[1], str):
+            method = outcome.labels[outcome.explained]
+            said.append(words("unexplained", method=method, problem=outcome.title, why=why))
+    return list(filter(None, said))
 
 
 def of_study(analysis: Analysis, words: Wording) -> list[str]:
@@ -51,30 +74,26 @@ def of_study(analysis: Analysis, words: Wording) -> list[str]:
         _random_across(analysis, words),
         *_ablations_across(analysis, words),
         _centre_bias(analysis, words),
-        footnotes.budgets(analysis.results.methods, noted),
     ]
     return list(filter(None, found))
 
 
 def of_outcome(outcome: Outcome, words: Wording) -> list[str]:
     found = [words.join([winner(outcome, words), _best_search(outcome, words)])]
-    found += [*_against_persistence(outcome, words), *_against_random(outcome, words)]
-    found += [
-        _decompositions(outcome, words),
-        _transfer(outcome, words),
-        *_ablations(outcome, words),
-    ]
-    found.append(footnotes.conditional(outcome, words.tables))
+    found += [*_against_naive(outcome, words), *_against_random(outcome, words)]
+    found += [_decompositions(outcome, words), _transfer(outcome, words)]
+    found += [*_ablations(outcome, words), footnotes.conditional(outcome, words.tables)]
     if outcome.declined:
         asked = inline(words.metric(outcome.declined))
         found.append(words("declined", asked=asked, metric=inline(outcome.label)))
     return list(filter(None, found))
 
 
-def winner(comparison: Comparison, words: Wording) -> str:
+def winner(comparison: Comparison, words: Wording, short: bool = False) -> str:
     """Who has the best mean, and how that method fares against each of the others."""
     first, *others = comparison.order
     values = {"metric": inline(comparison.label), "value": float(comparison.matrix[first].mean())}
+    values["problem"] = comparison.title
     if not others:
         return words("alone", method=comparison.labels[first], **values)
     places = ranks(comparison.mean_losses[comparison.order].to_numpy())
@@ -84,14 +103,16 @@ def winner(comparison: Comparison, words: Wording) -> str:
         needed = pairs_needed(comparison.pairs, comparison.options.alpha)
         said.append(words("too_few_runs", needed=needed))
     else:
-        said += _by_verdict(comparison, first, others, words)
+        said += _by_verdict(comparison, first, others, words, "" if short else "over")
     return words.join(said)
 
 
-def _by_verdict(comparison: Comparison, one: str, others: list[str], words: Wording) -> list[str]:
+def _by_verdict(
+    comparison: Comparison, one: str, others: list[str], words: Wording, span: str = "over"
+) -> list[str]:
     """A sentence for each verdict that one method has against others."""
     found = {comparison.labels[other]: comparison.compare(one, other) for other in others}
-    return _sentences(comparison, found, SENTENCES, "over", words, one=comparison.labels[one])
+    return _sentences(comparison, found, SENTENCES, span, words, one=comparison.labels[one])
 
 
 def _sentences(
@@ -108,20 +129,24 @@ def _sentences(
         if alike := {label: test for label, test in found.items() if test.verdict == sign}:
             key = name if comparison.on_rows else name.removesuffix("_here")
             said.append(words(key, others=list(alike), **values))
-            said += [_allowed(comparison, alike, span, words)] if sign == TIE else []
+            if sign == TIE and span:
+                said.append(_allowed(comparison, alike, span, words, *values.values()))
     return said
 
 
-def _allowed(comparison: Comparison, found: dict[str, PairTest], span: str, words: Wording) -> str:
+def _allowed(
+    comparison: Comparison, found: dict[str, PairTest], span: str, words: Wording, method: str
+) -> str:
     spans = _spans({label: test.allowed for label, test in found.items()}, span, words)
     name = "allowed" if comparison.second_level else "allowed_median"
     level = footnotes.confidence(comparison.options)
-    return words(name, spans=spans, metric=inline(comparison.label), level=level) if spans else ""
+    whose, metric = words(f"whose_{span}", method=method), inline(comparison.label)
+    return words(name, spans=spans, metric=metric, level=level, whose=whose) if spans else ""
 
 
 def _spans(ends: dict[str, tuple[float, float]], span: str, words: Wording) -> list[str]:
     return [
-        words(span, method=label, low=numeral(low, 3), high=numeral(high, 3))
+        words(span, method=label, low=in_text(numeral(low, 3)), high=in_text(numeral(high, 3)))
         for label, (low, high) in ends.items()
         if np.isfinite(low - high) and (low or high)  # scores that always tied bound nothing
     ]
@@ -147,7 +172,8 @@ def _challenge(
     said = _sentences(outcome, found, ANSWERS, "for", words, base=base.label)
     verdicts = {test.verdict for test in found.values()}
     unshown = outcome.second_level and verdicts and not verdicts & {"++", TOO_FEW}
-    return words.join([words("none_shown", base=base.label) if unshown else "", *said])
+    concluded = unshown and len(verdicts) > 1
+    return words.join([*said, words("none_shown", base=base.label) if concluded else ""])
 
 
 def _against_random(outcome: Outcome, words: Wording) -> Iterator[str]:
@@ -155,17 +181,21 @@ def _against_random(outcome: Outcome, words: Wording) -> Iterator[str]:
     baselines = {method.name: outcome.baseline(method, "random") for method in searches}
     for base in outcome.having("random"):
         if rivals := [method for method in searches if baselines[method.name] is base]:
-            yield words.join([words("ask_random"), _challenge(outcome, base, rivals, words)])
-    unmatched = [method for method in searches if baselines[method.name] is None]
-    if unmatched and outcome.problem.data is not None and outcome.target is None:
-        wanted = dict.fromkeys(m.baseline for m in unmatched)
-        yield words("no_random", methods=[m.label for m in unmatched], baseline=list(wanted))
+            said = words("ask_random", base=base.label), _challenge(outcome, base, rivals, words)
+            yield words.join(said)
+    if unmatched := _unmatched(outcome):
+        yield words("no_random", methods=[method.label for method in unmatched])
 
 
-def _against_persistence(outcome: Outcome, words: Wording) -> Iterator[str]:
+def _unmatched(outcome: Outcome) -> list[MethodInfo]:
+    """The searches on a dataset that have no random search beside them."""
+    searches = outcome.having("search") if outcome.problem.data and outcome.target is None else []
+    return [method for method in searches if not outcome.baseline(method, "random")]
+
+
+def _against_naive(outcome: Outcome, words: Wording) -> Iterator[str]:
     for base in outcome.methods:
-        if base.naive:
-            rivals = [method for method in outcome.methods if not method.naive]
+        if base.naive and (rivals := [method for method in outcome.methods if not method.naive]):
             yield words.join([words(f"ask_{base.model}"), _challenge(outcome, base, rivals, words)])
 
 
@@ -174,8 +204,6 @@ def _decompositions(outcome: Outcome, words: Wording) -> str:
     for method in outcome.methods:
         if (plain := method.undecomposed) in outcome.labels:
             said += _by_verdict(outcome, method.name, [str(plain)], words)
-        elif method.decomposition:
-            said.append(words("no_plain", method=method.label, prefix=method.decomposition))
     return words.join([words("ask_decomposition"), *said]) if said else ""
 
 
@@ -183,7 +211,7 @@ def _ablations(outcome: Outcome, words: Wording) -> Iterator[str]:
     for full in outcome.methods:
         if variants := [name for name in full.ablations if name in outcome.labels]:
             said = _by_verdict(outcome, full.name, variants, words)
-            yield words.join([words("ask_ablation"), *said])
+            yield words.join([words("ask_ablation", method=full.label), *said])
 
 
 def _transfer(outcome: Outcome, words: Wording) -> str:
@@ -213,28 +241,38 @@ def _transfer(outcome: Outcome, words: Wording) -> str:
     if found.too_few:
         return ""
     answer = {2: "reached_surely", 1: "reached", 0: "not_shown"}.get(found.level, "reversed")
-    allowed = "" if found.level else _allowed(outcome, {base.label: found}, "over", words)
-    return words.join(
-        [words("ask_transfer"), change, words(answer, verdict=found.verdict), allowed]
+    allowed = (
+        "" if found.level else _allowed(outcome, {base.label: found}, "over", words, method.label)
     )
+    return words.join([change, words(answer), allowed])
 
 
-def of_ranking(ranking: Ranking, words: Wording) -> str:
-    mean_ranks, labels = ranking.mean_ranks, ranking.labels
-    (first, *others), reference = mean_ranks.index, ranking.reference
-    tops = [labels[name] for name, rank in mean_ranks.items() if rank == mean_ranks[first]]
-    problems = words.tables(ranking.slug)
-    differ = ranking.friedman.p < ranking.options.alpha
-    said = [
+def _leader(ranking: Ranking, words: Wording) -> list[str]:
+    mean_ranks, differ = ranking.mean_ranks, ranking.friedman.p < ranking.options.alpha
+    tops = [ranking.labels[name] for name, rank in mean_ranks.items() if rank == mean_ranks.min()]
+    return [
         words(
             "best_rank" if len(tops) == 1 else "best_rank_shared",
             count=len(ranking.ranks),
-            problems=problems,
+            problems=words.tables(ranking.slug),
             methods=tops,
-            rank=f"{mean_ranks[first]:.2f}",
+            rank=f"{mean_ranks.min():.2f}",
         ),
-        words("friedman_differ" if differ else "friedman_same", p=numeral(ranking.friedman.p, 3)),
+        words(
+            "friedman_differ" if differ else "friedman_same",
+            p=in_text(numeral(ranking.friedman.p, 3)),
+        ),
     ]
+
+
+def of_ranking(ranking: Ranking, words: Wording) -> str:
+    mean_ranks, problems, said = (
+        ranking.mean_ranks,
+        words.tables(ranking.slug),
+        _leader(ranking, words),
+    )
+    (first, *others), reference = mean_ranks.index, ranking.reference
+    differ = ranking.friedman.p < ranking.options.alpha
     if ranking.too_few(reference):
         said.append(words("too_few_problems", problems=problems, needed=ranking.needed(reference)))
         return words.join(said)
@@ -296,16 +334,16 @@ def _ablations_across(analysis: Analysis, words: Wording) -> Iterator[str]:
                 other = analysis.labels[name]
                 said.append(words(f"tally{ending}", one=full.label, other=other, **counts))
         if said:
-            yield words.join([words("ask_ablation"), *said])
+            yield words.join([words("ask_ablation", method=full.label), *said])
 
 
 def _centre_bias(analysis: Analysis, words: Wording) -> str:
     if analysis.shift_ratios.empty:
         return ""
     biased = [
-        f"{analysis.labels[name]} ({numeral(ratio, 3)})"
+        f"{analysis.labels[name]} ({in_text(numeral(ratio, 3))})"
         for name, ratio in analysis.centre_bias.items()
         if ratio > BIASED
     ]
     finding = words("biased", methods=biased) if biased else words("unbiased")
-    return words.join([finding, words("ranked_shifted")])
+    return words.join([finding, words("ranked_shifted") if biased else ""])

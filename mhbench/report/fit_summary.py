@@ -10,8 +10,9 @@ import pandas as pd
 from mhbench.files import Owned
 from mhbench.report.figures import FORMATS, draw_importance
 from mhbench.report.formats.text import frame_to_csv
-from mhbench.report.names import METRICS, metric_label
+from mhbench.report.names import METRICS
 from mhbench.report.table import Number
+from mhbench.report.wording import Wording
 
 MOST_INPUTS_SHOWN = 15
 _TABLE = r"input,mean,std\r\n([^\r]+,[-+.e\d]*,[-+.e\d]*\r\n)+"
@@ -37,48 +38,51 @@ def _came_with(model: Path, file: Path) -> bool:
 
 
 def write_importance(
-    label: str, scores: pd.DataFrame, importance: pd.DataFrame, model: Path, owned: Owned
+    label: str, scores: pd.DataFrame, importance: pd.DataFrame, model: Path, owned: Owned, lang: str
 ) -> list[tuple[str, pd.DataFrame]]:
     """Write the importance table and chart beside the model, and return the tables to print."""
-    error = (
-        "error rate" if "test_accuracy" in scores else "RMSE" if "test_rmse" in scores else "NRMSE"
-    )
+    words = Wording("commands", lang)
+    error = "RMSE" if "test_rmse" in scores else "NRMSE"
+    error = words("error_rate") if "test_accuracy" in scores else error
     ranked = importance[importance.mean().sort_values(ascending=False).index]
     table = ranked.agg(["mean", "std"]).T.reset_index(names="input")
-    files = {"csv": frame_to_csv(table)} | draw_importance(list(ranked), ranked.to_numpy(), error)
-    for suffix, content in files.items():
+    chart = draw_importance(list(ranked), ranked.to_numpy(), error, lang)
+    for suffix, content in ({"csv": frame_to_csv(table)} | chart).items():
         owned.write(f"{model.name}-importance.{suffix}", content)
 
-    known = [f"test_{k}" for k in (*(k for k, m in METRICS.items() if not m.extra), "skill")]
+    known = [*(key for key, metric in METRICS.items() if not metric.extra), "skill", "picp"]
     estimates = [
         (
-            metric_label(key.removeprefix("test_"), "en")
-            + (f" of {target[:-1]}" if target else ""),
-            _spread(scores[column], scores.get(f"se_{column}")),
+            words("of_target", metric=words.metric(key), target=target[:-1])
+            if target
+            else words.metric(key),
+            _spread(scores[column], scores.get(f"se_{column}"), words),
         )
-        for column in scores
-        for key, _, target in [column.partition("[")]
+        for column in scores.filter(regex="^test_")
+        for key, _, target in [column.removeprefix("test_").partition("[")]
         if key in known
     ]
-    rises = [(name, _spread(ranked[name])) for name in ranked.columns[:MOST_INPUTS_SHOWN]]
-    title = f"{label} on held-out rows that its search never saw, over {len(scores)} run(s)"
+    rises = [
+        (name, _spread(ranked[name], None, words)) for name in ranked.columns[:MOST_INPUTS_SHOWN]
+    ]
+    title = words("estimates", method=words.label(label), runs=len(scores))
     has_noise = scores.filter(regex="^se_test_").notna().any(axis=None)
     return [
         (
-            title + "; ± includes those rows' own noise" * bool(has_noise),
-            pd.DataFrame(estimates, columns=["Metric", "Estimate"]),
+            title + words("with_noise") * bool(has_noise),
+            pd.DataFrame(estimates, columns=words.each("metric", "estimate")),
         ),
         (
-            "Importance of the inputs, on those rows",
-            pd.DataFrame(rises, columns=["Input", f"Rise in {error} when shuffled"]),
+            words("importance"),
+            pd.DataFrame(rises, columns=[words("variable"), words("rise", error=error)]),
         ),
     ]
 
 
-def _spread(values: pd.Series, errors: pd.Series | None = None) -> str:
+def _spread(values: pd.Series, errors: pd.Series | None, words: Wording) -> str:
     """The mean ± the runs' deviation, joined with the standard `errors` of their test rows."""
     if values.isna().any():
-        return "not defined: a target is zero, or all are equal"
+        return words("undefined")
     mean = Number.mean(values.to_numpy())
     if errors is None:
         return str(mean)

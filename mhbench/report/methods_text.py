@@ -1,146 +1,121 @@
-"""How the study was done: a methods paragraph for a paper, with numbered references."""
+"""How the study was done, in the sentences that the page and the manuscript share."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from string import Template
+from typing import Any
 
+import numpy as np
 import pandas as pd
 
+from mhbench.data.splitters import distinct
 from mhbench.models import selection
+from mhbench.report import series
 from mhbench.report.analysis import Analysis, Outcome
 from mhbench.report.comparison import second_levels
+from mhbench.report.explained import Explained
 from mhbench.report.names import inline
+from mhbench.report.references import SECOND_LEVELS, SOURCES, References
 from mhbench.report.tables import footnotes
 from mhbench.report.tuned import Parameter, criteria, short
 from mhbench.report.wording import Wording
 from mhbench.study.results import MethodInfo
 
-SOURCES = {
-    "wilcoxon": "Wilcoxon, F. (1945). Individual comparisons by ranking methods. "
-    "Biometrics Bulletin 1(6), 80–83.",
-    "holm": "Holm, S. (1979). A simple sequentially rejective multiple test procedure. "
-    "Scandinavian Journal of Statistics 6(2), 65–70.",
-    "nadeau": "Nadeau, C. and Bengio, Y. (2003). Inference for the generalization error. "
-    "Machine Learning 52, 239–281.",
-    "diebold": "Diebold, F. X. and Mariano, R. S. (1995). Comparing predictive accuracy. "
-    "Journal of Business & Economic Statistics 13(3), 253–263.",
-    "newey": "Newey, W. K. and West, K. D. (1987). A simple, positive semi-definite, "
-    "heteroskedasticity and autocorrelation consistent covariance matrix. "
-    "Econometrica 55(3), 703–708.",
-    "harvey": "Harvey, D., Leybourne, S. and Newbold, P. (1997). Testing the equality of "
-    "prediction mean squared errors. International Journal of Forecasting 13(2), 281–291.",
-    "kunsch": "Künsch, H. R. (1989). The jackknife and the bootstrap for general stationary "
-    "observations. The Annals of Statistics 17(3), 1217–1241.",
-    "demsar": "Demšar, J. (2006). Statistical comparisons of classifiers over multiple data sets. "
-    "Journal of Machine Learning Research 7, 1–30.",
-    "kudela": "Kudela, J. (2022). A critical problem in benchmarking and analysis of evolutionary "
-    "computation methods. Nature Machine Intelligence 4, 1238–1245.",
-}
-SECOND_LEVELS = {
-    "resampled": ["nadeau"],
-    "diebold": ["diebold", "newey", "harvey"],
-    "paired": [],
-    "jackknife": ["kunsch"],
-}
-"""The sources of each test behind a double sign."""
-
-
-def _span(values: Sequence[float], form: str = ".0f") -> str:
-    return "–".join(dict.fromkeys(f"{end:{form}}" for end in (min(values), max(values))))
+MOST_NAMED = 12
 
 
 class MethodsText:
-    def __init__(self, analysis: Analysis) -> None:
-        self._analysis, self._study = analysis, analysis.options
-        self._words = Wording("methods", self._study.lang)
-        self.references: list[str] = []
-        parts = [*self._design(), *self._data(), *self._searches(), *self._tests()]
-        self.paragraph = self._words.join(parts)
+    """Each part cites as it is called, so call them in the order in which they are read."""
 
-    def _cite(self, *sources: str) -> str:
-        self.references += [
-            source for source in dict.fromkeys(sources) if source not in self.references
+    def __init__(self, analysis: Analysis, cite: Callable[..., str] | None = None) -> None:
+        self._analysis, self._study, self._results = analysis, analysis.options, analysis.results
+        self._words, self.references = Wording("methods", self._study.lang), References()
+        self._cite = cite or self.references.cite
+        self._searches = [m for m in self._results.methods if m.role in ("search", "random")]
+        self._firsts = [each for each in analysis.wholes if not each.problem.is_later_horizon]
+
+    @property
+    def paragraph(self) -> str:
+        parts = [*self.design(cited=True), *self.data(), *self.models(), *self.searches()]
+        parts += [said for each in self._analysis.wholes[:3] for said in self.tuned(each)]
+        return self._words.join([*parts, *self.tests(), *self.extras()])
+
+    def design(self, cited: bool) -> Iterator[str]:
+        words, results = self._words, self._results
+        methods = [
+            words.join([m.label, self._cite(*m.citations) if cited else ""])
+            for m in results.methods
         ]
-        numbers = sorted({self.references.index(source) + 1 for source in sources})
-        return f"[{', '.join(map(str, numbers))}]" if numbers else ""
-
-    def _design(self) -> Iterator[str]:
-        words, results = self._words, self._analysis.results
-        space = "" if words.lang == "zh" else " "
-        methods = [f"{m.label}{space}{self._cite(*m.citations)}".strip() for m in results.methods]
-        problems = [problem.name for problem in results.problems]
-        noun = words.tables(self._analysis.noun)
-        where = problems if len(problems) <= 12 else words("many", count=len(problems), noun=noun)
-        yield words("compared", methods=methods, problems=where, runs=self._study.runs)
+        problems, noun = list(map(series.title, self._firsts)), words.tables(self._analysis.noun)
+        many = words("many", count=len(problems), noun=noun)
+        where = problems if len(problems) <= MOST_NAMED else many
+        key = "compared" if len(methods) > 1 else "evaluated"
+        yield words(key, methods=methods, problems=where, runs=self._study.runs)
+        cells = pd.concat([results.runs, results.failures])[["dataset", "method"]]
+        planned = self._study.runs * len(cells.drop_duplicates())
+        if len(results.runs) < planned:
+            yield words("incomplete", planned=planned, finished=len(results.runs))
         if any(problem.shifted_as for problem in results.problems):
             yield words("shifted", source=self._cite(SOURCES["kudela"]))
 
-    def _data(self) -> Iterator[str]:
-        words = self._words
-        splits: dict[tuple[str, int], dict[str, float]] = {}
-        details = []
-        for outcome in self._analysis.wholes:
-            data, splitter = outcome.problem.data, outcome.problem.splitter
+    def data(self) -> Iterator[str]:
+        words, splits = self._words, dict[tuple[str, int], dict[str, float]]()
+        tables = [(o, o.problem.data, o.problem.splitter) for o in self._firsts]
+        for outcome, data, splitter in tables:
             if data is None or splitter is None:
                 return
             # The folds of one repeat together make up the test period.
             share = 100 * outcome.scores.test_rows.mean() * splitter.folds / len(data)
-            splits.setdefault((splitter.name, splitter.folds), {})[outcome.title] = share
-            if group := data.schema.group:
-                kept = "grouped_folds" if splitter.name == "fixed" else "grouped"
-                details.append(words(kept, problem=outcome.title, group=group))
-            if lags := data.schema.lags:
-                horizon = data.schema.horizon
-                details.append(words("series", problem=outcome.title, lags=lags, horizon=horizon))
-                details.append(self._changes(outcome))
-                details.append(footnotes.conditional(outcome, words.tables))
+            splits.setdefault((splitter.name, splitter.folds), {})[series.title(outcome)] = share
         for (name, folds), shares in splits.items():
-            span, repeats = f"{_span(list(shares.values()))}%", self._study.runs // folds
+            span = self._span(f"{end:.0f}%" for end in (min(shares.values()), max(shares.values())))
+            repeats = self._study.runs // folds
             yield words(
                 f"split_{name}", problems=list(shares), share=span, folds=folds, repeats=repeats
             )
-        yield from dict.fromkeys(details)
+        classes = [o for o in self._firsts if o.problem.kind == "classification"]
+        if drawn := [o.title for o in classes if o.problem.split in ("random", "kfold")]:
+            yield words("stratified", problems=drawn)
+        for outcome in self._firsts:
+            yield from self._dependence(outcome)
+        datasets = [data for _, data, _ in tables if data]
+        yield words("filled") if any(np.isnan(data.x).any() for data in datasets) else ""
+        has_text = any(column.levels for data in datasets for column in data.schema.columns)
+        yield words("encoded") if has_text else ""
         yield words("prepared", scaling=words.each(*self._settings("scaling")))
-        weighted = [
-            method.label
-            for method in self._analysis.results.methods
-            if method.options.get("class_weight") == "balanced" and not method.naive
-        ]
-        if classes := [o for o in self._analysis.wholes if o.problem.kind == "classification"]:
-            yield words("balanced", methods=weighted) if weighted else ""
-            yield words("probabilities") if "test_auc" in classes[0].scores else ""
 
-    def _changes(self, outcome: Outcome) -> str:
-        """Persistence is computed as a change of zero, and models nothing."""
-        models = [
-            method.name
-            for method in outcome.methods
-            if not method.naive and not method.decomposition
-        ]
-        changed = outcome.scores.changes[outcome.scores.method.isin(models)]
-        return self._words("changes" if changed.all() else "some_changes") if changed.any() else ""
+    def _dependence(self, outcome: Outcome) -> Iterator[str]:
+        """How its rows hang together: by groups, by repeats or in time."""
+        words, data, splitter = self._words, outcome.problem.data, outcome.problem.splitter
+        assert data and splitter
+        if group := data.schema.group:
+            kept = "grouped_folds" if splitter.name == "fixed" else "grouped"
+            yield words(kept, problem=outcome.title, group=group)
+        if lags := data.schema.lags:
+            steps = list(series.horizons(outcome)) or [data.schema.horizon]
+            ahead = {"horizons": list(map(str, steps)), "most": max(steps)}
+            yield words("series", problem=series.title(outcome), lags=lags, **ahead)
+            yield words("series_direct") if len(steps) > 1 else ""
+            # A naive forecast models nothing, and each component decides for itself.
+            models = [m.name for m in outcome.methods if not (m.naive or m.decomposition)]
+            changed = outcome.scores.changes[outcome.scores.method.isin(models)]
+            yield words("changes" if changed.all() else "some_changes") if changed.any() else ""
+            yield footnotes.conditional(outcome, words.tables)
+        elif not splitter.ordered and (count := len(data) - 1 - int(distinct(data.x).max())):
+            yield words(f"repeats_{splitter.repeats}", problem=outcome.title, count=count)
 
-    def _searches(self) -> Iterator[str]:
-        words, results = self._words, self._analysis.results
+    def models(self) -> Iterator[str]:
+        words, methods = self._words, self._results.methods
         yield from self._described("description")
         yield from self._described("decomposition_description")
-        if any(method.decomposition for method in results.methods):
-            yield words("causal")
-        searches = [method for method in results.methods if method.role in ("search", "random")]
-        if not searches:
-            return
-        if self._analysis.noun == "datasets":
-            for model in dict.fromkeys(method.model for method in searches):
-                yield from self._tuned([method for method in searches if method.model == model])
-            yield from self._fitness(searches)
-        budgets = list(dict.fromkeys(str(method.budget) for method in searches))
-        yield words("budget" if len(budgets) == 1 else "budgets", budget=budgets)
-        if self._study.target_fitness is not None:
-            yield words("target", fitness=self._study.target_fitness)
-        if outside := [m.label for m in results.methods if m.role in ("gradient", "reference")]:
-            yield words("outside", methods=outside)
+        yield words("causal") if any(method.decomposition for method in methods) else ""
+        if classes := [o for o in self._analysis.wholes if o.problem.kind == "classification"]:
+            balanced = (m for m in methods if m.options.get("class_weight") == "balanced")
+            if weighted := [method.label for method in balanced if not method.naive]:
+                yield words("balanced", methods=weighted)
+            yield words("probabilities") if "test_auc" in classes[0].scores else ""
 
     def _described(self, field: str) -> Iterator[str]:
-        results = self._analysis.results
+        results = self._results
         texts = {m.name: getattr(m, field).get(self._words.lang) for m in results.methods}
         for text in dict.fromkeys(filter(None, texts.values())):
             alike = [m for m in results.methods if texts[m.name] == text]
@@ -148,54 +123,83 @@ class MethodsText:
             if len(runs):
                 yield self._filled(Template(text), alike, runs)
 
-    def _tuned(self, methods: list[MethodInfo]) -> Iterator[str]:
-        """One model's ranges, and on a few datasets the values that its first method chose."""
-        words, lead = self._words, min(methods, key=lambda method: bool(method.decomposition))
-        runs = {
-            o.title: o.tunings[lead.name] for o in self._analysis.wholes if lead.name in o.tunings
-        }
-        covered = list(Parameter.all_of([run for each in runs.values() for run in each]))
-        if not any(each.values for each in covered):
-            return
-        spans = dict.fromkeys(words("within", name=p.name, range=p.span(words)) for p in covered)
-        yield words("ranges", model=lead.model_label, ranges=list(spans))
-        for title, tunings in runs.items() if len(runs) <= 3 else ():
-            alone = [p for p in Parameter.all_of(tunings) if p.values and not p.part]
-            values = [f"{each.name} = {short(each.typical)}" for each in alone]
-            key = "medians" if all(each.is_number for each in alone) else "typicals"
-            yield words(key, method=lead.label, problem=title, values=values) if values else ""
-
-    def _fitness(self, searches: list[MethodInfo]) -> Iterator[str]:
-        words = self._words
-        kinds = criteria(self._analysis.wholes, words)
-        if len(kinds) == 1:
-            yield words("fitness", fitness=next(iter(kinds)))
-        elif kinds:
-            parts = [words("for", fitness=kind, methods=who) for kind, who in kinds.items()]
-            yield words("fitnesses", fitnesses=words("semicolon").join(parts))
-        if selecting := [m.label for m in searches if selection.NAME in m.refinements]:
-            yield words("selected", methods=selecting)
-
     def _filled(self, text: Template, methods: list[MethodInfo], runs: pd.DataFrame) -> str:
         """A model's own sentence, with the span of what its runs chose, or else its settings."""
         values = {}
         for key in text.get_identifiers():
             own = runs.filter(regex=rf"^{key}(\[|$)")  # each component has its column
             chosen = pd.to_numeric(pd.Series(own.to_numpy().ravel()), errors="coerce").dropna()
-            given = self._settings(key, methods)
+            given = self._words.listed(list(map(self._words.term, self._settings(key, methods))))
             values[key] = (
-                _span(chosen.tolist(), ".4g") if len(chosen) else self._words.listed(given)
+                self._span(map(short, chosen.agg(["min", "max"]))) if len(chosen) else given
             )
         return text.safe_substitute(values)
 
-    def _settings(self, key: str, methods: Sequence[MethodInfo] = ()) -> list[str]:
-        """The values of a setting in use: a method may have its own, and a sweep has several."""
-        among = methods or self._analysis.results.methods
-        values = [m.parameters[key] for m in among if key in m.parameters]
-        values = values or [getattr(self._study, key, "")]
-        return list(dict.fromkeys(f"{v:g}" if isinstance(v, float) else str(v) for v in values))
+    def searches(self) -> Iterator[str]:
+        words, searches = self._words, self._searches
+        if not searches:
+            return
+        if self._analysis.noun == "datasets":
+            yield from self._ranges()
+            kinds = criteria(self._analysis.wholes, words)
+            parts = [words("for", fitness=kind, methods=who) for kind, who in kinds.items()]
+            if len(kinds) > 1:
+                yield words("fitnesses", fitnesses=words("semicolon").join(parts))
+            elif kinds:
+                yield words("fitness", fitness=next(iter(kinds)))
+            if selecting := [m.label for m in searches if selection.NAME in m.refinements]:
+                yield words("selected", methods=selecting)
+        sizes = {
+            m.label: m.parameters.get("population_size") for m in searches if m.role != "random"
+        }
+        yield self._by_value("population", "size", sizes)
+        yield self._by_value("budget", "budget", {m.label: m.budget for m in searches})
+        if self._study.target_fitness is not None:
+            yield words("target", fitness=self._study.target_fitness)
+        methods = self._results.methods
+        if outside := [m.label for m in methods if m.role in ("gradient", "reference")]:
+            yield words("outside", methods=outside)
 
-    def _tests(self) -> Iterator[str]:
+    def _by_value(self, sentence: str, field: str, values: dict[str, Any]) -> str:
+        """One value for all methods, or each with its methods."""
+        words, known = self._words, dict.fromkeys(filter(None, values.values()))
+        if len({*values.values()}) == len(known) == 1:
+            return words(sentence, **{field: next(iter(known))})
+        parts = [
+            words(f"{sentence}_of", methods=[k for k in values if values[k] == v], **{field: v})
+            for v in known
+        ]
+        return (
+            words(f"{sentence}s", **{f"{field}s": words("semicolon").join(parts)}) if parts else ""
+        )
+
+    def _leads(self) -> list[MethodInfo]:
+        """Each model's first search, undecomposed if there is one."""
+        ordered = sorted(self._searches, key=lambda method: bool(method.decomposition))
+        return list({method.model: method for method in reversed(ordered)}.values())[::-1]
+
+    def _ranges(self) -> Iterator[str]:
+        words = self._words
+        for lead in self._leads():
+            runs = [run for o in self._analysis.wholes for run in o.tunings.get(lead.name, [])]
+            covered = list(Parameter.all_of(runs))
+            if any(each.values for each in covered):
+                spans = (
+                    words("within", name=p.term(lead, words), range=p.span(words)) for p in covered
+                )
+                yield words("ranges", model=lead.model_label, ranges=list(dict.fromkeys(spans)))
+
+    def tuned(self, outcome: Outcome) -> Iterator[str]:
+        """The values that each model's first search chose."""
+        words = self._words
+        for lead in self._leads():
+            found = Parameter.all_of(outcome.tunings.get(lead.name, []))
+            if alone := [each for each in found if each.values and not each.part]:
+                values = [f"{each.term(lead, words)} = {short(each.typical)}" for each in alone]
+                key = "medians" if all(each.is_number for each in alone) else "typicals"
+                yield words(key, method=lead.label, problem=outcome.title, values=values)
+
+    def tests(self) -> Iterator[str]:
         words, compared = self._words, [o for o in self._analysis.outcomes if o.pairs]
         if compared:
             yield words(
@@ -213,3 +217,25 @@ class MethodsText:
             reference = ranking.labels[ranking.reference]
             posthoc = words(f"posthoc_{self._study.posthoc}", reference=reference)
             yield words("ranked", posthoc=posthoc, source=self._cite(SOURCES["demsar"]))
+
+    def extras(self) -> Iterator[str]:
+        """Intervals and explanations."""
+        words, level = self._words, self._study.interval
+        numeric = [o.problem.splitter for o in self._firsts if o.problem.kind == "regression"]
+        if level and numeric:
+            yield words("intervals", level=f"{100 * level:g}", source=self._cite(SOURCES["lei"]))
+            yield words("intervals_forward") if any(s and s.ordered for s in numeric) else ""
+        explained = filter(None, map(Explained.of, self._analysis.outcomes))
+        if labels := list(dict.fromkeys(each.label for each in explained)):
+            yield words("explained", method=labels, shap=self._cite(SOURCES["shap"]))
+
+    def _span(self, ends: Iterable[str]) -> str:
+        low, high = ends
+        return low if low == high else self._words("range", low=low, high=high)
+
+    def _settings(self, key: str, methods: Sequence[MethodInfo] = ()) -> list[str]:
+        """The values of a setting in use: a method may have its own, and a sweep has several."""
+        among = methods or self._results.methods
+        values = [m.parameters[key] for m in among if key in m.parameters]
+        values = values or [getattr(self._study, key, "")]
+        return list(dict.fromkeys(short(v) if isinstance(v, float) else str(v) for v in values))

@@ -45,14 +45,14 @@ def metric_label(column: str, lang: str) -> str:
     side, _, name = column.partition("_")
     if side in SIDES:
         return say(f"metrics.{side}", lang, metric=inline(metric_label(name, lang)))
-    if column in metrics.REGRESSION and column != "bias":
+    if column in metrics.REGRESSION and column not in ("bias", "a20", "willmott"):
         return METRICS[column].label
     return say(f"metrics.{column}", lang)
 
 
 def inline(label: str) -> str:
     """A label inside a sentence: test RMSE, but RMSE."""
-    return re.sub(r"^[A-Z](?=[a-z])", lambda first: first[0].lower(), label)
+    return re.sub(r"^(?!Willmott|Winkler)[A-Z](?=[a-z])", lambda first: first[0].lower(), label)
 
 
 def metric_best(column: str) -> Literal["lowest", "highest", "zero"]:
@@ -60,14 +60,18 @@ def metric_best(column: str) -> Literal["lowest", "highest", "zero"]:
     return METRICS[name].best if name in METRICS else OF_FORECASTS.get(name, "lowest")
 
 
-def method_name(given: str, labels: dict[str, str]) -> str:
+def method_name(given: str, labels: dict[str, str], kind: str = "reference method") -> str:
     """The method that --reference means, by its name or its label, in any case."""
     if given in labels:
         return given
     for name, label in labels.items():
         if given.casefold() in (name.casefold(), label.casefold()):
             return name
-    raise unknown("reference method", given, labels)
+    raise unknown(kind, given, labels)
+
+
+def explained_name(given: str | None, labels: dict[str, str]) -> str | None:
+    return None if given in (None, "none") else method_name(str(given), labels, "method to explain")
 
 
 def slugs(titles: Iterable[str]) -> list[str]:

@@ -8,7 +8,7 @@ from typing import Any
 from mhbench.files import Owned
 from mhbench.report import figures
 from mhbench.report.formats import excel, latex, text, word
-from mhbench.report.table import Table
+from mhbench.report.table import Table, explained_once
 from mhbench.study.contents import DOCUMENTS, is_of_report
 
 
@@ -43,14 +43,16 @@ class Folder(Owned, AbstractContextManager["Folder"]):
             return False
         return True
 
-    def put_tables(self, tables: Sequence[Table], lang: str) -> None:
-        for table in tables:
+    def put_tables(self, tables: Sequence[Table], lang: str, key: str) -> None:
+        """A file or a sheet of one table has the `key` to its signs, and a document has it once."""
+        alone = [table.explained(key) for table in tables]
+        for table in alone:
             self.put(f"tables/{table.slug}.csv", text.to_csv(table, lang))
             self.put(f"tables/{table.slug}.md", text.to_markdown(table))
             self.put(f"tables/{table.slug}.tex", latex.to_latex(table))
-        self.put("tables/all.tex", latex.to_document(tables, lang))
-        self.put("tables.xlsx", excel.to_xlsx(tables, lang))
-        self.put("tables.docx", word.to_docx(tables, lang))
+        self.put("tables.xlsx", excel.to_xlsx(alone, lang))
+        self.put("tables/all.tex", latex.to_document(explained_once(tables, key), lang))
+        self.put("tables.docx", word.to_docx(explained_once(tables, key), lang))
 
     def _replaced(self) -> list[str]:
         """The earlier report's files, but for the figures that stay."""

@@ -86,7 +86,7 @@ def _chosen(methods: list[str], options: StatsOptions) -> list[str]:
     chosen = list(dict.fromkeys(options.methods or methods))
     if not 2 <= len(chosen) <= MOST_METHODS:
         raise UserError(
-            f"The table holds {len(chosen)} method(s), and 2 to {MOST_METHODS} can be compared. "
+            f"From 2 to {MOST_METHODS} methods can be compared, and the table holds {len(chosen)}. "
             "Give each method a column of numbers, or name them in a column headed method."
         )
     return chosen

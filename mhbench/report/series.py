@@ -54,4 +54,4 @@ def decomposed(outcome: Outcome) -> Iterator[MethodInfo]:
 
 def component(name: str, words: Wording) -> str:
     kind, _, number = name.partition(" ")
-    return words.tables(f"component_{kind}", number=number)
+    return words.tables(f"component_{kind}", number=number) if name else ""

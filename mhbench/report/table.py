@@ -15,7 +15,9 @@ import pandas as pd
 from mhbench.arrays import Floats
 from mhbench.report.comparison import Best, as_loss
 from mhbench.report.wording import UNDEFINED, Wording, decimals, numeral
+from mhbench.stats.verdicts import SYMBOLS, TOO_FEW
 
+SIGNS = {*SYMBOLS.values(), TOO_FEW}
 PAPER, TERMINAL, LONG_CELL, GAP = 112, 100, 55, 2
 """In characters: an A4 page in small type, a terminal, the longest cell on one line, a gap."""
 
@@ -108,6 +110,18 @@ class Table:
         return rows
 
     @cached_property
+    def has_signs(self) -> bool:
+        """Whether it holds verdicts on single problems."""
+        cells = (
+            c.mark if isinstance(c, Number) else c for row in self.rows for c in row[self.keys :]
+        )
+        return self.slug not in ("ranks", "pairs") and any(cell in SIGNS for cell in cells)
+
+    def explained(self, key: str) -> "Table":
+        """With the key to its signs, if it has any."""
+        return replace(self, note=f"{self.note} {key}".strip()) if self.has_signs else self
+
+    @cached_property
     def widths(self) -> list[int]:
         return [max(map(width, column)) for column in zip(*self.text, strict=True)]
 
@@ -165,6 +179,11 @@ def _alone(cell: Cell) -> Cell:
     return Number(cell.value, digits=cell.digits, bold=cell.bold)
 
 
+def explained_once(tables: Sequence[Table], key: str) -> list[Table]:
+    first = next((table for table in tables if table.has_signs), None)
+    return [table.explained(key) if table is first else table for table in tables]
+
+
 def stacked(slug: str, title: str, key: str, parts: Sequence[Table]) -> Table:
     """Tables of one shape as one, with a first column that names each one's outcome."""
     rows = [[part.outcome or "", *row] for part in parts for row in part.rows]
@@ -184,6 +203,8 @@ class Summary:
     """Files that could not be written, such as one that is open in Excel."""
     undrawn: list[str] = field(default_factory=list)
     """For each figure that was asked for by name and does not apply, why."""
+    answer: list[str] = field(default_factory=list)
+    """The short verdict, which comes before the tables."""
 
 
 def fitted(tables: Iterable[Table]) -> list[tuple[str, pd.DataFrame]]:

@@ -7,11 +7,11 @@ from typing import Any
 
 import numpy as np
 
+from mhbench.models import MODELS
 from mhbench.models.selection import MASK
 from mhbench.report.analysis import Outcome
-from mhbench.report.wording import Wording
-
-SYMBOLS = {"gamma": "γ", "epsilon": "ε"}
+from mhbench.report.wording import Wording, in_text
+from mhbench.study.results import MethodInfo
 
 
 @dataclass(frozen=True)
@@ -35,11 +35,15 @@ class Parameter:
             found = [run["values"].get(name, {}) for run in tunings]
             for part in dict.fromkeys(part for run in found for part in run) or [""]:
                 values = [run[part] for run in found if part in run]
-                yield cls(SYMBOLS.get(name, name), part, whole, values)
+                yield cls(name, part, whole, values)
 
     @property
     def is_number(self) -> bool:
         return "options" not in self.range
+
+    def term(self, method: MethodInfo, words: Wording) -> str:
+        """A user's own parameter keeps its name."""
+        return words.term(self.name) if method.model in MODELS else self.name
 
     def span(self, words: Wording) -> str:
         if not self.is_number:
@@ -63,7 +67,7 @@ def short(value: Any) -> str:
     if isinstance(value, str):
         return value
     text = f"{value:.0f}" if 1000 <= abs(value) < 1e6 else f"{value:.3g}"
-    return text.replace("e-0", "e-").replace("-", "−")
+    return in_text(text)
 
 
 def criteria(outcomes: Sequence[Outcome], words: Wording) -> dict[str, list[str]]:
@@ -72,6 +76,8 @@ def criteria(outcomes: Sequence[Outcome], words: Wording) -> dict[str, list[str]
     for outcome in outcomes:
         for method in outcome.having("search", "random"):
             name, of_parts, _ = outcome.criterion(method).partition("+")
+            splitter = outcome.problem.splitter
+            name += "_ordered" * bool(name in ("cv", "holdout") and splitter and splitter.ordered)
             kind = words("of_parts", fitness=words(name)) if of_parts else words(name)
             places.setdefault((kind, method.label), []).append(outcome.title)
     kinds: dict[str, list[str]] = {}

@@ -1,13 +1,15 @@
 """Numbers, lists and sentences as a reader sees them."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from math import floor, isfinite, isnan, log10
 
 from mhbench.report import names
-from mhbench.words import say
+from mhbench.words import Listed, has, in_both, say
 
 UNDEFINED = "n/a"
+SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
 def decimals(size: float, digits: int) -> int | None:
@@ -23,6 +25,18 @@ def numeral(value: float, digits: int = 4) -> str:
         return UNDEFINED
     places = decimals(value, digits)
     return f"{value:.2e}" if places is None else f"{value:z.{places}f}"
+
+
+def in_text(number: str) -> str:
+    """As a journal prints it.
+
+    >>> in_text("-1.50e-07"), in_text("1e+08")
+    ('−1.50×10⁻⁷', '10⁸')
+    """
+    digits, has_power, power = number.partition("e")
+    raised = str(int(power)).translate(SUPERSCRIPTS) if has_power else ""
+    text = f"{digits}×10{raised}".removeprefix("1×") if has_power else digits
+    return text.replace("-", "−").replace("inf", "∞")
 
 
 @dataclass(frozen=True)
@@ -52,10 +66,21 @@ class Wording:
         return ("" if self.lang == "zh" else " ").join(filter(None, sentences))
 
     def listed(self, items: list[str]) -> str:
-        comma, last = ("、", "和") if self.lang == "zh" else (", ", " and ")
-        return last.join(filter(None, [comma.join(items[:-1]), *items[-1:]]))
+        return Listed(items, self.lang)
+
+    def term(self, name: object) -> str:
+        """A built-in label, parameter or value in this language; any other text as it is."""
+        key = f"glossary.{name}"
+        return in_both(key).get(self.lang, str(name)) if has(key) else str(name)
+
+    def label(self, label: str) -> str:
+        """A method's, with each built-in part of it in this language."""
+        if self.lang == "en":
+            return label
+        parts = re.findall(
+            r"ELM\+refine \(average\)|[\w ]+ \(average\)|\w+(?: [A-Za-z]+)*|.", label
+        )
+        return "".join(map(self.term, parts))
 
     def _shown(self, value: object) -> object:
-        if isinstance(value, list):
-            return self.listed(value)
-        return numeral(value) if isinstance(value, float) else value
+        return in_text(numeral(value)) if isinstance(value, float) else value

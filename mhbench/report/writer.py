@@ -9,13 +9,14 @@ from mhbench.report.diagnoses import diagnose
 from mhbench.report.formats.text import frame_to_csv
 from mhbench.report.output import Folder
 from mhbench.report.page import Contents, to_html
+from mhbench.report.paper import latex, word, writing
 from mhbench.report.table import Summary, Table, fitted, plain
 from mhbench.report.tables import footnotes
 from mhbench.report.wording import Wording
 from mhbench.study.options import ReportOptions
 from mhbench.study.results import MethodInfo, ProblemInfo, Results
 
-VERDICT_COLUMNS = 8
+VERDICT_COLUMNS = 5
 """How much of a Wilcoxon table the terminal shows."""
 
 
@@ -26,6 +27,7 @@ def check(
     figures.check(options.figures)
     if options.reference is not None:
         names.method_name(options.reference, {method.name: method.label for method in methods})
+    names.explained_name(options.explain, {method.name: method.label for method in methods})
     if options.metric is not None:
         names.metric_column(options.metric, names.testable(problems))
 
@@ -37,18 +39,24 @@ def write(results: Results, path: Path) -> Summary:
     analysis = Analysis(results)
     contents = compose(analysis)
     with Folder(path, results.study.figures) as folder:
-        folder.put_tables(contents.every_table, results.study.lang)
+        folder.put_tables(contents.every_table, results.study.lang, contents.key)
         for outcome in analysis.outcomes:
             for name, frame in exports.frames(outcome):
                 folder.put(name, frame_to_csv(frame))
         drawn = figures.draw(analysis, folder)
         folder.put("report.html", to_html(analysis, contents, drawn, path))
+        paper = writing.write(analysis, contents, drawn)
+        folder.put("paper.docx", word.to_docx(paper, path / "figures"))
+        folder.put("paper.tex", latex.to_tex(paper))
+        folder.put("paper.bib", latex.to_bib(paper))
+    warnings = [each.line for each in contents.diagnoses if each.name != "failed"]
     return Summary(
         fitted(_headline_tables(analysis, contents)),
         list(map(plain, _headlines(analysis, contents))),
-        [plain(each.line) for each in contents.diagnoses if each.name != "failed"],
+        list(map(plain, [*warnings, *contents.advice])),
         folder.skipped,
         figures.undrawn(results.study, drawn),
+        list(map(plain, contents.answer)),
     )
 
 
@@ -56,6 +64,9 @@ def compose(analysis: Analysis) -> Contents:
     lang = analysis.options.lang
     said = Wording("findings", lang)
     return Contents(
+        answer=findings.answer(analysis, said),
+        key=footnotes.key(analysis.outcomes, said.tables),
+        advice=findings.advice(analysis, said),
         overall=findings.of_study(analysis, said),
         findings={o.title: findings.of_outcome(o, said) for o in analysis.outcomes},
         diagnoses=diagnose(analysis, Wording("diagnoses", lang)),
@@ -67,21 +78,20 @@ def compose(analysis: Analysis) -> Contents:
 def _headline_tables(analysis: Analysis, contents: Contents) -> Iterator[Table]:
     wanted = {"overview", "ranks", "centre"}
     if analysis.noun == "datasets":
-        wanted |= {"train", "test", "wilcoxon", "horizons", "folds", "sweep", "ablation"}
+        wanted |= {"test", "wilcoxon", "intervals", "horizons", "folds", "sweep", "ablation"}
     elif analysis.highlighted:
         wanted |= {"finals", "ablation"}
-    for table in sorted(contents.tables, key=lambda table: table.outcome is None):
+    later = {each.title for each in analysis.outcomes if each.problem.is_later_horizon}
+    for table in contents.tables:
         kind = table.slug.partition("-")[0]
-        if kind in wanted:
+        if kind in wanted and table.outcome not in later:
             yield table.take(range(VERDICT_COLUMNS)) if kind == "wilcoxon" else table
 
 
 def _headlines(analysis: Analysis, contents: Contents) -> Iterator[str]:
-    words = Wording("findings", analysis.options.lang)
-    if compared := [outcome for outcome in analysis.ranked if outcome.pairs]:
-        yield footnotes.verdicts(compared, words.tables)
+    words = Wording("tables", analysis.options.lang)
+    yield from filter(None, [contents.key])
     for outcome in analysis.highlighted:
-        first, *rest = contents.findings[outcome.title]
-        yield words("on", problem=outcome.title, finding=first)
-        yield from rest
+        yield from contents.findings[outcome.title]
     yield from contents.overall
+    yield from filter(None, [footnotes.budgets(analysis.results.methods, words)])

@@ -10,6 +10,7 @@ from mhbench.files import Owned
 
 SETTINGS, RUNS = "study.toml", "runs.csv"
 DOCUMENTS = ("report.html", "tables.xlsx", "tables.docx")
+MANUSCRIPT = ("paper.docx", "paper.tex", "paper.bib")
 HOMES = ("tables", "figures", "exports")
 LIST = ".report-files"
 """Where 0.1.0 listed a report's files, of which it kept no hashes."""
@@ -17,7 +18,8 @@ LIST = ".report-files"
 
 def is_of_report(name: str) -> bool:
     """Lists of files may have come with somebody else's results, so each name is checked."""
-    return name in DOCUMENTS or (str(PurePosixPath(name).parent) in HOMES and "\\" not in name)
+    is_below = str(PurePosixPath(name).parent) in HOMES and "\\" not in name
+    return is_below or name in (*DOCUMENTS, *MANUSCRIPT)
 
 
 def listed(folder: Path) -> list[str]:

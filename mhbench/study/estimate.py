@@ -53,10 +53,13 @@ def _kin(cell: Cell) -> tuple[str, str]:
 
 def _pilot(cell: Cell, seed: int) -> Job:
     budget = min(cell.method.budget or 1, max(6, (cell.method.budget or 1) // 100))
-    method = replace(cell.method, plain_optimizer=RandomSearch(), improvements=(), budget=budget)
+    method = replace(
+        cell.method, plain_optimizer=RandomSearch(), improvements=(), budget=budget, interval=None
+    )
     return Job(replace(cell, method=method), 1, seed, 0)
 
 
 def _effort(pilot: Record, cell: Cell) -> float:
     share = (cell.method.budget or 1) / pilot.scores["evaluations"]
-    return 1e6 * (pilot.scores["seconds"] + float(pilot["objective_seconds"]) * (share - 1))
+    seconds = pilot.scores["seconds"] + float(pilot["objective_seconds"]) * (share - 1)
+    return 1e6 * seconds * cell.problem.fits(cell.method)

@@ -7,26 +7,28 @@ from pydantic import BeforeValidator, Field
 from mhbench.data.options import DataOptions
 from mhbench.functions import FunctionOptions
 from mhbench.methods.options import MethodOptions, SweptOptions
-from mhbench.options import Count, Folder, Options, Several, as_list
+from mhbench.options import Count, Folder, Language, Options, Several, as_list
 
 
-class ReportOptions(Options):
+class ReportOptions(Language):
     """How results are tested and drawn. None of these calls for a new search."""
 
     reference: str | None = None
     """The method that the others are held against. Default: the first."""
+    explain: str | None = None
+    """The method whose inputs are explained, or none for no SHAP values. Default: the reference."""
     metric: str | None = None
     """The metric that is tested, such as test_mae. Default: test_rmse, or test_accuracy."""
-    extra_metrics: Several[Literal["nse", "kge", "rpd", "bias", "smape"]] = ()
-    """More metrics for the tables: nse, kge, rpd, bias, smape."""
+    extra_metrics: Several[
+        Literal["nse", "kge", "rpd", "bias", "smape", "vaf", "a20", "willmott"]
+    ] = ()
+    """More metrics for the tables: nse, kge, rpd, bias, smape, vaf, a20, willmott."""
     alpha: Annotated[float, Field(gt=0, lt=1)] = 0.05
     """The significance level."""
     wilcoxon: Literal["signed-rank", "rank-sum"] = "signed-rank"
     """The test within a dataset; rank-sum ignores that runs are paired."""
     posthoc: Literal["wilcoxon", "nemenyi"] = "wilcoxon"
     """The pairwise test across datasets."""
-    lang: Literal["en", "zh"] = "en"
-    """The language of labels, captions and the report."""
     figures: Several[str] = ("all",)
     """The figures to draw, by name; or all, or none."""
     width: Literal["one", "two"] = "one"
@@ -79,7 +81,7 @@ class Study(RunOptions, ReportOptions, FunctionOptions, DataOptions, SweptOption
     """Files, bundled names or test functions; or tables of one of those and its own settings."""
 
 
-class FitOptions(MethodOptions, DataOptions):
+class FitOptions(MethodOptions, DataOptions, Language):
     """Training one model."""
 
     runs: Annotated[int, Field(ge=1, le=1000)] = 5

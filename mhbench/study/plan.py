@@ -12,7 +12,7 @@ from mhbench.data.splitters import whole_repeats
 from mhbench.errors import UserError
 from mhbench.fingerprints import fingerprint
 from mhbench.functions import FunctionOptions
-from mhbench.methods import sweeps
+from mhbench.methods import residuals, sweeps
 from mhbench.methods.method import Method
 from mhbench.methods.options import MethodOptions
 from mhbench.methods.parsing import reference
@@ -49,6 +49,8 @@ class Plan:
         added, ablations = sweeps.ablate(named) if study.ablate else ([], {})
         methods, cells = named + added, []
         for info in found:
+            if study.interval and info.kind == "regression" and info.data and info.splitter:
+                residuals.check(info.data, info.splitter, study.interval)
             common = info.runnable.fingerprint(), study.seed
             for method in methods:
                 if info.data and method.model.naive and _is_for_others(method, info, found):
@@ -85,6 +87,8 @@ class Plan:
             read |= {*DataOptions.model_fields, "population", "model"}
             if not any(problem.data and problem.data.schema.lags for problem in self.problems):
                 read.discard("changes")
+            if any(problem.kind == "regression" for problem in self.problems):
+                read.add("interval")
             if not any(problem.kind == "classification" for problem in self.problems):
                 read.discard("class_weight")
             if {problem.split for problem in self.problems} <= {"fixed", "kfold"}:
@@ -139,15 +143,15 @@ def _described(
             "description": model.describe(),
             "baseline": in_table if own and name not in MODELS else in_name,
         }
-    citations = [*([cited] if cited else []), *(model.citations if model else ())]
+    sources = {"optimizer": [cited] if cited else [], "model": model.citations if model else ()}
     if split := method.decomposition:
-        plain = replace(method, decomposition=None).fingerprint
+        twin = replace(method, decomposition=None).fingerprint
         of_model |= {
             "decomposition": split.name,
             "decomposition_description": split.describe(),
-            "undecomposed": next((m.name for m in others if m.fingerprint == plain), None),
+            "undecomposed": next((m.name for m in others if m.fingerprint == twin), None),
         }
-        citations += split.citations
+        sources["decomposition"] = split.citations
     return MethodInfo(
         method.name,
         method.name if by_name else method.label,
@@ -155,9 +159,13 @@ def _described(
         budget=method.budget,
         parameters=method.parameters | (method.settings or {"budget": method.budget}),
         options=method.settings,
-        citations=citations,
+        citations=[source for part in sources.values() for source in part],
+        sources=sources,
         swept=method.swept,
         family=method.family,
         ablations=ablations,
         **of_model,
+        optimizer=reference(plain) if (plain := method.plain_optimizer) else "",
+        optimizer_label=parameters.label(plain) if plain else "",
+        improvements=list(method.improvements),
     )

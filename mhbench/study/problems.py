@@ -12,7 +12,7 @@ from mhbench.data.splitters import Splitter
 from mhbench.errors import UserError
 from mhbench.fingerprints import fingerprint
 from mhbench.functions.function import Function
-from mhbench.methods import forecasts
+from mhbench.methods import forecasts, residuals
 from mhbench.methods.evaluation import Evaluation
 from mhbench.methods.method import Method
 from mhbench.seeds import run_seed, stream
@@ -54,7 +54,14 @@ class DataProblem:
         return _record(fit.search, done.seconds, scores | fit.chosen, done.seed, arrays)
 
     def effort(self, method: Method) -> float:
-        return method.model.effort(len(self.data), method.budget or 0)
+        return method.model.effort(len(self.data), method.budget or 0) * self.fits(method)
+
+    def fits(self, method: Method) -> int:
+        """How often a run trains the whole method."""
+        if not method.interval or self.data.schema.classes:
+            return 1
+        train = self.splitter.trainings(self.data)[0]
+        return 1 + len(residuals.folds(train, self.splitter, 0, method.interval))
 
     def memory(self, method: Method) -> int:
         """The bytes that one run needs."""
@@ -78,6 +85,9 @@ class FunctionProblem:
 
     def effort(self, method: Method) -> float:
         return method.limits["budget"] * (30 + self.function.dim)
+
+    def fits(self, method: Method) -> int:
+        return 1
 
     def memory(self, method: Method) -> int:
         return 24 * method.limits["budget"]

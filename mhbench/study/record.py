@@ -19,7 +19,8 @@ class Record:
     A search leaves `best_x`, `objective_seconds`, and `curve`: the evaluation count and the fitness
     of each improvement, as two rows. A run on data leaves `sides`, which is TRAIN, TEST or UNUSED
     for each row; `predicted`, shaped like the dataset's `y`; and the `importance` of each input.
-    Classes have `probabilities`, and +select marks the inputs that it `selected`. A decomposed
+    Classes have `probabilities`, and +select marks the inputs that it `selected`. Intervals leave
+    their `residuals` and `half_widths`. A decomposed
     series has the arrays of `methods.forecasts.components`.
     """
 

@@ -17,8 +17,9 @@ from mhbench.study.results import MethodInfo, Results
 
 
 def model_of(
-    results: Results, dataset: str | None, method: str, run: int
+    results: Results, dataset: str | None, method: str, run: int, live: Method | None = None
 ) -> tuple[Pipeline, MethodInfo, Record]:
+    """A model of the user's own needs the `live` method that made the run."""
     datasets = {problem.name: problem for problem in results.problems if problem.data}
     methods = {each.name: each for each in results.methods}
     if not datasets:
@@ -40,7 +41,7 @@ def model_of(
     record = results.record(name, method, run)
     assert data and splitter
     train = data.take(np.flatnonzero(record["sides"] == TRAIN))
-    repeated = _repeated(methods[method], record, results.study.seed)
+    repeated = _repeated(live or _rebuilt(methods[method], record, results.study.seed), record)
     model = repeated.fit(train, splitter, record.scores["seed"])
     if not np.allclose(
         model.predict(data.x, data.past), record["predicted"], 0, 1e-6 * np.ptp(data.y)
@@ -52,15 +53,21 @@ def model_of(
     return model, methods[method], record
 
 
-def _repeated(stored: MethodInfo, record: Record, seed: int) -> Method:
+def _repeated(method: Method, record: Record) -> Method:
     """The same model, and in place of its search the point that it found."""
+    if not method.budget:
+        return method
+    numbers = iter(record["best_x"])  # each component takes its own in turn
+    found = OnePoint(lambda task: np.fromiter(numbers, float, task.dim))
+    return replace(method, plain_optimizer=found, improvements=(), budget=1)
+
+
+def _rebuilt(stored: MethodInfo, record: Record, seed: int) -> Method:
     if stored.model not in MODELS:
         raise UserError(
             f"{stored.name} has a model of your own, and a stored study never runs code. Fit it on "
-            "the data file instead."
+            "the data file instead; if it is a scikit-learn estimator, from Python."
         )
-    numbers = iter(record.arrays.get("best_x", ()))  # each component takes its own in turn
-    found = OnePoint(lambda task: np.fromiter(numbers, float, task.dim))
     is_searched = "best_x" in record.arrays
     model: Any = (TUNED if is_searched else MODELS)[stored.model]()
     for name in IMPROVEMENTS.keys() & stored.refinements:
@@ -71,5 +78,5 @@ def _repeated(stored: MethodInfo, record: Record, seed: int) -> Method:
     if kind := DECOMPOSITIONS.get(stored.decomposition):
         given = stored.parameters | {"seed": seed}
         split = kind(**{key: given[key] for key in parameters.defaults(kind) if key in given})
-    optimizer = found if is_searched else None
-    return Method(stored.name, optimizer, model, budget=1, selects=selects, decomposition=split)
+    budget = 1 if is_searched else None
+    return Method(stored.name, None, model, budget=budget, selects=selects, decomposition=split)

@@ -14,6 +14,7 @@ from mhbench.arrays import Floats, Ints
 from mhbench.data.dataset import Dataset
 from mhbench.data.splitters import Splitter
 from mhbench.models.base import Role
+from mhbench.models.explanation import Explanation
 from mhbench.study.options import Study
 from mhbench.study.record import Record
 
@@ -84,6 +85,12 @@ class MethodInfo:
     baseline: str = "random"
     """What to type for a random search of the same model."""
     model_label: str = ""
+    optimizer: str = ""
+    """A built-in one's name, or FILE.py:Class."""
+    optimizer_label: str = ""
+    improvements: Sequence[str] = ()
+    sources: dict[str, Sequence[str]] = field(default_factory=dict)
+    """The citations of its `optimizer`, its `model` and its `decomposition`."""
     decomposition: str = ""
     decomposition_description: dict[str, str] = field(default_factory=dict)
     undecomposed: str | None = None
@@ -113,6 +120,8 @@ class Results:
     """The whole record of a problem's, method's and run's name and number."""
     restyled: dict[str, Any] = field(default_factory=dict)
     """The report's settings that differ from those in study.toml."""
+    explain: Callable[[str, str, int], Explanation | str] | None = None
+    """For the same three as `record`, the run's model explained, or why it cannot be."""
 
     def scores(self, problem: str, target: str | None = None) -> pd.DataFrame:
         """A problem's rows of `runs`; for one of several targets, under plain column names."""

@@ -54,6 +54,11 @@ class Decomposition(ABC):
         """As `Model.describe`."""
 
     @property
+    def usual_count(self) -> int:
+        """Of its components, before any data is seen."""
+        return 7 if getattr(self, "modes", None) == "auto" else len(self.components)
+
+    @property
     def chosen(self) -> dict[str, Any]:
         """Its columns of runs.csv."""
         return {}

@@ -66,7 +66,7 @@ class ELM(HiddenLayer, TunableModel):
     name = "elm"
     label = "ELM"
     budget = 3000
-    threaded = weighs = True
+    threaded = weighs = sizes_itself = True
     citations: ClassVar[tuple[str, ...]] = (
         "Huang, G.-B., Zhu, Q.-Y. and Siew, C.-K. (2006). Extreme learning machine: theory and "
         "applications. Neurocomputing 70, 489–501.",

@@ -1,6 +1,6 @@
 """The gradient ELM: the same network, with its input weights trained instead of searched."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import ceil
 from typing import Annotated, Any, Literal
 
@@ -99,7 +99,9 @@ class RefinedELM(ELM):
 
     def fit_with(self, training: Training, weights: Floats) -> Fit:
         gradient = GradientELM(hidden=self.hidden, activation=self.activation, solver=self.solver)
-        return gradient.fit(training, super().fit_with(training, weights).predictor)
+        start = super().fit_with(training, weights)
+        fit = gradient.fit(training, start.predictor)
+        return replace(fit, chosen=start.chosen | fit.chosen)
 
 
 def refine(model: Model) -> Model:

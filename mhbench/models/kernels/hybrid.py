@@ -14,7 +14,6 @@ from mhbench.models.kernels.sums import kernel_of, pairwise, summed
 from mhbench.models.space import Integer, Real, Space
 from mhbench.models.training import Training
 from mhbench.task import Task
-from mhbench.words import in_both
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,7 +46,6 @@ class HybridKernelELM(Centred):
     name = "hkelm"
     label = "HKELM"
     saved_as = HybridSum
-    description = in_both("models.hkelm")
 
     def space(self, training: Training) -> Space:
         return Space(**C_AND_GAMMA, offset=Real(0, 2), degree=Integer(1, 3), w=Real(0, 1))

@@ -14,7 +14,6 @@ from mhbench.models.kernels.sums import KernelSum
 from mhbench.models.space import Space
 from mhbench.models.training import Training
 from mhbench.task import Task
-from mhbench.words import in_both
 
 
 @dataclass(frozen=True)
@@ -28,7 +27,6 @@ class LSSVM(KernelMachine):
         "Suykens, J. A. K. and Vandewalle, J. (1999). Least squares support vector machine "
         "classifiers. Neural Processing Letters 9(3), 293–300.",
     )
-    description = in_both("models.lssvm")
 
     def space(self, training: Training) -> Space:
         return Space(**C_AND_GAMMA)

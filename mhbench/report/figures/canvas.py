@@ -7,7 +7,6 @@ from io import BytesIO
 from pathlib import Path
 from typing import Any
 
-import matplotlib as mpl
 import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
@@ -15,11 +14,10 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.layout_engine import ConstrainedLayoutEngine
 from matplotlib.style import context
-from matplotlib.text import Text
 from matplotlib.transforms import Bbox
 from PIL import Image
 
-from mhbench.report.figures.lettering import SIZE, families, fit, inches, pdf_font_type, tall
+from mhbench.report.figures.lettering import SIZE, embed_as_truetype, families, fit, inches, tall
 from mhbench.report.figures.marks import as_rows
 from mhbench.report.figures.theme import INK, PALE, Style, Theme
 
@@ -56,6 +54,7 @@ STYLE = {
     "legend.columnspacing": 1.2,
     "legend.borderpad": 0,
     "legend.borderaxespad": 0.7,
+    "pdf.fonttype": 42,
     "svg.fonttype": "path",  # outlines, so that the reader needs no font
     "svg.hashsalt": "mhbench",
     **{f"{axis}tick.{key}": value for axis in "xy" for key, value in TICKS.items()},
@@ -156,8 +155,7 @@ def render(chart: Chart, theme: Theme) -> dict[str, bytes]:
         canvas = Canvas(theme)
         chart.paint(canvas)
         box = canvas.finish()
-        texts = "".join(text.get_text() for text in canvas.figure.findobj(Text))
-        mpl.rcParams["pdf.fonttype"] = pdf_font_type(texts)
+        embed_as_truetype(canvas.figure)
         for suffix, metadata in ({"png": {"Description": chart.caption}} | METADATA).items():
             content = BytesIO()
             canvas.figure.savefig(content, format=suffix, bbox_inches=box, metadata=metadata)

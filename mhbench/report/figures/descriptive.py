@@ -1,5 +1,7 @@
 """The problem itself: which inputs matter, how they go together, and a function's shape."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 from matplotlib.colors import BoundaryNorm
@@ -13,15 +15,16 @@ from mhbench.report.figures.canvas import Canvas, Chart
 from mhbench.report.figures.lettering import fit, inches
 from mhbench.report.figures.marks import annotate, finite, grid, number, space_ticks, thinned
 from mhbench.report.figures.theme import COLOURS, INK, WHISKERS, Theme
+from mhbench.report.variables import Variable, variables
 
-BARS = 20
+BARS, HISTOGRAMS = 20, 18
 COLUMNS = 400
 CELLS = 2_000_000
 """Correlations take this many cells of a larger table, which still settles their colours."""
 
 
 def importance(outcome: Outcome, theme: Theme) -> Chart | None:
-    table, style = outcome.importance, theme.style(outcome.order[0])
+    table, style = outcome.importance, theme.style(outcome.explained)
     if table.empty:
         return None
     whose = theme.say("importance_of_runs", method=style.label, runs=len(table))
@@ -151,3 +154,35 @@ def landscape(outcome: Outcome, theme: Theme) -> Chart | None:
         bar.set_ticks(list(ticks), labels=next(distinct, None))
 
     return Chart(theme.say("landscape"), paint)
+
+
+def distributions(outcome: Outcome, theme: Theme) -> Chart | None:
+    found, data = variables(outcome), outcome.problem.data
+    if not (found and data):
+        return None
+    targets = data.schema.targets
+    shown = sorted(found, key=lambda each: each.name not in targets)[:HISTOGRAMS]
+    titles = [each.name for each in shown]
+    panels = [(each.levels, each.name in targets, *_histogram(each)) for each in shown]
+
+    def paint(canvas: Canvas) -> None:
+        axes = canvas.panels(titles, 3 * canvas.columns, 0.7)
+        for ax, (levels, is_target, heights, edges) in zip(axes, panels, strict=True):
+            colour = COLOURS[0 if is_target else 1]
+            ax.bar(edges[:-1], heights, 0.9 * np.diff(edges), align="edge", color=colour)
+            ax.locator_params("y", nbins=3, integer=True)
+            ax.locator_params("x", nbins=3)
+            if 0 < len(levels) <= 6:
+                names = [fit(level, 0.5, lines=1) for level in levels]
+                upright = sum(map(inches, names)) > 0.7
+                ax.set_xticks(edges[:-1] + 0.45, names, rotation=90 * upright)
+        canvas.label(y=theme.say("samples"))
+
+    few = theme.say("first_columns", shown=len(shown), count=len(found)) * (len(shown) < len(found))
+    return Chart(theme.join(theme.say("distributions"), few), paint)
+
+
+def _histogram(variable: Variable) -> tuple[Any, Any]:
+    if variable.levels:
+        return variable.counts, np.arange(len(variable.levels) + 1.0)
+    return np.histogram(variable.values, int(np.clip(len(variable.values) ** 0.5, 5, 20)))

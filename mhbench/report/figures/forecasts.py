@@ -83,7 +83,7 @@ def ahead(forecast: Forecast, theme: Theme) -> Chart:
 
     def paint(canvas: Canvas) -> None:
         axes = canvas.panels(schema.targets, 1, 1.7, sharex=True)
-        for ax, past, future in zip(axes, known.T, coming.T, strict=True):
+        for i, (ax, past, future) in enumerate(zip(axes, known.T, coming.T, strict=True)):
             few = extremes(past, LINE)
             ax.plot(before[few], past[few], color=INK, lw=0.8, label=theme.say("actual"))
             ax.plot(np.r_[before[-1:], forecast.times], np.r_[past[-1], future], color=COLOURS[0])
@@ -100,11 +100,21 @@ def ahead(forecast: Forecast, theme: Theme) -> Chart:
                     ax.plot(
                         forecast.times[rows], future[rows], "o", ms=3, label=theme.say(key), **dots
                     )
+            if forecast.half_widths is not None:
+                ends = future + forecast.half_widths[:, i] * [[-1], [1]]
+                ax.fill_between(
+                    forecast.times,
+                    *ends,
+                    color=COLOURS[0],
+                    alpha=0.2,
+                    lw=0,
+                    label=theme.say("interval"),
+                )
             if schema.classes:
                 ax.set_yticks(range(len(schema.classes)), schema.classes)
             ax.grid(axis="y")
         x_ticks(ax, axis, canvas.columns)
         canvas.label(theme.say(axis))
-        canvas.legend = [each for each in ax.lines if not str(each.get_label()).startswith("_")]
+        canvas.legend = ax.get_legend_handles_labels()[0]
 
     return Chart(theme.say("ahead"), paint)

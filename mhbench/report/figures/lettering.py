@@ -4,7 +4,9 @@ import re
 from collections.abc import Iterable
 from functools import cache
 
+from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties, fontManager, get_font
+from matplotlib.text import Text
 from matplotlib.textpath import text_to_path
 from noto_cjk_sans_otc import FONT_PATH
 
@@ -25,14 +27,21 @@ def families() -> list[str]:
     return [name for name in (*LATIN, *CHINESE, BUNDLED) if name in installed]
 
 
-def pdf_font_type(text: str) -> int:
-    """TrueType (42), which publishers prefer, unless the text needs the bundled font.
+def embed_as_truetype(figure: Figure) -> None:
+    """Where a figure needs the bundled font, swap it for the same letters as TrueType.
 
     That font has PostScript outlines, from which matplotlib makes a valid PDF only as Type 3.
+    Publishers refuse those.
     """
+    texts = figure.findobj(Text)
     fonts = [get_font(fontManager.findfont(name)) for name in families()[:-1]]
-    covered = (any(font.get_char_index(ord(c)) for font in fonts) for c in set(text) - {"\n"})
-    return 42 if all(covered) else 3
+    letters = {c for text in texts for c in text.get_text()} - {"\n"}
+    if lacking := sorted(c for c in letters if not any(f.get_char_index(ord(c)) for f in fonts)):
+        from mhbench.report.figures.truetype import subset
+
+        family = subset("".join(lacking))
+        for text in texts:
+            text.set_fontfamily([*families()[:-1], family])
 
 
 def inches(text: str) -> float:

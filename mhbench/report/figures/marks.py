@@ -13,11 +13,10 @@ from numpy.typing import ArrayLike
 from mhbench.arrays import Floats, Ints
 from mhbench.report.figures.lettering import SIZE, inches, tall
 from mhbench.report.figures.theme import CENTRED, INK
+from mhbench.report.wording import SUPERSCRIPTS
 
 HUGE = 1e200
 """No axis can be laid out far beyond this or its inverse, so such values count as infinite or 0."""
-
-_SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
 def finite(values: ArrayLike) -> Floats:
@@ -70,7 +69,7 @@ def logarithmic(ax: Axes, name: Literal["x", "y"]) -> None:
 
 def _power_of_ten(value: float, _position: float) -> str:
     """Without math text, which is off so that a name like $x$ stays as it is."""
-    return "10" + str(round(math.log10(value))).translate(_SUPERSCRIPTS)
+    return "10" + str(round(math.log10(value))).translate(SUPERSCRIPTS)
 
 
 def number(value: float, digits: int = 3) -> str:

@@ -103,6 +103,49 @@ def errors(outcome: Outcome, theme: Theme) -> Chart:
     return Chart(theme.join(theme.say("errors"), theme.say("peaks") if cut else "", which), paint)
 
 
+def band(outcome: Outcome, theme: Theme) -> Chart | None:
+    run = TypicalRun.of(outcome)
+    record, level = run.record(run.lead), outcome.results.study.interval
+    if not level or "half_widths" not in record.arrays:
+        return None
+    whole, half = run.samples(run.lead), float(record["half_widths"][outcome.column])
+    axis, target, style = run.axis, run.target, theme.style(run.lead)
+    if axis == "sample":  # in no order, the band would zigzag
+        whole = whole[whole["predicted"].argsort(kind="stable")]
+        whole["x"] = np.arange(1, len(whole) + 1)
+    shown = whole[thinned(len(whole), LINE) if axis == "sample" else _shown(whole, axis, theme)]
+
+    def paint(canvas: Canvas) -> None:
+        ax, x, said = canvas.axes(), shown["x"], shown["predicted"]
+        ax.fill_between(
+            x,
+            said - half,
+            said + half,
+            color=style.colour,
+            alpha=0.25,
+            lw=0,
+            label=theme.say("interval"),
+        )
+        ax.plot(x, said, color=style.colour, lw=0.7, label=style.label)
+        inside, size = np.abs(shown["error"]) <= half, float(np.clip(25 / len(x) ** 0.5, 1, 3))
+        for key, rows, marker in ("actual", inside, "o"), ("missed", ~inside, "x"):
+            if rows.any():
+                dots: dict[str, Any] = {
+                    "color": INK,
+                    "ms": size * (1 + (marker == "x")),
+                    "mew": 0.5 * (marker == "x"),
+                }
+                ax.plot(x[rows], shown["actual"][rows], marker, label=theme.say(key), **dots)
+        x_ticks(ax, axis, canvas.columns)
+        canvas.label(theme.say("ordered_samples" if axis == "sample" else axis), target)
+        canvas.legend = ax.get_legend_handles_labels()[0]
+
+    coverage = f"{100 * outcome.values('test_picp')[run.lead][run.number]:.1f}"
+    caption = theme.say("band", method=style.label, level=f"{100 * level:g}", coverage=coverage)
+    thinning = _thinning(axis, theme) if len(shown) < len(whole) else ""
+    return Chart(theme.join(caption, thinning, run.caption), paint)
+
+
 def _shown(samples: Samples, axis: str, theme: Theme, most: int = MARKED) -> Ints:
     """Rows in no order zigzag, and merge into a blot far sooner than a series does."""
     if axis == "sample":

@@ -6,6 +6,7 @@ from textwrap import wrap
 from unicodedata import name
 
 from mhbench.report.table import LONG_CELL, Table, plain
+from mhbench.report.wording import SUPERSCRIPTS
 
 LONG_TABLE = 58
 """The rows that fit a page in this style."""
@@ -16,7 +17,8 @@ _GREEK = {
 }
 _MATH = {c: f"\\{word}" for c, word in _GREEK.items()}
 _MATH |= {c.upper(): f"\\{_GREEK[c].title()}" for c in "γδθλξπσφψω"}
-_MATH |= {"±": r"\pm", "−": "-", "²": "^2", "³": "^3", "×": r"\times", "∞": r"\infty"}
+_MATH |= {"±": r"\pm", "−": "-", "×": r"\times", "∞": r"\infty"}
+_MATH |= {"∈": r"\in", "‖": r"\|", "·": r"\cdot", "…": r"\ldots", "→": r"\rightarrow"}
 _MATH |= {c: c for c in "<>|"}
 _ESCAPES = str.maketrans(
     {c: f"\\{c}" for c in "&%$#_{}"}
@@ -27,8 +29,14 @@ _ESCAPES = str.maketrans(
 )
 
 
+_LOWERED = {raised: chr(digit) for digit, raised in SUPERSCRIPTS.items()}
+
+
 def escaped(text: str) -> str:
-    return re.sub(r"(?<![^\s(])-(?=\d)", "−", plain(text)).translate(_ESCAPES)
+    text = re.sub(r"(?<![^\s(])-(?=\d)", "−", plain(text)).translate(_ESCAPES)
+    return re.sub(
+        "[⁻⁰¹²³⁴⁵⁶⁷⁸⁹]+", lambda power: f"\\ensuremath{{^{{{power[0].translate(_LOWERED)}}}}}", text
+    )
 
 
 def to_latex(table: Table) -> bytes:
@@ -71,17 +79,25 @@ def _stacked(head: str, room: int) -> str:
     return r"\shortstack{" + r"\\".join(lines) + "}" if len(lines) > 1 else escaped(head)
 
 
-def to_document(tables: Sequence[Table], lang: str) -> bytes:
-    bodies = [to_latex(table).decode() for table in tables]
-    unicode = not all(body.isascii() for body in bodies)
-    lines = [
-        f"% Compile with {'xelatex' if unicode else 'pdflatex'}.",
+def preamble(body: str, lang: str, then: str = "") -> list[str]:
+    """pdflatex knows Latin letters, and anything beyond them needs xelatex."""
+    is_latin = lang == "en" and not re.search("[^\x00-\u017f]", body)
+    scheme = "chinese" if lang == "zh" else "plain"
+    return [
+        f"% Compile with {', '.join(filter(None, ['pdflatex' if is_latin else 'xelatex', then]))}.",
         r"\documentclass{article}",
         r"\usepackage[a4paper,margin=2cm]{geometry}",
         r"\usepackage{booktabs,longtable}",
-        f"\\usepackage[scheme={'chinese' if lang == 'zh' else 'plain'}]{{ctex}}"
-        if unicode
-        else r"\usepackage[T1]{fontenc}",
+        r"\usepackage[T1]{fontenc}\usepackage{lmodern}"
+        if is_latin
+        else f"\\usepackage[scheme={scheme}]{{ctex}}",
+    ]
+
+
+def to_document(tables: Sequence[Table], lang: str) -> bytes:
+    bodies = [to_latex(table).decode() for table in tables]
+    lines = [
+        *preamble("".join(bodies), lang),
         r"\begin{document}",
         # Waiting floats would be overtaken by a longtable, and LaTeX can hold only so many.
         *(

@@ -11,6 +11,7 @@ from mhbench.report.tables import (
     classes,
     footnotes,
     forecasts,
+    inputs,
     predictions,
     scores,
     setup,
@@ -23,6 +24,8 @@ from mhbench.report.wording import Wording
 
 def of_setup(analysis: Analysis, words: Wording) -> Iterator[Table]:
     yield from setup.datasets(analysis.wholes, words)
+    for outcome in analysis.wholes:
+        yield from inputs.statistics(outcome, words)
     yield from setup.functions(analysis.wholes, words)
     schemas = [problem.data.schema for problem in analysis.results.problems if problem.data]
     idle = ["changes"] * (not any(each.lags for each in schemas))
@@ -74,7 +77,7 @@ def of_one_value(noun: str, comparisons: Sequence[Comparison], words: Wording) -
 
 
 def _of_dataset(outcome: Outcome, words: Wording) -> Iterator[Table]:
-    for side in names.SIDES:
+    for side in reversed(names.SIDES):
         yield scores.means(outcome, side, words)
     if outcome.pairs:
         yield tests.wilcoxon(outcome, words)
@@ -82,6 +85,7 @@ def _of_dataset(outcome: Outcome, words: Wording) -> Iterator[Table]:
         yield tests.pairs(outcome, words)
     if outcome.pairs and outcome.second_level:
         yield tests.gains(outcome, words)
+    yield from scores.intervals(outcome, words)
     yield from forecasts.horizons(outcome, words)
     yield from forecasts.components(outcome, words)
     yield from scores.folds(outcome, words)
@@ -91,6 +95,7 @@ def _of_dataset(outcome: Outcome, words: Wording) -> Iterator[Table]:
     yield from tuning.selections(outcome, words)
     yield from classes.per_class(outcome, words)
     yield from classes.confusion(outcome, words)
-    yield from scores.importance(outcome, words)
+    yield from inputs.shap(outcome, words)
+    yield from inputs.importance(outcome, words)
     yield from forecasts.screening(outcome, words)
     yield from predictions.table(outcome)

@@ -10,10 +10,17 @@ from mhbench.study.results import MethodInfo
 
 
 def verdicts(comparisons: Sequence[Comparison], words: Wording, against: str = "") -> str:
-    """The key to the signs, with the name of the test; `against` is the reference by default."""
-    options = comparisons[0].options
+    """What a table's signs are against; by default the reference. `key` explains them."""
     against = against or words.listed(list({c.labels[c.reference]: None for c in comparisons}))
-    said = [words("key", against=against, test=words(options.wilcoxon), alpha=f"{options.alpha:g}")]
+    return words("against_note", against=against)
+
+
+def key(comparisons: Sequence[Comparison], words: Wording) -> str:
+    """What the signs mean, and which tests they rest on. A document says it once."""
+    if not (comparisons := [comparison for comparison in comparisons if comparison.pairs]):
+        return ""
+    options = comparisons[0].options
+    said = [words("key", test=words(options.wilcoxon), alpha=f"{options.alpha:g}")]
     if tests := second_levels(comparisons):
         said.append(words("key_second_level", tests=words.each(*(f"test_{t}" for t in tests))))
     elif any(comparison.on_rows for comparison in comparisons):

@@ -25,6 +25,7 @@ def shown_metrics(outcome: Outcome) -> list[str]:
         return ["nrmse"]
     wanted = (*outcome.results.study.extra_metrics, outcome.metric.partition("_")[2])
     keys = [key for key, metric in metrics.REGRESSION.items() if not metric.extra or key in wanted]
+    keys = [key for key in keys if f"test_{key}" in outcome.scores]  # older runs lack some
     scored = outcome.scores.dropna(axis="columns", how="all")
     return keys + [key for key in names.OF_FORECASTS if f"test_{key}" in scored]
 
@@ -180,20 +181,19 @@ def gain_head(label: str, best: Best, words: Wording) -> str:
     return words("rise" if best == "highest" else "fall", metric=label.removesuffix(" (%)"))
 
 
-def importance(outcome: Outcome, words: Wording) -> Iterator[Table]:
-    found = outcome.importance
-    if found.empty:
+def intervals(outcome: Outcome, words: Wording) -> Iterator[Table]:
+    level = outcome.results.study.interval
+    if not level or "test_picp" not in outcome.scores.dropna(axis="columns", how="all"):
         return
-    rows: list[list[Cell]] = [
-        [name, Number.mean(found[name].to_numpy()), int((found[name] > 0).sum())]
-        for name in found.mean().sort_values(ascending=False, kind="stable").index
-    ]
-    score = names.inline(words.metric(outcome.problem.metric))
+    keys = "picp", "pinaw", "winkler"
+    picp, pinaw, winkler = (
+        [Number.mean(sample) for sample in outcome.samples(f"test_{key}").values()] for key in keys
+    )
     yield Table(
-        f"importance-{outcome.slug}",
-        words("importance", problem=outcome.title, method=outcome.labels[outcome.order[0]]),
-        words.each("input", "worsening", "runs_worse"),
-        rows,
-        words("importance_note", metric=score, runs=len(found)),
+        f"intervals-{outcome.slug}",
+        words("intervals", problem=outcome.title, level=f"{100 * level:g}"),
+        [words("method"), *map(words.metric, keys)],
+        list(zip(outcome.labels.values(), picp, pinaw, embolden(winkler, "lowest"), strict=True)),
+        words("intervals_note"),
         outcome=outcome.title,
     )

@@ -11,7 +11,7 @@ from mhbench.models import REFERENCE
 from mhbench.report.analysis import Outcome
 from mhbench.report.table import Cell, Number, Table
 from mhbench.report.tables import footnotes
-from mhbench.report.wording import Wording
+from mhbench.report.wording import Wording, in_text
 from mhbench.study.results import MethodInfo
 
 
@@ -58,7 +58,9 @@ def settings(methods: Sequence[MethodInfo], idle: Collection[str], words: Wordin
     shared = {k: v for k, v in given if all(v == w for key, w in given if key == k)}
 
     def shown(values: dict[str, object], but: Collection[str] = ()) -> str:
-        return assignments({k: v for k, v in values.items() if k not in unshown and k not in but})
+        return assignments(
+            {k: v for k, v in values.items() if k not in unshown and k not in but}, words
+        )
 
     rows: list[list[Cell]] = [
         [
@@ -74,12 +76,13 @@ def settings(methods: Sequence[MethodInfo], idle: Collection[str], words: Wordin
     return Table("settings", words("settings"), header, rows, footnotes.budgets(methods, words))
 
 
-def assignments(values: dict[str, object]) -> str:
-    return ", ".join(
-        f"{key} = {value:g}" if isinstance(value, float) else f"{key} = {value}"
+def assignments(values: dict[str, object], words: Wording) -> str:
+    shown = {
+        words.term(key): in_text(f"{value:g}") if isinstance(value, float) else words.term(value)
         for key, value in values.items()
         if value is not None
-    )
+    }
+    return ", ".join(f"{key} = {value}" for key, value in shown.items())
 
 
 def cost(outcomes: Sequence[Outcome], words: Wording) -> Table:

@@ -42,8 +42,8 @@ def wilcoxon(comparison: Comparison, words: Wording) -> Table:
     columns: dict[str, list[Cell]] = {
         "method": list(found),
         "verdict": [c.verdict for c in each],
-        "p": [p_value(c.p) for c in each],
-        "p_holm": [p_value(c.p_holm) for c in each],
+        "p_wilcoxon": [p_value(c.p) for c in each],
+        "p_wilcoxon_holm": [p_value(c.p_holm) for c in each],
         f"p_{second}": [p_value(c.p_new) for c in each],
         "wins": [c.wins for c in each],
         "ties": [c.ties for c in each],
@@ -57,9 +57,7 @@ def wilcoxon(comparison: Comparison, words: Wording) -> Table:
     }
     level = footnotes.confidence(comparison.options)
     notes = [footnotes.verdicts([comparison], words), words("wilcoxon_note", level=level)]
-    if second:
-        notes.append(words("new_note", level=level))
-    else:
+    if not second:
         del columns[f"p_{second}"], columns["new_low"], columns["new_high"]
     against = comparison.labels[comparison.reference]
     return Table(
@@ -102,7 +100,9 @@ def gains(comparison: Comparison, words: Wording) -> Table:
     return Table(
         f"gains-{comparison.slug}",
         words("gains", problem=comparison.title, metric=inline(comparison.label), test=test),
-        words.each("method", "against", "verdict", "p", "p_holm", "mean_gain", "low", "high"),
+        words.each(
+            "method", "against", "verdict", "p", "p_holm", "mean_gain", "new_low", "new_high"
+        ),
         rows,
         words.join([words("gains_note", level=level), key]),
         keys=2,

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import pandas as pd
 
+from mhbench.report import series
 from mhbench.report.analysis import Outcome
 from mhbench.report.table import Cell, Number, Table
 from mhbench.report.tuned import Parameter
@@ -13,9 +14,12 @@ from mhbench.report.wording import Wording
 def values(outcome: Outcome, words: Wording) -> Iterator[Table]:
     """Left out where only weights are searched, whose range the methods text gives."""
     rows: list[list[Cell]] = []
+    notes = [words("tuned_note", runs=max(map(len, outcome.tunings.values()), default=0)), ""]
     for method in outcome.methods if outcome.target is None else ():
         for each in Parameter.all_of(outcome.tunings.get(method.name, [])):
-            name = f"{each.name} ({each.part})" if each.part else each.name
+            part = series.component(each.part, words) if method.decomposition else each.part
+            name = each.term(method, words) + f" ({part})" * bool(each.part)
+            notes[1] = notes[1] if each.is_number else words("tuned_options")
             rows.append([method.label, name, each.span(words), *_chosen(each)])
     if any(row[3] != "" for row in rows):
         yield Table(
@@ -23,7 +27,7 @@ def values(outcome: Outcome, words: Wording) -> Iterator[Table]:
             words("tuned", problem=outcome.title),
             words.each("method", "parameter", "range", "median", "minimum", "maximum"),
             rows,
-            words("tuned_note", runs=max(map(len, outcome.tunings.values()))),
+            words.join(notes),
             keys=2,
             outcome=outcome.title,
         )

@@ -18,7 +18,7 @@ def sweep(outcome: Outcome, words: Wording) -> Iterator[Table]:
     for method in outcome.methods:
         if method.swept:
             mean = Number.mean(samples[method.name])
-            columns.setdefault(method.family, {})[assignments(method.swept)] = mean
+            columns.setdefault(method.family, {})[assignments(method.swept, words)] = mean
     for column in columns.values():
         column.update(zip(column, embolden(list(column.values()), outcome.best), strict=True))
     if values := dict.fromkeys(value for column in columns.values() for value in column):
@@ -57,7 +57,7 @@ def ablation(
         yield Table(
             f"ablation-{slug}",
             words("ablation", method=full.label, metrics=metrics),
-            [*words.each("problem", "variant"), *parts, *tested],
+            [*words.each("problem", "variant"), *map(words.term, parts), *tested],
             rows,
             words.join([words("ablation_note"), footnotes.verdicts(outcomes, words, full.label)]),
             keys=2,

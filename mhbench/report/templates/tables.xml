@@ -24,10 +24,12 @@
 </styles>
 <body>
 {% for table in tables %}
+  {% if titled %}
   <w:p>
     <w:pPr><w:pStyle w:val="TableTitle"/><w:keepNext/><w:jc w:val="center"/></w:pPr>
     <w:r><w:rPr><w:b/></w:rPr><w:t>{{ words("numbered", number=loop.index, title=table.title) | plain }}</w:t></w:r>
   </w:p>
+  {% endif %}
   {% for piece in table.pieces() %}
   {% set type = "TableSmall" if piece.crowded else "TableText" %}
   {% set keep = piece.rows | length < 30 %}

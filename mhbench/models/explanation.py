@@ -1,0 +1,133 @@
+"""SHAP values (Lundberg and Lee 2017) and partial dependence, of any trained method.
+
+The players are the inputs of the user's file, each with all its levels or lags. The shap library
+sees only row numbers: which row each input's values are to be taken from.
+"""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from mhbench.arrays import Bools, Floats, Ints
+from mhbench.data.dataset import Dataset
+from mhbench.data.preparation import NONE
+from mhbench.models.base import Forecaster
+from mhbench.models.pipeline import Pipeline
+from mhbench.seeds import stream
+
+BACKGROUND = 20
+"""Training rows that stand in for an input that is left out."""
+PREDICTIONS, FEWEST_ROWS, MOST_ROWS = 500_000, 20, 200
+"""Between those limits, as many test rows are explained as take so many predictions."""
+MOST_INPUTS, LEADING, GRID, BLOCK = 1000, 4, 20, 5000
+
+
+@dataclass(frozen=True, eq=False)
+class Explanation:
+    """An output is a target in its own units, or a class's probability."""
+
+    rows: Ints
+    """Those of the dataset that are explained."""
+    values: Floats
+    """(rows, inputs, outputs). With `base` they add up to the prediction."""
+    base: Floats
+    """(rows, outputs): the background's mean, plus the latest value where a change is modelled."""
+    inputs: Floats
+    """(rows, inputs): each one's value; in a series its newest, or its newest change."""
+    is_change: Bools
+    """For each input, whether `inputs` holds a change."""
+    grids: Floats
+    """(inputs, GRID): values for the leading inputs, and otherwise NaN."""
+    dependence: Floats
+    """(inputs, GRID, outputs): the mean output at those values, less any latest value."""
+
+    @classmethod
+    def of(cls, model: Pipeline, data: Dataset, train: Ints, test: Ints, seed: int) -> Self:
+        import shap
+
+        rng, count = stream(seed, "explanation"), len(data.schema.inputs)
+        coalitions = min(2**count - 2, 2 * count + 240)  # all of them, for up to 8 inputs
+        most = np.clip(PREDICTIONS // (BACKGROUND * max(coalitions, 1)), FEWEST_ROWS, MOST_ROWS)
+        rows, background = (
+            np.sort(rng.permutation(test)[:most]),
+            rng.permutation(train)[:BACKGROUND],
+        )
+        mixer = _Mixer(model, data.take(np.r_[rows, background]))
+        numbers = np.arange(len(mixer.data), dtype=float)[:, None].repeat(count, axis=1)
+        with _seeded(int(rng.integers(2**32))):
+            explainer = shap.KernelExplainer(mixer.outputs, numbers[len(rows) :])
+            options = {"nsamples": max(coalitions, 1), "l1_reg": False, "silent": True}
+            values = explainer.shap_values(numbers[: len(rows)], **options)
+        values = values.reshape(len(rows), count, -1)
+        base = explainer.expected_value + mixer.anchors(data.x[rows])
+        inputs, is_change = mixer.shown(data.x[rows])
+        grids = np.full((count, GRID), np.nan)
+        dependence = np.full((count, GRID, values.shape[2]), np.nan)
+        sizes = np.where(mixer.can_set & ~is_change, np.abs(values).mean(axis=0).T, -1)
+        for i in np.unique(np.argsort(-sizes, kind="stable")[:, :LEADING]):
+            if sizes[:, i].max() >= 0:
+                grid = mixer.grid(data.x[train], i)
+                grids[i, : len(grid)] = grid
+                dependence[i, : len(grid)] = [mixer.mean_with(i, at, len(rows)) for at in grid]
+        return cls(rows, values, base, inputs, is_change, grids, dependence)
+
+
+class _Mixer:
+    """A model's outputs for rows that are put together from a few rows' inputs."""
+
+    def __init__(self, model: Pipeline, data: Dataset) -> None:
+        self.model, self.data, schema = model, data, data.schema
+        places = {name: place for place, name in enumerate(schema.inputs)}
+        self.player = np.array([places[column.name] for column in schema.columns])
+        self.newest = np.unique(self.player, return_index=True)[1]
+        reads_past = isinstance(model.fit.predictor, Forecaster)
+        self.can_set = ~np.isin(schema.inputs, schema.targets if reads_past else ())
+
+    def outputs(self, numbers: Floats) -> Floats:
+        blocks = np.array_split(numbers.astype(int), 1 + len(numbers) // BLOCK)
+        x, columns = self.data.x, np.arange(len(self.player))
+        # A series' past goes with its target, which is its last input.
+        return np.concatenate([self._of(x[b[:, self.player], columns], b[:, -1]) for b in blocks])
+
+    def mean_with(self, player: int, value: float, rows: int) -> Floats:
+        x = np.where(self.player == player, value, self.data.x[:rows])
+        return self._of(x, np.arange(rows)).mean(axis=0)
+
+    def grid(self, x: Floats, player: int) -> Floats:
+        """The commonest levels, or values that occur in training, evenly through their order."""
+        values = x[:, self.newest[player]]
+        values = values[~np.isnan(values)]
+        if self.data.schema.columns[self.newest[player]].levels or not len(values):
+            levels, counts = np.unique(values, return_counts=True)
+            return np.sort(levels[np.argsort(-counts, kind="stable")[:GRID]])
+        return np.unique(np.quantile(values, np.linspace(0.02, 0.98, GRID), method="nearest"))
+
+    def shown(self, x: Floats) -> tuple[Floats, Bools]:
+        column, subtracted, _ = self.model.preparation.features.T
+        is_change = np.isin(self.newest, column[(subtracted != NONE) & (subtracted != column)])
+        before = x[:, np.minimum(self.newest + 1, x.shape[1] - 1)]
+        return x[:, self.newest] - np.where(is_change, before, 0), is_change
+
+    def anchors(self, x: Floats) -> Floats:
+        anchors = self.model.preparation.anchors
+        return np.where(anchors == NONE, 0.0, x[:, anchors])
+
+    def _of(self, x: Floats, origins: Ints) -> Floats:
+        past = self.data.past and self.data.past.take(origins)
+        if self.data.schema.classes:
+            return self.model.predict_proba(x, past)
+        return self.model.predict(x, past) - self.anchors(x)
+
+
+@contextmanager
+def _seeded(seed: int) -> Iterator[None]:
+    """shap draws from NumPy's global generator, which is the user's too."""
+    state = np.random.get_state()  # noqa: NPY002
+    np.random.seed(seed)  # noqa: NPY002
+    try:
+        yield
+    finally:
+        np.random.set_state(state)  # noqa: NPY002
