@@ -31,7 +31,7 @@ def test_classification_metrics_agree_with_scikit_learn(seed, classes):
         "f1": reference.f1_score(actual, predicted, average="macro"),
         "mcc": reference.matthews_corrcoef(actual, predicted),
     }
-    found = {name: each.score(actual, predicted) for name, each in metrics.CLASSIFICATION.items()}
+    found = {name: metrics.CLASSIFICATION[name].score(actual, predicted) for name in expected}
     assert found == pytest.approx(expected)
 
 
@@ -47,3 +47,10 @@ def test_predictions_twice_too_large_worked_by_hand():
 
 def test_mape_is_not_defined_for_a_zero_target():
     assert np.isnan(metrics.mape(np.array([0.0, 1.0]), np.array([0.1, 1.0])))
+
+
+def test_vaf_a20_and_willmotts_d_worked_by_hand():
+    actual, predicted = np.array([1.0, 2, 3, 6]), np.array([1.0, 3, 3, 5])
+    assert metrics.vaf(actual, predicted) == pytest.approx(100 * (1 - 0.5 / 3.5))
+    assert metrics.a20(actual, predicted) == 0.75
+    assert metrics.willmott(actual, predicted) == pytest.approx(1 - 2 / (16 + 1 + 0 + 25))

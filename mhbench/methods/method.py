@@ -141,6 +141,13 @@ class Method:
         parts = self.plain_optimizer, self.model, improved, self.selects, self.decomposition
         return fingerprint(*parts, self.limits, self.interval)
 
+    def decomposes(self, other: "Method") -> bool:
+        """Whether it is that method after a decomposition, whose searches are smaller."""
+        alike = replace(self, decomposition=None, plain_optimizer=other.plain_optimizer)
+        own, its = (each.parameters | {"population_size": 0} for each in (self, other))
+        labels = {each.optimizer and parameters.label(each.optimizer) for each in (self, other)}
+        return alike.fingerprint == other.fingerprint and own == its and len(labels) == 1
+
     def check(self, data: Dataset, splitter: Splitter) -> None:
         """Refuse data that it does not suit."""
         model = self.model

@@ -43,11 +43,11 @@ class Explanation:
     """(inputs, GRID): values for the leading inputs, and otherwise NaN."""
     dependence: Floats
     """(inputs, GRID, outputs): the mean output at those values, less any latest value."""
+    tied: Bools
+    """The inputs that were left out only all together, and share their value equally."""
 
     @classmethod
     def of(cls, model: Pipeline, data: Dataset, train: Ints, test: Ints, seed: int) -> Self:
-        import shap
-
         rng, count = stream(seed, "explanation"), len(data.schema.inputs)
         coalitions = min(2**count - 2, 2 * count + 240)  # all of them, for up to 8 inputs
         most = np.clip(PREDICTIONS // (BACKGROUND * max(coalitions, 1)), FEWEST_ROWS, MOST_ROWS)
@@ -56,23 +56,53 @@ class Explanation:
             rng.permutation(train)[:BACKGROUND],
         )
         mixer = _Mixer(model, data.take(np.r_[rows, background]))
-        numbers = np.arange(len(mixer.data), dtype=float)[:, None].repeat(count, axis=1)
-        with _seeded(int(rng.integers(2**32))):
-            explainer = shap.KernelExplainer(mixer.outputs, numbers[len(rows) :])
-            options = {"nsamples": max(coalitions, 1), "l1_reg": False, "silent": True}
-            values = explainer.shap_values(numbers[: len(rows)], **options)
-        values = values.reshape(len(rows), count, -1)
-        base = explainer.expected_value + mixer.anchors(data.x[rows])
+        tied = np.zeros(count, bool)
+        values, mean = _shap(mixer, len(rows), np.arange(count), coalitions, rng)
+        if cancels(values) and 1 < (found := _dependent(data.x[train], mixer.player)).sum() < count:
+            tied, players = (
+                found,
+                np.unique(np.where(found, -1, np.arange(count)), return_inverse=True)[1],
+            )
+            values, mean = _shap(mixer, len(rows), players, coalitions, rng)
+        base = mean + mixer.anchors(data.x[rows])
         inputs, is_change = mixer.shown(data.x[rows])
         grids = np.full((count, GRID), np.nan)
         dependence = np.full((count, GRID, values.shape[2]), np.nan)
-        sizes = np.where(mixer.can_set & ~is_change, np.abs(values).mean(axis=0).T, -1)
+        sizes = np.where(mixer.can_set & ~is_change & ~tied, np.abs(values).mean(axis=0).T, -1)
         for i in np.unique(np.argsort(-sizes, kind="stable")[:, :LEADING]):
             if sizes[:, i].max() >= 0:
                 grid = mixer.grid(data.x[train], i)
                 grids[i, : len(grid)] = grid
                 dependence[i, : len(grid)] = [mixer.mean_with(i, at, len(rows)) for at in grid]
-        return cls(rows, values, base, inputs, is_change, grids, dependence)
+        return cls(rows, values, base, inputs, is_change, grids, dependence, tied)
+
+
+def cancels(values: Floats) -> bool:
+    """Whether one input's values are far larger than those of all inputs added up."""
+    return bool((np.abs(values).mean(axis=0) > 2 * np.abs(values.sum(axis=1)).mean(axis=0)).any())
+
+
+def _dependent(x: Floats, player: Ints) -> Bools:
+    """The inputs of which a linear fit on the others explains more than half."""
+    z = np.nan_to_num(x - np.nanmean(x, axis=0))
+    z /= np.linalg.norm(z, axis=0) + 1e-300
+    inflation = np.linalg.inv(z.T @ z + 1e-9 * np.eye(z.shape[1])).diagonal()
+    return np.bincount(player, inflation > 2) == np.bincount(player)
+
+
+def _shap(
+    mixer: "_Mixer", rows: int, players: Ints, coalitions: int, rng: np.random.Generator
+) -> tuple[Floats, Floats]:
+    """The first rows' values against the other rows, and those rows' mean output."""
+    import shap
+
+    sizes = np.bincount(players)
+    numbers = np.arange(len(mixer.data), dtype=float)[:, None].repeat(len(sizes), axis=1)
+    with _seeded(int(rng.integers(2**32))):
+        explainer = shap.KernelExplainer(lambda n: mixer.outputs(n[:, players]), numbers[rows:])
+        options = {"nsamples": max(coalitions, 1), "l1_reg": False, "silent": True}
+        values = explainer.shap_values(numbers[:rows], **options).reshape(rows, len(sizes), -1)
+    return (values / sizes[:, None])[:, players], explainer.expected_value
 
 
 class _Mixer:

@@ -8,7 +8,7 @@ import pandas as pd
 
 from mhbench.arrays import Floats
 from mhbench.data.dataset import Column, Dataset
-from mhbench.models.explanation import BACKGROUND, Explanation
+from mhbench.models.explanation import BACKGROUND, Explanation, cancels
 from mhbench.report.analysis import Outcome
 from mhbench.report.typical import TypicalRun
 from mhbench.report.wording import Wording
@@ -83,7 +83,15 @@ class Explained:
         shown, tables = len(self.whole.rows), words.tables
         counts = {"shown": shown, "count": tested, "background": min(BACKGROUND, trained)}
         said = tables("shap_sample" if shown < tested else "shap_all", run=self.run, **counts)
-        return words.join([said, tables("shap_lags") if self.data.schema.lags else ""])
+        lags = tables("shap_lags") if self.data.schema.lags else ""
+        return words.join([said, lags, self.caveat(words)])
+
+    def caveat(self, words: Wording) -> str:
+        """On inputs that determine each other, if they matter."""
+        inputs = self.data.schema.inputs
+        tied = [name for name, is_tied in zip(inputs, self.whole.tied, strict=True) if is_tied]
+        said = [words.tables("shap_tied", names=tied) if tied else ""]
+        return words.join([*said, words.tables("shap_cancels") if cancels(self.values) else ""])
 
     def frame(self, output: int) -> pd.DataFrame:
         values, base = self.whole.values[:, :, output], self.whole.base[:, output]

@@ -147,6 +147,7 @@ class MethodsText:
                 yield words("fitnesses", fitnesses=words("semicolon").join(parts))
             elif kinds:
                 yield words("fitness", fitness=next(iter(kinds)))
+            yield words("forward") if any(words("cv_ordered") in kind for kind in kinds) else ""
             if selecting := [m.label for m in searches if selection.NAME in m.refinements]:
                 yield words("selected", methods=selecting)
         sizes = {

@@ -118,7 +118,15 @@ class TypicalRun:
         if len(pairs) > MOST_PAIRS + 1:
             pairs[MOST_PAIRS:] = [words("more", count=len(pairs) - MOST_PAIRS)]
         metric = names.inline(self.outcome.label)
-        return words("unlike", metric=metric, pairs=words("comma").join(pairs)) if pairs else ""
+        return (
+            words(
+                "unlike",
+                metric=metric,
+                pairs=pairs if words.lang == "en" else words("comma").join(pairs),
+            )
+            if pairs
+            else ""
+        )
 
     @property
     def departures(self) -> list[str]:

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from math import lcm
 from typing import Any
 
@@ -145,11 +145,10 @@ def _described(
         }
     sources = {"optimizer": [cited] if cited else [], "model": model.citations if model else ()}
     if split := method.decomposition:
-        twin = replace(method, decomposition=None).fingerprint
         of_model |= {
             "decomposition": split.name,
             "decomposition_description": split.describe(),
-            "undecomposed": next((m.name for m in others if m.fingerprint == twin), None),
+            "undecomposed": next((m.name for m in others if method.decomposes(m)), None),
         }
         sources["decomposition"] = split.citations
     return MethodInfo(

@@ -139,7 +139,7 @@ def test_the_users_files_in_a_results_folder_are_kept(here, cli, table):
 def test_a_folder_of_0_1_0_is_taken_over_with_a_copy_of_its_files(here, cli):
     assert cli("compare data.csv --methods linear,elm --runs 2 --jobs 1 --figures box")[0] == 0
     folder = Path("results/data")
-    for name in LEDGER, ".source":
+    for name in LEDGER, ".source", "paper.docx", "paper.tex", "paper.bib":
         (folder / name).unlink()
     listed = (path.relative_to(folder).as_posix() for path in folder.glob("*/*"))
     (folder / ".report-files").write_text("\n".join([*listed, "../../data.csv"]))
@@ -205,7 +205,7 @@ def test_no_old_report_is_there_while_a_new_study_runs(here, cli, monkeypatch):
     def interrupt(event):
         if not isinstance(event, RunFinished):
             return
-        assert {path.name for path in contents("out") if path.name[0] != "."} <= {
+        assert {path.name for path in contents("out") if "/." not in f"/{path.as_posix()}"} <= {
             "study.toml",
             "study.sqlite",
             "study.sqlite-wal",

@@ -138,3 +138,25 @@ def test_every_measure_puts_the_true_driver_first(slope, read):
     found = screen(data, change := slope.y.diff()[2:].to_numpy())
     assert set(found.abs().idxmax()) == {"rain(t+1)"}
     assert found.r["rain(t)"] == pytest.approx(np.corrcoef(slope.rain[1:-1], change)[0, 1])
+
+
+@pytest.mark.parametrize("rows", [T, T[::-1], np.delete(T, [9, 30, 31])])
+def test_a_change_or_a_rate_is_refused_in_any_order_and_across_gaps(rows, slope, read):
+    change = slope.y.diff()
+    frame = slope.assign(change=change, rate=change / slope.date.diff().dt.days).iloc[rows]
+    for name in ("change", "rate"):
+        with pytest.raises(UserError, match="--known"):
+            read(frame, lags=2, target="y", known=name)
+
+
+def test_a_driver_has_a_season_only_if_it_follows_it(slope, read):
+    data = read(slope.assign(price=100 + 20 * (T > 63)), lags=1, target="y")
+    found = [period_of(data.history, data.schema, name, proven=True) for name in ("rain", "price")]
+    assert found == [12, None]
+
+
+def test_a_cycle_of_its_own_outranks_the_week(read):
+    days = np.arange(300)
+    y = 10 * np.sin(2 * np.pi * days / 30) + np.random.default_rng(0).normal(0, 0.3, 300)
+    data = read(pd.DataFrame({"date": pd.date_range("2020-01-01", periods=300), "y": y}), lags=2)
+    assert period_of(data.history, data.schema) == 30

@@ -102,7 +102,7 @@ def test_a_test_file_that_shares_groups_is_named():
     table = frame(site_id=GROUPS)
     data, _ = read(table[:50], test=table[50:])
     assert list(data.groups) == list(GROUPS)
-    assert any(note.warning and "1 test row(s) share" in note.en for note in data.notes)
+    assert any(note.warning and "1 test row shares" in note.en for note in data.notes)
     assert len(set(read(table[:50], test=table[50:][["a", "y"]])[0].groups[50:])) == 10
 
 

@@ -2,6 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from mhbench.data.ahead import forecast
 from mhbench.data.matching import match
 from mhbench.data.options import FileOptions
 from mhbench.errors import UserError
@@ -9,7 +10,7 @@ from mhbench.errors import UserError
 PLAIN = FileOptions()
 
 
-def latest_plus_2(x):
+def latest_plus_2(x, past=None):
     """The right model of the dated series, with 3 lags and 2 steps ahead."""
     return x[:, [3]] + 2
 
@@ -69,17 +70,17 @@ def test_a_series_gives_the_training_windows_in_file_order(dated, save, read):
     matched = match(save(lines), data.schema, PLAIN)
     assert matched.usable.tolist() == [False] + [True] * 58 + [False] * 4
     np.testing.assert_array_equal(matched.x[matched.usable][:1:-1], data.x)
-    np.testing.assert_array_equal(matched.forecast(latest_plus_2, 2).x, matched.x[[2, 1]])
+    np.testing.assert_array_equal(forecast(matched.series, latest_plus_2, 2).x, matched.x[[2, 1]])
 
 
 def test_a_forecast_feeds_on_itself_and_on_the_drivers_that_are_given(dated, save, read):
     schema = read(save(dated), lags=3, horizon=2).schema
     matched = match(save([*dated, ["2021-04-30", 55, ""]]), schema, PLAIN)
-    ahead = matched.forecast(latest_plus_2, 5)
-    assert ahead.y[:, 0].tolist() == [160, 161, 162, 163, 164]
+    ahead = forecast(matched.series, latest_plus_2, 5, "hold")
+    assert latest_plus_2(ahead.x)[:, 0].tolist() == [160, 161, 162, 163, 164]
     assert ahead.x[:, 0].tolist() == [dated[-2][1], dated[-1][1], 55, 55, 55]
     assert "'rain'" in ahead.notes[0].en
-    assert not matched.forecast(latest_plus_2, 3).notes
+    assert not forecast(matched.series, latest_plus_2, 3).notes
 
 
 @pytest.mark.parametrize("frequency", ["D", "6h", "B", "MS", "ME", "QS", "YE"])
@@ -88,7 +89,7 @@ def test_future_dates_keep_the_calendar(read, frequency):
     frame = pd.DataFrame({"date": dates[:30], "y": np.sin(range(30))})
     matched = match(frame, read(frame, lags=2).schema, PLAIN)
     np.testing.assert_array_equal(
-        matched.forecast(lambda x: x[:, :1], 5).times, dates[30:].to_numpy()
+        forecast(matched.series, lambda x, past: x[:, :1], 5).times, dates[30:].to_numpy()
     )
 
 
@@ -96,7 +97,7 @@ def test_no_forecast_from_a_broken_last_window(dated, save, read):
     schema = read(save(dated), lags=3).schema
     matched = match(save([dated[0], dated[1], dated[3], dated[5]]), schema, PLAIN)
     with pytest.raises(UserError, match="3 values of 'level' in a row"):
-        matched.forecast(latest_plus_2, 1)
+        forecast(matched.series, latest_plus_2, 1)
 
 
 def test_a_test_file_is_appended_and_decides_nothing(rows, save, read, said):

@@ -81,7 +81,7 @@ def test_filled_inputs_are_marked(cases, fit):
     model = fit(cases / "mixes.csv")
     predicted = mhbench.predict(model, cases / "mixes_blank_column.csv")
     assert predicted.filled_inputs.tolist() == ["water"] * 6
-    assert "6 row(s) lack a value of 'water'" in predicted.attrs["notes"][-1]
+    assert "6 rows lack a value of 'water'" in predicted.attrs["notes"][-1]
     assert list(predicted)[-1] == "prediction"
     assert "filled_inputs" not in mhbench.predict(model, cases / "mixes_design.csv")
 

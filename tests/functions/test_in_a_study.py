@@ -39,10 +39,13 @@ def test_a_function_of_one_point_with_as_many_agents_as_coordinates(run):
 @pytest.mark.parametrize(("optimum", "lang"), [(0, "en"), (-1, "zh"), (-1.0314, "en")])
 def test_a_wrong_optimum_is_named_and_no_error_is_taken_from_it(run, optimum, lang):
     runs = run("sum(x**2) - 1.0316285", optimum, [[-1, -1], [1, 1]], lang=lang)
-    named = {"en": f"declared for cost, {optimum}, is wrong: a run reached -1.03162", "zh": "有误"}
+    named = {
+        "en": f"declared for cost, {optimum}, is wrong, since a run reached -1.03162",
+        "zh": "有误",
+    }
     said = " ".join(runs.attrs["findings"])
     assert named[lang] in said
-    assert re.search(r"(final value, |均值最优，为)-1.032", said)
+    assert re.search(r"(final value \(|均值最优，为)-1.032", said)
 
 
 def test_a_rounded_optimum_counts_as_reached(run):
@@ -50,4 +53,4 @@ def test_a_rounded_optimum_counts_as_reached(run):
     assert runs.fitness.min() < -1.0316
     said = " ".join(runs.attrs["findings"])
     assert "wrong" not in said
-    assert "PSO has the best mean final error, 0. " in said
+    assert "PSO had the best mean final error (0). " in said

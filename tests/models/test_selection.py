@@ -65,7 +65,7 @@ def test_a_masks_fitness_is_that_of_the_table_without_those_columns(model, noisy
         part = vector[np.r_[np.tile(features, 5), [True] * 5]]
     (plain,) = TunableModel.objective(model, narrow, model.space(narrow))(part[None])
     found = selecting.objective(training, selecting.space(training))(np.r_[vector, switches][None])
-    assert found == pytest.approx([plain * np.exp(2 / 160)], rel=1e-3)
+    assert found == pytest.approx([plain * np.exp(2 * np.log(160) / 320)], rel=1e-3)
 
 
 def test_an_ablation_takes_it_away(here):
@@ -73,3 +73,13 @@ def test_an_ablation_takes_it_away(here):
         "data.csv", methods="woa-kelm+select", ablate=True, runs=1, budget=9, figures="none"
     )
     assert list(runs.method) == ["woa-kelm+select", "woa-kelm"]
+
+
+@pytest.mark.parametrize("method", ["pso+select", "woa-kelm+select"])
+def test_an_input_that_acts_only_through_its_square_is_found_among_much_noise(method):
+    rng = np.random.default_rng(0)
+    frame = pd.DataFrame(rng.normal(size=(300, 20))).add_prefix("x")
+    frame["y"] = 2 * frame.x3 + 2 * np.sin(1.5 * frame.x8) + frame.x15**2 + rng.normal(0, 0.3, 300)
+    fit = parse(method, {}).fit(load(frame, DataOptions()), RandomSplit(), 0).fit
+    assert fit.selected[[3, 8, 15]].all() and fit.selected.sum() <= 7
+    assert fit.search.evaluations == parse(method, {}).budget

@@ -42,7 +42,7 @@ def test_a_study_of_classes_and_its_kept_model(here, table, cli):
         )
         found.append(precision_recall_fscore_support(actual, said.argmax(axis=1), zero_division=0))
     shown = pd.read_csv("out/tables/classes-data.csv").query("Method == 'PSO-SVM'")
-    columns = shown[["Precision", "Recall", "F1", "Test rows"]].to_numpy().T
+    columns = shown[["Precision", "Recall", "F1", "Test samples"]].to_numpy().T
     assert columns == pytest.approx(np.mean(found, axis=0))
     assert Path("out/figures/data_roc.png").is_file()
 

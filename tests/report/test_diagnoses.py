@@ -57,7 +57,7 @@ def test_a_healthy_study_has_no_diagnosis(on_data):
         ("identical", {"woa": off_by(1, 1), "ga": off_by(1, 1), "de": 1}, {}, "d: WOA = GA"),
         ("flat", {"woa": 1, "random": 1}, {"curve": np.array([[1, 20], [2, 1]])}, "d: WOA"),
         ("falling", {"woa": 1}, {"curve": np.array([[1, 290], [2, 1]])}, "d: WOA"),
-        ("failed", {"woa": 1}, {"failures": [("d", "woa", 2, "Boom")]}, "d: WOA, 1 run(s): Boom"),
+        ("failed", {"woa": 1}, {"failures": [("d", "woa", 2, "Boom")]}, "d: WOA, 1 run: Boom"),
     ],
 )
 def test_each_usual_failure_is_diagnosed(on_data, name, noises, options, place):

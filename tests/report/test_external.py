@@ -32,7 +32,7 @@ def run_stats(tmp_path, capsys):
     ],
 )
 def test_runs_in_any_layout_are_paired(run_stats, tmp_path, table):
-    assert "A does better" in run_stats(table, "--reference", "B")
+    assert "A was better" in run_stats(table, "--reference", "B")
     found = pd.read_csv(tmp_path / "out/tables/wilcoxon-t.csv", index_col="Method")
     assert found.p["C"] == pytest.approx(stats.wilcoxon(RUNS.B, RUNS.C).pvalue)
     assert found.Verdict.to_dict() == {"A": "+", "C": "="}
@@ -50,12 +50,12 @@ def test_runs_in_any_layout_are_paired(run_stats, tmp_path, table):
 def test_datasets_get_friedmans_test(run_stats, table, flags):
     printed = run_stats(table, *flags)
     assert f"χ² = {stats.friedmanchisquare(*RUNS.T.to_numpy()).statistic:.2f}" in printed
-    assert "Across 12 datasets, A has the best mean rank, 1.00" in printed
+    assert "Across the 12 datasets, A had the best mean rank (1.00)" in printed
 
 
 def test_named_rows_can_be_runs(run_stats):
     printed = run_stats(RUNS.set_axis(NAMES).reset_index(names="name"), "--rows", "runs")
-    assert "t: A has the best mean" in printed
+    assert "On t, A had the best mean" in printed
 
 
 def test_only_its_own_earlier_output_is_replaced(run_stats, tmp_path):
@@ -68,14 +68,14 @@ def test_only_its_own_earlier_output_is_replaced(run_stats, tmp_path):
 
 
 def test_direction_comes_from_the_flag_or_a_known_metric(run_stats):
-    assert "does better than A" in run_stats(RUNS, "--higher-is-better")
+    assert "was better than A" in run_stats(RUNS, "--higher-is-better")
     long = RUNS.melt(var_name="method", value_name="test_r2").assign(seconds=1.5)
-    assert "does better than A" in run_stats(long, "--metric", "r2")
+    assert "was better than A" in run_stats(long, "--metric", "r2")
 
 
 def test_runs_on_several_datasets_get_both_kinds_of_test(run_stats):
     printed = run_stats(pd.concat([RUNS.assign(dataset=name) for name in ("p", "q")]))
-    assert "q: A has the best mean" in printed
+    assert "On q, A had the best mean" in printed
     assert "too few datasets" in printed
 
 
@@ -89,7 +89,7 @@ def test_diagrams_are_drawn(run_stats, tmp_path):
 @pytest.mark.parametrize(
     ("table", "message"),
     [
-        (RUNS[["A"]], "1 method(s)"),
+        (RUNS[["A"]], "the table holds 1"),
         (RUNS[:1], "one value"),
         (RUNS.assign(C="1.2 ± 0.3"), "'C' holds text"),
         (RUNS.assign(method=NAMES), "--metric"),
@@ -107,4 +107,4 @@ def test_unclear_tables_are_refused(run_stats, tmp_path, table, message):
 def test_a_scores_usual_name_sets_its_direction(here, cli, column, winner):
     long = pd.DataFrame({"method": list("AB") * 3, column: [0.1, 0.9, 0.2, 0.8, 0.3, 0.7]})
     long.to_csv("long.csv", index=False, encoding="utf-8")
-    assert f"{winner} has the best mean" in cli("stats long.csv")[1]
+    assert f"{winner} had the best mean" in cli("stats long.csv")[1]

@@ -183,7 +183,7 @@ def lines(figure, panel=0):
 
 def test_a_dataset_gets_every_figure_that_applies(paint):
     names = "convergence box significance metrics radar fitness predictions overlay errors "
-    names += "scatter histogram taylor time importance correlations"
+    names += "scatter histogram taylor time importance distributions correlations"
     assert list(paint(analysis([dataset()]))) == [f"slope_{name}" for name in names.split()]
 
 
@@ -253,7 +253,10 @@ def test_the_scatter_says_if_r2_orders_its_run_unlike_the_means(paint):
 
 
 def test_a_forecast_shows_skill_in_the_place_of_r2(paint):
-    methods = (METHODS[0], method("Persistence", "reference", naive=True))
+    methods = (
+        METHODS[0],
+        replace(method("Persistence", "reference", naive=True), model="persistence"),
+    )
     results = analysis([dataset(dated=True)], methods, figures="scatter,metrics,radar")
     drawn, mse = paint(results), results.outcomes[0].values("test_mse")
     skills = 1 - mse["WOA-ELM"] / mse["Persistence"]

@@ -63,7 +63,7 @@ def test_a_frame_keeps_its_types_in_csv_and_excel():
 
 def test_the_best_is_bold_in_every_format(plain):
     _, folder, summary = plain
-    best = summary.tables[1][1]["RMSE"][0]
+    best = summary.tables[0][1]["RMSE"][0]
     assert f"**{best}**" in (folder / "tables/test-d.md").read_text("utf-8")
     assert f"\\textbf{{{best[:6]}" in (folder / "tables/test-d.tex").read_text("utf-8")
     assert f'class="best">{best}<' in (folder / "report.html").read_text("utf-8")

@@ -26,78 +26,80 @@ def off_by(train, test):
 
 def test_a_clear_winner(on_data):
     text = said(on_data({"woa": 3, "pso": 1, "random": 3, "elm": 6}))
-    assert text.startswith("PSO has the best mean test RMSE")
-    assert "PSO beats WOA, RANDOM and ELM, and is expected to on new data too (++)" in text
-    assert "PSO beat RANDOM (++). No difference from RANDOM is shown for WOA (=)." in text
-    assert "So it did, and the gain is expected to hold on new data (++)." in text
+    assert text.startswith("On d, PSO had the best mean test RMSE")
+    assert "PSO was significantly better than WOA, RANDOM and ELM, and this advantage" in text
+    assert "PSO was significantly better than RANDOM," in text
+    assert "WOA could not be distinguished from RANDOM." in text
+    assert "carried over to the test samples, and is expected to hold on new data." in text
 
 
 def test_equal_methods_beat_nobody(on_data):
     text = said(on_data({"woa": 2, "pso": 2, "random": 2}))
-    assert "beats" not in text
-    assert "None is shown to do better than RANDOM on new data" in text
+    assert "significantly" not in text
+    assert "none of these methods was shown to be better than RANDOM on new data" in text
 
 
 def test_a_training_metric_claims_nothing_about_new_data(on_data):
     text = said(on_data({"woa": 1, "random": 6}, metric="train_rmse"))
-    assert "WOA does better than RANDOM on these rows" in text
-    assert "++" not in text
+    assert "WOA was better than RANDOM on these samples" in text
+    assert "significantly" not in text
 
 
 def test_too_few_runs_are_not_called_a_tie(on_data):
     text = said(on_data({"woa": 1, "random": 3, "elm": 6}, runs=5))
     assert "too few runs" in text
     assert "at least 7" in text
-    assert "No difference" not in text
+    assert "could not be distinguished" not in text
 
 
 def test_a_gain_in_fitness_that_misses_the_test_rows(on_data):
     results = on_data({"woa": off_by(1, 4), "elm": off_by(2, 2)})
-    assert "the test rows got worse" in said(results)
-    assert "Add random to --methods" in said(results)
+    assert "the test score became worse" in said(results)
+    assert "add random to --methods" in compose(Analysis(results)).advice[0]
 
 
 def test_a_winner_outside_the_budget_is_named_as_such(on_data):
     text = said(on_data({"woa": 2, "random": 5, "gradient": 1}))
-    assert "Of the methods that search, WOA has the best mean" in text
-    assert "outside the equal budget: GRADIENT" in text
+    assert "Among the methods that used a search, WOA had the best mean" in text
+    assert "GRADIENT was trained with gradients, outside the equal budget" in text
 
 
 def test_a_forecast_is_held_against_persistence(on_data):
     text = said(on_data({"woa": 1, "elm": 6, "persistence": 3}, split="ordered"))
-    assert "WOA beat PERSISTENCE (++). ELM lost to PERSISTENCE (−−)." in text
+    assert "WOA was significantly better than PERSISTENCE," in text
+    assert "ELM was significantly worse than PERSISTENCE," in text
 
 
 def test_five_datasets_are_too_few_and_eight_are_enough(on_data):
     noises = {"woa": 1, "random": 3, "elm": 6}
     few, enough = (said(on_data(noises, names, runs=7)) for names in ("abcde", "abcdefgh"))
     assert "too few datasets" in few
-    assert "Across them" not in few
-    assert "Across them, WOA does better than RANDOM and ELM" in enough
+    assert "Over all datasets" not in few
+    assert "Over all datasets, WOA was better than RANDOM and ELM" in enough
     assert "WOA on 8 of 8" in enough
 
 
 def test_centre_bias_names_only_the_biased(on_functions):
     text = said(on_functions({"f": {"woa": 0, "de": 1}, "f+": {"woa": 100, "de": 1}}))
-    assert re.search(r"Centre bias.* for WOA \([^)]*\)\.", text)
+    assert re.search(r"geometric mean, for WOA \([^)]*\), which indicates a bias", text)
 
 
 def test_an_ablation_is_tallied_over_the_functions(on_functions):
     errors = {name: {"w+a": 2, "w": size} for name, size in {"f": 1, "g": 3, "h": 3}.items()}
     results = on_functions(errors, fields={"w+a": {"ablations": {"w": ["a"]}}})
-    assert "W+A does better than W on 2 of 3 (+), and worse on 1 (−)." in said(results)
+    assert "W+A was better than W on 2 of 3 problems, and worse on 1." in said(results)
 
 
 def test_rounding_noise_around_an_optimum_is_no_win(on_functions):
     results = on_functions({"f": {"woa": 1e-16, "de": 4e-16}})
-    assert "WOA does better than DE" in said(results)
+    assert "WOA was better than DE" in said(results)
     offset = replace(results, problems=(replace(results.problems[0], optimum=-1.03),))
-    assert "WOA and DE share the best mean" in said(offset)
+    assert "WOA and DE shared the best mean" in said(offset)
 
 
 def test_a_metric_that_cannot_be_tested_is_replaced_openly(on_data):
     text = said(on_data({"woa": 1, "elm": 2}, y=np.arange(100), metric="mape"))
-    assert "The test MAPE (%) is not defined here, so the test RMSE is tested instead." in text
+    assert "The test MAPE (%) was not defined here, so the test RMSE was tested instead." in text
 
 
 def test_the_methods_paragraph_follows_the_settings(on_data):
@@ -114,5 +116,5 @@ def test_the_methods_paragraph_follows_the_settings(on_data):
 def test_both_languages_have_every_sentence_with_the_same_fields(topic):
     text = files("mhbench.words").joinpath(f"{topic}.toml").read_text(encoding="utf-8")
     for name, sentence in tomllib.loads(text).items():
-        en, zh = (set(re.findall(r"{\w+}", sentence[lang])) for lang in ("en", "zh"))
-        assert en == zh, name
+        en, zh = (set(re.findall(r"{(\w+)[:}]", sentence[lang])) for lang in ("en", "zh"))
+        assert en - {"problems"} == zh - {"problems"}, name  # Chinese needs no such noun

@@ -74,7 +74,7 @@ def test_a_level_repeats_its_season_and_a_series_without_one_has_no_such_baselin
     )
     assert list(runs.method) == ["linear", "persistence", "seasonal", "linear", "persistence"]
     assert runs.test_mae[2] == pytest.approx(slope.rain.diff(12)[-20:].abs().mean())
-    assert "test_r2_change" not in runs
+    assert runs.test_r2_change[3:].isna().all()
 
 
 def test_screening_and_the_heat_map_are_against_the_change_on_training_rows(slope, here):

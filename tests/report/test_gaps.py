@@ -37,8 +37,8 @@ def run_stats(here, cli):
 @pytest.mark.parametrize("reference", "AB")
 def test_the_incomplete_dataset_is_left_out_and_the_method_stays(run_stats, table, reference):
     printed = run_stats(table, f"--reference {reference}")
-    assert "no result there: D2." in printed.splitlines()[0]
-    assert "Across 9 datasets, B has the best mean rank, 1.00" in printed
+    assert "leaves out D2," in printed.splitlines()[0]
+    assert "Across the 9 datasets, B had the best mean rank (1.00)" in printed
     assert f"χ² = {stats.friedmanchisquare(*RUNS.dropna().T.to_numpy()).statistic:.2f}" in printed
     verdicts = pd.read_csv("out/tables/ranks.csv").iloc[-1]
     assert list(verdicts.index[verdicts.isna()]) == [reference]
@@ -50,8 +50,11 @@ def test_a_blank_run_shifts_no_pair_and_no_reference(run_stats, blank, is_long):
     runs = pd.DataFrame(np.random.default_rng(1).normal(size=(10, 3)), columns=[*"ABC"])
     runs.loc[blank, "A"] = np.nan
     printed = run_stats(runs.melt(var_name="method") if is_long else runs)
-    assert "A lack(s) some runs" in printed.splitlines()[0]
-    found, both = pd.read_csv("out/tables/wilcoxon-t.csv", index_col="Method").p, runs.dropna()
+    assert "A lacks some runs" in printed.splitlines()[0]
+    found, both = (
+        pd.read_csv("out/tables/wilcoxon-t.csv", index_col="Method")["Wilcoxon p"],
+        runs.dropna(),
+    )
     expected = {name: stats.wilcoxon(both[name], both.A).pvalue for name in "BC"}
     assert found.to_dict() == pytest.approx(expected)
 
@@ -62,14 +65,14 @@ def test_a_method_that_is_blank_everywhere_is_named(run_stats, is_long):
     table = table.melt("dataset", var_name="method") if is_long else table
     printed = run_stats(table)
     assert "no value at all: B." in printed.splitlines()[0]
-    assert "Across 10 datasets, A has" in printed
+    assert "Across the 10 datasets, A had" in printed
     assert "'B' has too few values" in run_stats(table, "--reference B", status=2)
 
 
 def test_a_method_goes_only_where_too_few_datasets_would_remain(run_stats):
     table = SCORES.assign(A=SCORES.A.where(SCORES.index == 4))
     first = run_stats(table, "--reference B").splitlines()[0]
-    assert ("no result there: D2." in first, "on some problem: A." in first) == (True, True)
+    assert ("leaves out D2," in first, "A was left out" in first) == (True, True)
     assert "'A' has too few values" in run_stats(table, "--reference A", status=2)
 
 
@@ -86,7 +89,7 @@ def test_a_reference_whose_runs_failed_is_not_replaced_in_silence(
     is_kept = len(datasets) == 3
     assert (list(ranks.index[:2]), "WOA" in ranks) == (["a", "c" if is_kept else "b"], is_kept)
     assert {"en": "reference, WOA, lacks results for b", "zh": "WOA在b"}[lang] in said
-    assert is_kept == ({"en": "no result there: b.", "zh": "b上有方法缺少结果"}[lang] in said)
+    assert is_kept == ({"en": "leaves out b,", "zh": "b上有方法缺少结果"}[lang] in said)
 
 
 @pytest.mark.parametrize(

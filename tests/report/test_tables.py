@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pytest
 from scipy import stats
@@ -64,12 +66,12 @@ def test_wilcoxon_table_agrees_with_scipy_and_names_its_test(on_data):
     table = tables_of(results)["wilcoxon-d"]
     woa, elm = (sample(results, name, "test_mae") for name in ("woa", "elm"))
     p = stats.wilcoxon(woa, elm).pvalue
-    assert column(table, "p")["WOA"].value == pytest.approx(p)
-    assert column(table, "p (Holm)")["WOA"].value == pytest.approx(6 * p)
+    assert column(table, "Wilcoxon p")["WOA"].value == pytest.approx(p)
+    assert column(table, "Wilcoxon p, Holm-adjusted")["WOA"].value == pytest.approx(6 * p)
     assert column(table, "Median gain")["WOA"].value == pytest.approx(np.median(elm - woa))
     assert column(table, "Verdict") == {"WOA": "++", "PSO": "++", "RANDOM": "++"}
-    assert "Test MAE against ELM" in table.title
-    assert "signed-rank" in table.note
+    assert "Test MAE on d: each method against ELM" in table.title
+    assert "signed-rank" in compose(Analysis(results)).key
 
 
 def test_a_pair_has_one_verdict_whatever_the_reference(on_data):
@@ -83,7 +85,7 @@ def test_a_pair_has_one_verdict_whatever_the_reference(on_data):
 def test_new_data_is_not_claimed_from_training_rows(on_data):
     table = tables_of(on_data(NOISES, metric="train_rmse"))["wilcoxon-d"]
     assert column(table, "Verdict")["ELM"] == "−"
-    assert "p (corrected t)" not in table.header
+    assert "t-test" not in str(table.header)
 
 
 def test_improvement_is_over_the_untuned_model_of_the_same_kind(on_data):
@@ -115,8 +117,8 @@ def test_tables_say_who_is_outside_the_budget(on_data):
         {"woa": 2, "ga": 2, "gradient": 1, "linear": 3}, fields={"ga": {"budget": 50}}
     )
     note = tables_of(results)["test-d"].note
-    assert "gradients, and outside the equal budget: GRADIENT" in note
-    assert "outside the equal budget: LINEAR" in note
+    assert "GRADIENT was trained with gradients, outside the equal budget" in note
+    assert "LINEAR served for reference, outside the equal budget" in note
     assert "50 evaluations for GA" in note
 
 
@@ -127,17 +129,17 @@ def test_settings_that_all_share_are_listed_once(on_data):
 
     results = on_data({"woa": 1, "ga": 1}, runs=1, fields={"woa": settings(1), "ga": settings(2)})
     assert [row[-1] for row in tables_of(results)["settings"].rows] == [
-        "spiral = 1, ridge = 1",
-        "spiral = 1, ridge = 2",
-        "activation = relu",
+        "spiral constant = 1, ridge = 1",
+        "spiral constant = 1, ridge = 2",
+        "activation = ReLU",
     ]
 
 
 def test_repeats_of_one_result_are_not_passed_off_as_evidence(on_functions):
     results = on_functions({"f": {"woa": 1, "de": 2}})
-    assert "no further evidence" not in tables_of(results)["wilcoxon-f"].note
+    assert "no further evidence" not in compose(Analysis(results)).key
     results.runs["error"] = results.runs.error.round()
-    assert "p-value is no further evidence" in tables_of(results)["wilcoxon-f"].note
+    assert "p-value is no further evidence" in compose(Analysis(results)).key
 
 
 @pytest.mark.parametrize(("split", "folds"), [("kfold", 4), ("rolling", 3)])
@@ -150,15 +152,19 @@ def test_the_table_of_folds_follows_the_runs(on_data, split, folds):
     assert [cell.value for cell in column(table, "ELM").values()] == pytest.approx(expected)
     assert column(table, "PSO")[1] == ""
     trained = [75] * 4 if split == "kfold" else [70, 80, 90]
-    assert list(column(table, "Training rows").values()) == [*trained, ""]
+    assert list(column(table, "Training samples").values()) == [*trained, ""]
     assert "folds-d" not in tables_of(on_data(NOISES))
 
 
 @pytest.mark.parametrize(
     ("split", "cell", "sentence"),
     [
-        ("kfold", "4-fold", "3 repeat(s) of 4-fold cross-validation"),
-        ("rolling", "3 rolling origins", "the last 30% of the rows were cut into 3 consecutive"),
+        ("kfold", "4-fold", "3 repeats of 4-fold cross-validation"),
+        (
+            "rolling",
+            "3 rolling origins",
+            "the last 30% of the samples were divided into 3 consecutive",
+        ),
     ],
 )
 def test_the_design_is_described(on_data, split, cell, sentence):
@@ -166,7 +172,7 @@ def test_the_design_is_described(on_data, split, cell, sentence):
     assert column(tables_of(results)["datasets"], "Split") == {"d": f"{cell}, grouped by site"}
     paragraph = MethodsText(Analysis(results)).paragraph
     assert sentence in paragraph
-    assert "rows that share a value of 'site'" in paragraph
+    assert re.search("(?i)samples [^.]*site", paragraph)
 
 
 def test_confusion_matrices_count_the_typical_runs_test_rows(on_data):
@@ -174,7 +180,13 @@ def test_confusion_matrices_count_the_typical_runs_test_rows(on_data):
     tables = tables_of(results)
     counts = np.array([row[2:] for row in tables["confusion-d"].rows]).reshape(2, 3, 3)
     assert counts[0].trace() == np.roll(counts[1], -1, axis=1).trace() == 30
-    assert tables["test-d"].header[1:] == ["Accuracy", "Balanced accuracy", "Macro F1", "MCC"]
+    assert tables["test-d"].header[1:] == [
+        "Accuracy",
+        "Balanced accuracy",
+        "Macro F1",
+        "MCC",
+        "AUC",
+    ]
     assert column(tables["wilcoxon-d"], "Verdict") == {"ELM": "−−"}
 
 
@@ -194,7 +206,10 @@ def test_importance_has_a_spread(on_data):
 def test_a_sweep_has_a_row_per_value(on_data):
     fields = {f"w{n}": {"swept": {"hidden": n}, "family": "WOA"} for n in (10, 20)}
     cells = column(tables_of(on_data({"w10": 4, "w20": 1}, fields=fields))["sweep-d"], "WOA")
-    assert {key: cell.bold for key, cell in cells.items()} == {"hidden = 10": 0, "hidden = 20": 1}
+    assert {key: cell.bold for key, cell in cells.items()} == {
+        "hidden nodes = 10": 0,
+        "hidden nodes = 20": 1,
+    }
 
 
 def test_ablation_holds_each_variant_against_the_full_method(on_functions):

@@ -18,7 +18,8 @@ from mhbench import metrics
 from mhbench.data.splitters import KFoldSplit, RollingSplit
 from mhbench.report import exports, writer
 from mhbench.report.analysis import Analysis
-from mhbench.report.tables import predictions, scores
+from mhbench.report.tables import predictions
+from mhbench.report.tables.classes import confusion as confusion_tables
 from mhbench.report.typical import TypicalRun
 from mhbench.report.wording import Wording
 from mhbench.study.record import TEST, UNUSED
@@ -192,7 +193,7 @@ def test_classes_are_named_and_counted_in_the_same_run(on_data):
     results = on_data({"woa": 0.2, "elm": 0.5}, classes=("cat", "dog", "eel"))
     table = table_of(results)
     assert table.header == ["Sample", "Row", "Actual class", "WOA", "ELM"]
-    [confusion] = scores.confusion(Analysis(results).outcomes[0], Wording("tables", "en"))
+    [confusion] = confusion_tables(Analysis(results).outcomes[0], Wording("tables", "en"))
     _, _, actual, *predicted = zip(*table.rows, strict=True)
     expected = np.vstack([confusion_matrix(actual, each) for each in predicted])
     assert [row[2:] for row in confusion.rows] == expected.tolist()

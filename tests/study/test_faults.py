@@ -47,7 +47,7 @@ def test_a_run_that_raises_is_reported_and_tried_again(cli, optimizer):
     line = "compare data.csv --methods my.py:Mine,elm --runs 2 --budget 30 --figures none --jobs 2"
     status, _, errors = cli(line)
     assert status == 1
-    assert "failed in 2 run(s) on data. AssertionError: no luck" in errors
+    assert "failed in 2 runs on data. AssertionError: no luck" in errors
     assert "my.py, line 10" in errors
     assert kept("results/data") == 2
     Path("mended").touch()

@@ -38,7 +38,7 @@ def test_it_runs_in_workers_and_appears_in_the_report(model, cli, table):
     assert list(runs.evaluations[::2]) == [12] * 5 + [1, 0]
     page = Path("results/data/report.html").read_text(encoding="utf-8")
     assert "SSA-KNN" in page
-    assert f"averaged {runs.k.min():g}–{runs.k.max():g} neighbours" in page
+    assert f"averaged {runs.k.min():g} to {runs.k.max():g} neighbours" in page
 
     record = store.read(Path("results/data")).record("data", "pso", 1)
     train, test = (table[record["sides"] == side] for side in (TRAIN, TEST))

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import takewhile
 from typing import Any
 
 from mhbench.data.catalogue import catalogue
@@ -68,7 +69,13 @@ class _Writer:
         paper, words = self.paper, self.words
         if self.analysis.noun == "functions":
             paper.heading(1, words("functions"))
-            paper.say([self.table("functions", "of_functions", count=len(self.firsts))])
+            shifted = sum(bool(each.problem.shifted_as) for each in self.firsts)
+            paper.say(
+                [
+                    self.table("functions", "of_functions", count=len(self.firsts)),
+                    words("of_shifted", count=shifted) if shifted else "",
+                ]
+            )
             return
         paper.heading(1, words("data"))
         for outcome in self.firsts if self.is_full else ():
@@ -243,11 +250,17 @@ class _Writer:
         if analysis.noun == "functions":
             paper.heading(2, words("convergence_heading"))
             shown = analysis.ranked[:: max(len(analysis.ranked) // IN_FULL, 1)][: IN_FULL + 1]
+            drawn = {o.title: self.figures.get(f"{o.slug}_convergence") for o in shown}
+            named = {
+                title: replace(
+                    each, caption=words("named_caption", name=title, caption=each.caption)
+                )
+                for title, each in drawn.items()
+                if each
+            }
+            figures = list(map(paper.show, named.values()))
             paper.say(
-                [
-                    self.figure(f"{o.slug}_convergence", "convergence", problem=o.title)
-                    for o in shown
-                ]
+                [words("convergences", figures=figures, problems=list(named)) if named else ""]
             )
 
     def _ablations(self) -> list[str]:
@@ -330,8 +343,15 @@ class _Writer:
 
         paper.heading(level, words("inputs"))
         if (found := Explained.of(outcome)) and found.sizes.iloc[0] > 0:
-            top = [found.data.schema.inputs[i] for i in found.sizes[found.sizes > 0].index[:3]]
-            said = [words("shap", method=found.label, what=found.what(words), inputs=top)]
+            ranked = list(found.sizes[found.sizes > 0].index[:3])
+            ranked = list(takewhile(lambda i: not found.whole.tied[i], ranked))
+            top = [found.data.schema.inputs[i] for i in ranked]
+            said = [
+                words("shap", method=found.label, what=found.what(words), inputs=top)
+                if top
+                else "",
+                found.caveat(words),
+            ]
             said.append(
                 self.figure(f"{slug}_beeswarm", "beeswarm")
                 or self.table(f"shap-{slug}", "shap_table")

@@ -23,7 +23,7 @@ def statistics(outcome: Outcome, words: Wording) -> Iterator[Table]:
                 ["mean", "std", "min", "median", "max", "skew", "kurt"]
             )
             rows.append([each.name, len(each.values), *map(Number, figures[:5])])
-            rows[-1] += [Number(value, digits=3) for value in figures[5:]]
+            rows[-1] += [Number(round(value, 9), digits=3) for value in figures[5:]]
     heads = ("count", "mean", "sd", "minimum", "median", "maximum", "skewness", "kurtosis")
     if found:
         yield Table(

@@ -52,11 +52,12 @@ def selections(outcome: Outcome, words: Wording) -> Iterator[Table]:
     order = shares.mean(axis=1).sort_values(ascending=False, kind="stable").index
     rows: list[list[Cell]] = [[name, *map(round, shares.loc[name])] for name in order]
     counts = [Number.mean(kept.sum(axis=1).to_numpy(float)) for kept in found.values()]
+    in_parts = any(each.decomposition for each in outcome.methods if each.name in found)
     yield Table(
         f"selected-{outcome.slug}",
         words("selected", problem=outcome.title),
         [words("input"), *(outcome.labels[name] for name in found)],
         [*rows, [words("inputs_kept"), *counts]],
-        words("selected_note"),
+        words.join([words("selected_note"), words("selected_parts") if in_parts else ""]),
         outcome=outcome.title,
     )
