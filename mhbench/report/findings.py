@@ -15,6 +15,7 @@ from mhbench.stats.ranks import ranks
 from mhbench.stats.significance import pairs_needed
 from mhbench.stats.verdicts import TIE, TOO_FEW, PairTest
 from mhbench.study.results import MethodInfo
+from mhbench.words import has
 
 BIASED = 10
 """Kudela's threshold for the geometric mean of shifted over unshifted errors."""
@@ -196,7 +197,8 @@ def _unmatched(outcome: Outcome) -> list[MethodInfo]:
 def _against_naive(outcome: Outcome, words: Wording) -> Iterator[str]:
     for base in outcome.methods:
         if base.naive and (rivals := [method for method in outcome.methods if not method.naive]):
-            yield words.join([words(f"ask_{base.model}"), _challenge(outcome, base, rivals, words)])
+            opening = words(f"ask_{base.model}") if has(f"findings.ask_{base.model}") else ""
+            yield words.join([opening, _challenge(outcome, base, rivals, words)])
 
 
 def _decompositions(outcome: Outcome, words: Wording) -> str:

@@ -45,7 +45,7 @@ def test_a_wrong_optimum_is_named_and_no_error_is_taken_from_it(run, optimum, la
     }
     said = " ".join(runs.attrs["findings"])
     assert named[lang] in said
-    assert re.search(r"(final value \(|均值最优，为)-1.032", said)
+    assert re.search(r"(final value \(|均值最优，为)[-−]1.032", said)
 
 
 def test_a_rounded_optimum_counts_as_reached(run):

@@ -47,9 +47,9 @@ def test_a_study_of_classes_and_its_kept_model(here, table, cli):
     assert Path("out/figures/data_roc.png").is_file()
 
     tested = pd.read_csv("out/tables/test-data.csv")
-    assert list(tested.Budget.fillna(0)) == [9, 9, 0]
+    assert list(tested["Evaluations allowed"].fillna(0)) == [9, 9, 0]
     seconds = results.runs.groupby("method", sort=False).seconds.mean()
-    assert list(tested.Seconds) == pytest.approx(list(seconds))
+    assert list(tested["Seconds per run"]) == pytest.approx(list(seconds))
 
     mhbench.fit("out", "pso-svm", run=3, out="m")
     rows = mhbench.predict("m", "data.csv")

@@ -34,7 +34,7 @@ def run_stats(tmp_path, capsys):
 def test_runs_in_any_layout_are_paired(run_stats, tmp_path, table):
     assert "A was better" in run_stats(table, "--reference", "B")
     found = pd.read_csv(tmp_path / "out/tables/wilcoxon-t.csv", index_col="Method")
-    assert found.p["C"] == pytest.approx(stats.wilcoxon(RUNS.B, RUNS.C).pvalue)
+    assert found["Wilcoxon p"]["C"] == pytest.approx(stats.wilcoxon(RUNS.B, RUNS.C).pvalue)
     assert found.Verdict.to_dict() == {"A": "+", "C": "="}
 
 

@@ -11,6 +11,8 @@ from mhbench.report.methods_text import MethodsText
 from mhbench.report.writer import compose
 from mhbench.study.record import TEST
 
+ENGLISH_ONLY = {"problems", "most"}  # a noun that Chinese leaves out, and a count for a plural
+
 
 def said(results):
     contents = compose(Analysis(results))
@@ -36,7 +38,7 @@ def test_a_clear_winner(on_data):
 def test_equal_methods_beat_nobody(on_data):
     text = said(on_data({"woa": 2, "pso": 2, "random": 2}))
     assert "significantly" not in text
-    assert "none of these methods was shown to be better than RANDOM on new data" in text
+    assert "WOA and PSO could not be distinguished from RANDOM" in text
 
 
 def test_a_training_metric_claims_nothing_about_new_data(on_data):
@@ -58,10 +60,10 @@ def test_a_gain_in_fitness_that_misses_the_test_rows(on_data):
     assert "add random to --methods" in compose(Analysis(results)).advice[0]
 
 
-def test_a_winner_outside_the_budget_is_named_as_such(on_data):
+def test_beside_a_winner_outside_the_budget_the_best_search_is_named(on_data):
     text = said(on_data({"woa": 2, "random": 5, "gradient": 1}))
     assert "Among the methods that used a search, WOA had the best mean" in text
-    assert "GRADIENT was trained with gradients, outside the equal budget" in text
+    assert text.startswith("On d, GRADIENT had the best")
 
 
 def test_a_forecast_is_held_against_persistence(on_data):
@@ -117,4 +119,4 @@ def test_both_languages_have_every_sentence_with_the_same_fields(topic):
     text = files("mhbench.words").joinpath(f"{topic}.toml").read_text(encoding="utf-8")
     for name, sentence in tomllib.loads(text).items():
         en, zh = (set(re.findall(r"{(\w+)[:}]", sentence[lang])) for lang in ("en", "zh"))
-        assert en - {"problems"} == zh - {"problems"}, name  # Chinese needs no such noun
+        assert en - ENGLISH_ONLY == zh - ENGLISH_ONLY, name

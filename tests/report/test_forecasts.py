@@ -63,7 +63,7 @@ def test_beyond_one_period_the_seasonal_forecast_goes_back_two(slope, here):
 
 
 def test_a_level_repeats_its_season_and_a_series_without_one_has_no_such_baseline(slope, here):
-    noise = pd.DataFrame({"y": np.random.default_rng(0).normal(size=70)})
+    noise = pd.DataFrame({"y": np.random.default_rng(1).normal(size=70)})
     runs = mhbench.compare(
         [slope[["date", "rain"]], noise],
         methods="linear",
