@@ -77,6 +77,7 @@ class MethodsText:
             yield words("stratified", problems=drawn)
         for outcome in self._firsts:
             yield from self._dependence(outcome)
+        yield from self._repeats()
         datasets = [data for _, data, _ in tables if data]
         yield words("filled") if any(np.isnan(data.x).any() for data in datasets) else ""
         has_text = any(column.levels for data in datasets for column in data.schema.columns)
@@ -84,7 +85,7 @@ class MethodsText:
         yield words("prepared", scaling=words.each(*self._settings("scaling")))
 
     def _dependence(self, outcome: Outcome) -> Iterator[str]:
-        """How its rows hang together: by groups, by repeats or in time."""
+        """How its rows hang together: by groups or in time."""
         words, data, splitter = self._words, outcome.problem.data, outcome.problem.splitter
         assert data and splitter
         if group := data.schema.group:
@@ -100,8 +101,18 @@ class MethodsText:
             changed = outcome.scores.changes[outcome.scores.method.isin(models)]
             yield words("changes" if changed.all() else "some_changes") if changed.any() else ""
             yield footnotes.conditional(outcome, words.tables)
-        elif not splitter.ordered and (count := len(data) - 1 - int(distinct(data.x).max())):
-            yield words(f"repeats_{splitter.repeats}", problem=outcome.title, count=count)
+
+    def _repeats(self) -> Iterator[str]:
+        """How many rows repeat another's inputs, and what was done with them."""
+        words, counts = self._words, dict[str, list[str]]()
+        for outcome in self._firsts:
+            data, splitter = outcome.problem.data, outcome.problem.splitter
+            assert data and splitter
+            if not splitter.ordered and (count := len(data) - 1 - int(distinct(data.x).max())):
+                said = words("repeated", problem=outcome.title, count=count)
+                counts.setdefault(splitter.repeats, []).append(said)
+        for rule, said_of_each in counts.items():
+            yield words(f"repeats_{rule}", counts=said_of_each)
 
     def models(self) -> Iterator[str]:
         words, methods = self._words, self._results.methods
@@ -144,7 +155,7 @@ class MethodsText:
             kinds = criteria(self._analysis.wholes, words)
             parts = [words("for", fitness=kind, methods=who) for kind, who in kinds.items()]
             if len(kinds) > 1:
-                yield words("fitnesses", fitnesses=words("semicolon").join(parts))
+                yield words("fitnesses", fitnesses=words.join(parts))
             elif kinds:
                 yield words("fitness", fitness=next(iter(kinds)))
             yield words("forward") if any(words("cv_ordered") in kind for kind in kinds) else ""
@@ -219,14 +230,14 @@ class MethodsText:
             posthoc = words(f"posthoc_{self._study.posthoc}", reference=reference)
             yield words("ranked", posthoc=posthoc, source=self._cite(SOURCES["demsar"]))
 
-    def extras(self) -> Iterator[str]:
+    def extras(self, with_shap: bool = True) -> Iterator[str]:
         """Intervals and explanations."""
         words, level = self._words, self._study.interval
         numeric = [o.problem.splitter for o in self._firsts if o.problem.kind == "regression"]
         if level and numeric:
             yield words("intervals", level=f"{100 * level:g}", source=self._cite(SOURCES["lei"]))
             yield words("intervals_forward") if any(s and s.ordered for s in numeric) else ""
-        explained = filter(None, map(Explained.of, self._analysis.outcomes))
+        explained = filter(None, map(Explained.of, self._analysis.outcomes if with_shap else ()))
         if labels := list(dict.fromkeys(each.label for each in explained)):
             yield words("explained", method=labels, shap=self._cite(SOURCES["shap"]))
 

@@ -536,3 +536,8 @@ def test_the_check_of_legibility_sees_overlap_and_clipping():
     for x, text in [(0.5, "one"), (0.51, "two"), (0.99, "three")]:
         figure.text(x, 0.5, text)
     assert faults(figure) == ["three", ("one", "two")]
+
+
+def test_a_search_of_one_generation_is_drawn(here, cli):
+    study = "--methods woa,ssa,pso,ga,de,gwo,random --runs 1 --budget 30 --jobs 1"
+    assert cli(f"compare data.csv {study} --figures convergence")[0] == 0

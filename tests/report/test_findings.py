@@ -78,7 +78,7 @@ def test_five_datasets_are_too_few_and_eight_are_enough(on_data):
     assert "too few datasets" in few
     assert "Over all datasets" not in few
     assert "Over all datasets, WOA was better than RANDOM and ELM" in enough
-    assert "WOA on 8 of 8" in enough
+    assert "8 of 8 for WOA" in enough
 
 
 def test_centre_bias_names_only_the_biased(on_functions):

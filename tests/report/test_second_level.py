@@ -111,7 +111,7 @@ def test_wins_over_datasets_are_double_signs(on_data):
     analysis = Analysis(on_data({"woa": 1, "random": 1.2}, "abcdef", runs=20))
     levels = [outcome.compare("woa", "random").level for outcome in analysis.outcomes]
     assert {1, 2} <= set(levels)
-    assert f"WOA on {levels.count(2)} of 6" in " ".join(compose(analysis).overall)
+    assert f"{levels.count(2)} of 6 for WOA" in " ".join(compose(analysis).overall)
 
 
 def test_ten_datasets_judge_eleven_methods_against_the_reference():

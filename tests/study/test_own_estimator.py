@@ -58,7 +58,7 @@ def test_from_a_file_it_is_tuned_in_workers_and_reported(here, cli, table, numbe
         runs.n_neighbors[runs.method == "pso"].median(),
     )
     page = Path("out/report.html").read_text(encoding="utf-8")
-    assert "the searches covered n_neighbors in [1, 20] and p in {1, 2}." in page
+    assert "was n_neighbors ∈ [1, 20] and p ∈ {1, 2}." in page
     assert "Improvement over the untuned model" in page
     assert numbers(mhbench.run("out", out="again")) == numbers(runs)
     assert "without pickle" in cli("fit data.csv --model mine.py:knn --out m")[2]

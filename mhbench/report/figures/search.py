@@ -70,7 +70,7 @@ def _kinds_of_fitness(outcome: Outcome, theme: Theme) -> str:
     parts = [words("for", fitness=kind, methods=who) for kind, who in kinds.items()]
     said = theme.say("fitness_is", fitness=next(iter(kinds)))
     if len(kinds) > 1:
-        said = theme.say("fitnesses_are", fitnesses=words("semicolon").join(parts))
+        said = theme.say("fitnesses_are", fitnesses=words.join(parts))
     selects = any(selection.NAME in method.refinements for method in outcome.methods)
     return theme.join(said, theme.say("priced") * selects)
 

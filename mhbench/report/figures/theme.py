@@ -52,7 +52,7 @@ class Style:
     def sparse(self, x: Floats | Ints) -> dict[str, Any]:
         """The same line with five markers along a rising `x`, out of step with other methods'."""
         shares = (np.arange(5) + GOLDEN * (self.index + 1) % 1) / 5
-        places = np.searchsorted(x, x[0] + shares * np.ptp(x)) if len(x) else None
+        places = np.searchsorted(x[:-1], x[0] + shares * np.ptp(x)) if len(x) else None
         return self.line | {"markevery": places}
 
 

@@ -156,7 +156,7 @@ class _Writer:
         self._metrics()
         paper.heading(2, words("tests"))
         paper.say(list(text.tests()))
-        paper.say(list(text.extras()))
+        paper.say(list(text.extras(with_shap=self.is_full)))
 
     def _models(self) -> None:
         kinds = {outcome.problem.kind for outcome in self.firsts}
@@ -377,7 +377,7 @@ class _Writer:
             "ties": compared,
             "shared": any(each.test == "rows" and each.folds == 1 for each in splitters),
             "sweep": splitters and any(method.swept for method in self.every),
-            "shap": any(map(Explained.of, outcomes)),
+            "shap": self.is_full and any(map(Explained.of, outcomes)),
             "data": splitters and compared,
             "functions": not splitters,
         }
