@@ -472,14 +472,14 @@ def test_twelve_methods_with_long_names_stay_legible(paint, lang, width):
         dataset(rows=50, inputs=LONG + HOSTILE, targets=LONG[2:], dated=True),
         dataset("kinds", classes=LONG + HOSTILE[:2]),
     ]
-    assert len(paint(analysis(problems, methods, runs=12, lang=lang, width=width))) == 26
+    assert len(paint(analysis(problems, methods, runs=12, lang=lang, width=width))) == 29
 
 
 @pytest.mark.slow
 def test_a_large_table_gives_small_files(tmp_path):
     problem = dataset(rows=100_000, inputs=[f"x{i}" for i in range(40)], dated=True)
     drawn = figures.draw(analysis([problem], METHODS[:2], runs=1), into(tmp_path))
-    assert len(drawn) == 15
+    assert len(drawn) == 16
     assert max(path.stat().st_size for path in tmp_path.rglob("*.*")) < 600_000
 
 
@@ -525,7 +525,10 @@ def test_workers_draw_the_same_files_and_never_receive_the_store(tmp_path):
     drawn = figures.draw(
         Analysis(replace(stored, record=Store(stored.record))), into(tmp_path / "many")
     )
-    assert {each.name for each in drawn} == set(figures.FIGURES)
+    # These need real models or a real series, and the tests of those draw them.
+    others = "series autocorrelation horizons changes trend vmd ceemdan selection band "
+    others += "beeswarm shap dependence partial"
+    assert {each.name for each in drawn} == set(figures.FIGURES) - set(others.split())
     figures.draw(analysis(problems[:1], swept, figures="scatter"), into(tmp_path / "one"))
     one, many = (tmp_path / each / "figures" / "slope_scatter.png" for each in ("one", "many"))
     assert one.read_bytes() == many.read_bytes()

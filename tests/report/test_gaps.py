@@ -94,10 +94,16 @@ def test_a_reference_whose_runs_failed_is_not_replaced_in_silence(
 
 @pytest.mark.parametrize(
     ("changes", "expected"),
-    [(["no"], []), (["yes"], ["Its changes"]), (["yes", "no"], ["Some runs modelled"])],
+    [
+        (["no"], []),
+        (["yes"], ["The changes of the series"]),
+        (["yes", "no"], ["Some runs modelled"]),
+    ],
 )
 def test_persistence_does_not_count_as_modelling_changes(here, table, changes, expected):
     methods = ["persistence", *({"use": "linear", "name": c, "changes": c} for c in changes)]
     mhbench.compare(table, methods=methods, lags=2, runs=1, jobs=1, figures="none", out="out")
     page = Path("out/report.html").read_text("utf-8")
-    assert [said for said in ("Its changes", "Some runs modelled") if said in page] == expected
+    assert [
+        said for said in ("The changes of the series", "Some runs modelled") if said in page
+    ] == expected

@@ -86,4 +86,6 @@ def _run(node: Element) -> str:
     is_bold = "BOLD" in name(text[0], "")
     style = "b" if is_bold else "i" if is_variable else "p"
     plain = normalize("NFKC", text) if is_bold else text
-    return _tag("r", _tag("rPr", _set("sty", style)), _tag("t", escape(plain)))
+    # LibreOffice would read these signs as operators that lack an operand.
+    look = _tag("nor") if text in ("*", "∗", "′", "~", "∼") else _set("sty", style)
+    return _tag("r", _tag("rPr", look), _tag("t", escape(plain)))
