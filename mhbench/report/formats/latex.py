@@ -81,7 +81,7 @@ def _stacked(head: str, room: int) -> str:
 
 def preamble(body: str, lang: str, then: str = "") -> list[str]:
     """pdflatex knows Latin letters, and anything beyond them needs xelatex."""
-    is_latin = lang == "en" and not re.search("[^\x00-\u017f]", body)
+    is_latin = lang == "en" and not re.search("[^\x00-\u017f“”]", body)
     scheme = "chinese" if lang == "zh" else "plain"
     return [
         f"% Compile with {', '.join(filter(None, ['pdflatex' if is_latin else 'xelatex', then]))}.",
