@@ -7,7 +7,7 @@ from pathlib import Path
 import pandas as pd
 
 from mhbench.errors import UserError
-from mhbench.report import figures, findings, names, reshape, tables
+from mhbench.report import figures, findings, names, overall, reshape, tables
 from mhbench.report.comparison import Best, Comparison, ranking_of
 from mhbench.report.output import Folder
 from mhbench.report.table import Summary, fitted, plain
@@ -62,7 +62,7 @@ def write(table: pd.DataFrame, source: str, options: StatsOptions) -> Summary:
         *filter(None, [key := footnotes.key(repeated, headed)]),
         *(findings.winner(comparison, said) for comparison in repeated),
         *(table.note for table in made if table.slug == "ranks"),
-        *([findings.of_ranking(ranking, said)] if ranking else []),
+        *([overall.of_ranking(ranking, said)] if ranking else []),
     ]
     summary = Summary(fitted(made), list(map(plain, told)), [], [])
     if not options.out:

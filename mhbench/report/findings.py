@@ -1,12 +1,11 @@
-"""What the numbers show, in sentences that claim no more than the tests do."""
+"""What the numbers show on one problem, in sentences that claim no more than the tests do."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
 import numpy as np
 
 from mhbench.report.analysis import Analysis, Outcome
-from mhbench.report.comparison import Comparison, Ranking
+from mhbench.report.comparison import Comparison
 from mhbench.report.explained import attempt
 from mhbench.report.names import inline
 from mhbench.report.tables import footnotes
@@ -16,9 +15,6 @@ from mhbench.stats.significance import pairs_needed
 from mhbench.stats.verdicts import TIE, TOO_FEW, PairTest
 from mhbench.study.results import MethodInfo
 from mhbench.words import has
-
-BIASED = 10
-"""Kudela's threshold for the geometric mean of shifted over unshifted errors."""
 
 SENTENCES = {
     "++": "beats",
@@ -39,14 +35,6 @@ ANSWERS = {
 }
 
 
-def answer(analysis: Analysis, words: Wording) -> list[str]:
-    """The short verdict with which a report opens."""
-    if analysis.ranking:
-        return [words.join(_leader(analysis.ranking, words))]
-    first = (each for each in analysis.highlighted if not each.problem.is_later_horizon)
-    return [winner(outcome, words, short=True) for outcome in first]
-
-
 def advice(analysis: Analysis, words: Wording) -> list[str]:
     """What the study lacks, and what to type for it. None of this belongs in a paper."""
     unmatched = [method for outcome in analysis.wholes for method in _unmatched(outcome)]
@@ -59,24 +47,6 @@ def advice(analysis: Analysis, words: Wording) -> list[str]:
             method = outcome.labels[outcome.explained]
             said.append(words("unexplained", method=method, problem=outcome.title, why=why))
     return list(filter(None, said))
-
-
-def of_study(analysis: Analysis, words: Wording) -> list[str]:
-    """What holds across the problems."""
-    ranking, reference, noted = analysis.ranking, analysis.reference, words.tables
-    ranked, label = of_ranking(ranking, words) if ranking else "", analysis.labels[reference]
-    found = [
-        *(
-            words("wrong_optimum", problem=name, optimum=f"{optimum:.12g}", lowest=f"{lowest:.12g}")
-            for name, (optimum, lowest) in analysis.wrong_optima.items()
-        ),
-        words.join([ranked, footnotes.left_out(ranking, noted)]),
-        footnotes.stand_ins([*analysis.wholes, ranking], reference, label, noted),
-        _random_across(analysis, words),
-        *_ablations_across(analysis, words),
-        _centre_bias(analysis, words),
-    ]
-    return list(filter(None, found))
 
 
 def of_outcome(outcome: Outcome, words: Wording) -> list[str]:
@@ -138,14 +108,14 @@ def _sentences(
 def _allowed(
     comparison: Comparison, found: dict[str, PairTest], span: str, words: Wording, method: str
 ) -> str:
-    spans = _spans({label: test.allowed for label, test in found.items()}, span, words)
+    spans = spans_of({label: test.allowed for label, test in found.items()}, span, words)
     name = "allowed" if comparison.second_level else "allowed_median"
     level = footnotes.confidence(comparison.options)
     whose, metric = words(f"whose_{span}", method=method), inline(comparison.label)
     return words(name, spans=spans, metric=metric, level=level, whose=whose) if spans else ""
 
 
-def _spans(ends: dict[str, tuple[float, float]], span: str, words: Wording) -> list[str]:
+def spans_of(ends: dict[str, tuple[float, float]], span: str, words: Wording) -> list[str]:
     return [
         words(span, method=label, low=in_text(numeral(low, 3)), high=in_text(numeral(high, 3)))
         for label, (low, high) in ends.items()
@@ -247,105 +217,3 @@ def _transfer(outcome: Outcome, words: Wording) -> str:
         "" if found.level else _allowed(outcome, {base.label: found}, "over", words, method.label)
     )
     return words.join([change, words(answer), allowed])
-
-
-def _leader(ranking: Ranking, words: Wording) -> list[str]:
-    mean_ranks, differ = ranking.mean_ranks, ranking.friedman.p < ranking.options.alpha
-    tops = [ranking.labels[name] for name, rank in mean_ranks.items() if rank == mean_ranks.min()]
-    return [
-        words(
-            "best_rank" if len(tops) == 1 else "best_rank_shared",
-            count=len(ranking.ranks),
-            problems=words.tables(ranking.slug),
-            methods=tops,
-            rank=f"{mean_ranks.min():.2f}",
-        ),
-        words(
-            "friedman_differ" if differ else "friedman_same",
-            p=in_text(numeral(ranking.friedman.p, 3)),
-        ),
-    ]
-
-
-def of_ranking(ranking: Ranking, words: Wording) -> str:
-    mean_ranks, problems, said = (
-        ranking.mean_ranks,
-        words.tables(ranking.slug),
-        _leader(ranking, words),
-    )
-    (first, *others), reference = mean_ranks.index, ranking.reference
-    differ = ranking.friedman.p < ranking.options.alpha
-    if ranking.too_few(reference):
-        said.append(words("too_few_problems", problems=problems, needed=ranking.needed(reference)))
-        return words.join(said)
-    if differ and first != reference:
-        said += _across(ranking, first, [name for name in others if name != reference], words)
-    rivals = [name for name in mean_ranks.index if name != reference]
-    return words.join([*said, *_across(ranking, reference, rivals, words)])
-
-
-def _across(ranking: Ranking, one: str, others: list[str], words: Wording) -> Iterator[str]:
-    """A sentence for each verdict that one method has across the problems."""
-    labels, problems = ranking.labels, words.tables(ranking.slug)
-    for sign, name in {"+": "better", TIE: "ties", "−": "worse", TOO_FEW: "untested"}.items():
-        alike = {labels[other]: other for other in others if ranking.verdict(one, other) == sign}
-        if alike:
-            yield words(f"{name}_across", one=labels[one], others=list(alike), problems=problems)
-        if sign == TIE and (
-            spans := _spans({k: ranking.allowed(one, o) for k, o in alike.items()}, "over", words)
-        ):
-            level = footnotes.confidence(ranking.options)
-            yield words("allowed_across", spans=spans, level=level)
-
-
-def _wins(outcomes: list[Outcome], one: str, other: str) -> list[int]:
-    """1, 0 or −1 for each problem with enough runs. Where a sign can be double, it must be."""
-    both = [outcome for outcome in outcomes if {one, other} <= outcome.labels.keys()]
-    found = [outcome.compare(one, other) for outcome in both]
-    return [int(test.level / (2 if test.expected else 1)) for test in found if not test.too_few]
-
-
-def _counted(analysis: Analysis) -> tuple[list[Outcome], str]:
-    """The problems to count verdicts on, and the ending of the names of those sentences."""
-    doubled = [outcome for outcome in analysis.ranked if outcome.second_level]
-    return (doubled, "_surely") if doubled else (analysis.ranked, "")
-
-
-def _random_across(analysis: Analysis, words: Wording) -> str:
-    """On how many problems each search does better than random draws."""
-    outcomes, ending = _counted(analysis)
-    wins: dict[str, list[int]] = defaultdict(list)
-    for outcome in outcomes:
-        for method in outcome.having("search"):
-            if base := outcome.baseline(method, "random"):
-                wins[method.label] += _wins([outcome], method.name, base.name)
-    counts = [words("count", method=m, wins=w.count(1), of=len(w)) for m, w in wins.items() if w]
-    if len(outcomes) < 2 or not counts:
-        return ""
-    return words(f"random_across{ending}", counts=counts, problems=words.tables(analysis.noun))
-
-
-def _ablations_across(analysis: Analysis, words: Wording) -> Iterator[str]:
-    """On how many problems an improved method does better than each variant, and worse."""
-    outcomes, ending = _counted(analysis)
-    for full in analysis.results.methods if len(outcomes) > 1 else ():
-        said = []
-        for name in full.ablations:
-            if wins := _wins(outcomes, full.name, name):
-                counts = {"wins": wins.count(1), "losses": wins.count(-1), "of": len(wins)}
-                other = analysis.labels[name]
-                said.append(words(f"tally{ending}", one=full.label, other=other, **counts))
-        if said:
-            yield words.join([words("ask_ablation", method=full.label), *said])
-
-
-def _centre_bias(analysis: Analysis, words: Wording) -> str:
-    if analysis.shift_ratios.empty:
-        return ""
-    biased = [
-        f"{analysis.labels[name]} ({in_text(numeral(ratio, 3))})"
-        for name, ratio in analysis.centre_bias.items()
-        if ratio > BIASED
-    ]
-    finding = words("biased", methods=biased) if biased else words("unbiased")
-    return words.join([finding, words("ranked_shifted") if biased else ""])

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from mhbench.report import exports, figures, findings, names, tables
+from mhbench.report import exports, figures, findings, names, overall, tables
 from mhbench.report.analysis import Analysis
 from mhbench.report.diagnoses import diagnose
 from mhbench.report.formats.text import frame_to_csv
@@ -64,10 +64,10 @@ def compose(analysis: Analysis) -> Contents:
     lang = analysis.options.lang
     said = Wording("findings", lang)
     return Contents(
-        answer=findings.answer(analysis, said),
+        answer=overall.answer(analysis, said),
         key=footnotes.key(analysis.outcomes, said.tables),
         advice=findings.advice(analysis, said),
-        overall=findings.of_study(analysis, said),
+        overall=overall.of_study(analysis, said),
         findings={o.title: findings.of_outcome(o, said) for o in analysis.outcomes},
         diagnoses=diagnose(analysis, Wording("diagnoses", lang)),
         setup=list(tables.of_setup(analysis, said.tables)),

@@ -15,7 +15,7 @@ import mhbench
 from mhbench.report import writer
 from mhbench.report.analysis import Analysis
 from mhbench.report.comparison import Ranking
-from mhbench.report.findings import of_ranking
+from mhbench.report.overall import of_ranking
 from mhbench.report.wording import Wording
 from mhbench.report.writer import compose
 from mhbench.study.options import ReportOptions
