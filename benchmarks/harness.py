@@ -20,7 +20,7 @@ def measure() -> Iterator[Row]:
     with tempfile.TemporaryDirectory() as folder:
 
         def seconds(line: str) -> float:
-            return _run(line, folder)[0]
+            return timed(line, folder)[0]
 
         yield "mhbench --help", f"{min(seconds('--help') for _ in range(5)):.2f} s", "0.3 s"
         seconds("compare concrete --runs 1 --out warm")  # the kernel's and the fonts' caches
@@ -37,15 +37,15 @@ def measure() -> Iterator[Row]:
         one, two = (seconds(f"{LONG} --jobs {jobs} --out {jobs}") for jobs in (1, 2))
         yield "Two workers against one", f"{one / two:.2f}× ({two:.0f} s against {one:.0f})", "1.8×"
 
-        spent, memory = _run(f"{MANY} --figures none --out many", folder)
+        spent, memory = timed(f"{MANY} --figures none --out many", folder)
         size = Path(folder, "many", "study.sqlite").stat().st_size
         shown = f"{spent:.0f} s, parent {memory / 2**20:.0f} MB, store {size / 2**20:.0f} MB"
         yield "A study of 20,000 short runs", shown, ""
-        spent, memory = _run("report many --figures all", folder)
+        spent, memory = timed("report many --figures all", folder)
         yield "Its report, with every figure", f"{spent:.0f} s, parent {memory / 2**20:.0f} MB", ""
 
 
-def _run(line: str, folder: str) -> tuple[float, int]:
+def timed(line: str, folder: str) -> tuple[float, int]:
     """A command's seconds, and its own process's peak memory."""
     start, peak = time.perf_counter(), 0
     quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}

@@ -9,6 +9,7 @@ from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Fie
 from mhbench.errors import UserError, unknown
 
 T = TypeVar("T")
+LARGEST_BUDGET = 10_000_000
 
 
 def as_list(value: Any) -> Any:

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mhbench.arrays import Floats
+from mhbench.arrays import Floats, Ints
 from mhbench.errors import UserError
 
 Objective = Callable[[Floats], ArrayLike]
@@ -80,6 +80,7 @@ class Task:
         self._objective = _ByRows(objective)
         self._target_fitness = target_fitness
         self._best_x: Floats | None = None
+        self._counts: list[Ints] = []
         self._values: list[Floats] = []
 
     @property
@@ -95,9 +96,14 @@ class Task:
         return self._best_x.copy()
 
     @property
+    def descent(self) -> Floats:
+        """The count of evaluations and the fitness at each new best point, as two rows."""
+        return descent_of(np.concatenate(self._counts), np.concatenate(self._values))
+
+    @property
     def curve(self) -> Floats:
         """The best fitness after each evaluation."""
-        return np.minimum.accumulate(np.concatenate(self._values))
+        return _curve(self.descent, self.evaluations)
 
     @property
     def over(self) -> bool:
@@ -145,11 +151,13 @@ class Task:
         return bool(((x >= self.lower) & (x <= self.upper)).all())
 
     def _record(self, x: Floats, fitness: Floats) -> None:
-        self.evaluations += len(x)
-        self._values.append(fitness.copy())
         best = fitness.argmin()
         if self._best_x is None or fitness[best] < self.best_fitness:
+            rows = (fitness[: best + 1] <= self.best_fitness).nonzero()[0]
+            self._counts.append(rows + (self.evaluations + 1))
+            self._values.append(fitness[rows])
             self._best_x, self.best_fitness = x[best].copy(), float(fitness[best])
+        self.evaluations += len(x)
 
 
 class Optimizer(ABC):
@@ -162,13 +170,28 @@ class Optimizer(ABC):
 
 @dataclass(frozen=True)
 class Result:
-    """The best point of a search. `curve` is the best fitness after each evaluation."""
+    """The best point of a search. `descent` and `curve` are as in `Task`."""
 
     x: Floats
     fitness: float
     evaluations: int
-    curve: Floats
+    descent: Floats
     objective_seconds: float
+
+    @property
+    def curve(self) -> Floats:
+        return _curve(self.descent, self.evaluations)
+
+
+def descent_of(counts: Ints | Floats, values: Floats) -> Floats:
+    """Those counts and values at which the value is the lowest so far, as two rows."""
+    lowest = np.minimum.accumulate(values)
+    return np.array([counts, values], float)[:, np.r_[True, lowest[1:] < lowest[:-1]]]
+
+
+def _curve(descent: Floats, evaluations: int) -> Floats:
+    counts, values = descent
+    return values.repeat(np.diff(counts, append=evaluations + 1).astype(int))
 
 
 def minimize(
@@ -212,7 +235,7 @@ def minimize(
     if not task.evaluations:
         raise RuntimeError(f"{type(optimizer).__name__} returned without evaluating any point.")
     best = whole(task.best_x[None])[0], task.best_fitness
-    return Result(*best, task.evaluations, task.curve, task.objective_seconds)
+    return Result(*best, task.evaluations, task.descent, task.objective_seconds)
 
 
 def _box(lower: ArrayLike, upper: ArrayLike) -> tuple[Floats, Floats]:

@@ -1,14 +1,16 @@
-"""Test functions: the classical 23, BBOB, CEC, and a user's own."""
+"""Test functions: the classical 23, BBOB, CEC, engineering designs, and a user's own."""
 
-from collections.abc import Callable, Sequence
+from bisect import bisect_left
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 from importlib.util import find_spec
 from typing import Any, Literal, NamedTuple
 
 from mhbench import usercode
 from mhbench.errors import UserError, unknown
-from mhbench.functions import bbob, cec, classic, own
-from mhbench.functions.function import Function
+from mhbench.functions import bbob, cec, classic, engineering, own
+from mhbench.functions.function import About, Function
 from mhbench.options import Count, Options, Several
 
 __all__ = ["Function", "FunctionOptions", "is_function", "names", "resolve"]
@@ -22,14 +24,28 @@ class Suite(NamedTuple):
     """As in the organisers' code."""
     dims: Sequence[int]
     sizes: str
+    groups: Sequence[int] = ()
+    """The last number of each of `GROUPS`."""
+    budgets: Mapping[int, int] = {}
+    """Its competition's, by dimension."""
 
 
+def _cec(
+    year: int, numbers: Sequence[int], groups: Sequence[int], budgets: dict[int, int]
+) -> Suite:
+    *fewer, most = budgets
+    function, sizes = partial(cec.function, year), f"{', '.join(map(str, fewer))} or {most}"
+    return Suite(f"CEC {year}", "minionpy", function, numbers, [*budgets], sizes, groups, budgets)
+
+
+GROUPS = ("unimodal", "multimodal", "hybrid", "composition")
+_PER_DIMENSION = {dim: 10_000 * dim for dim in (10, 30, 50, 100)}
 SUITES = {
     # Building a rotation takes cubic time, which limits BBOB's dimension.
     "bbob": Suite("BBOB", "ioh", bbob.function, range(1, 25), range(2, 641), "2 to 640"),
-    "cec2022": Suite(
-        "CEC 2022", "minionpy", partial(cec.function, 2022), range(1, 13), (10, 20), "10 or 20"
-    ),
+    "cec2014": _cec(2014, range(1, 31), (3, 16, 22, 30), _PER_DIMENSION),
+    "cec2017": _cec(2017, (1, *range(3, 31)), (3, 10, 20, 30), _PER_DIMENSION),
+    "cec2022": _cec(2022, range(1, 13), (1, 5, 8, 12), {10: 200_000, 20: 1_000_000}),
 }
 SUITE_DIM = 10
 
@@ -37,8 +53,8 @@ SUITE_DIM = 10
 class FunctionOptions(Options):
     """The shape of test functions."""
 
-    dim: Count | None = None
-    """The dimension of test functions that have a choice. Default: 30, or the suite's usual one."""
+    dim: Several[Count] = ()
+    """The dimension of test functions that have a choice, or several. Default: 30, or 10."""
     bounds: Several[Any] = ()
     """The box of your own function, as lower,upper."""
     shift: Literal["both", "yes", "no"] = "both"
@@ -54,6 +70,8 @@ def names() -> dict[str, str]:
             f"Needs {suite.package}."
             for name, suite in SUITES.items()
         },
+        "engineering": "The seven design problems that follow.",
+        **{each.formula.__name__: str(each.formula.__doc__) for each in engineering.ALL},
         **{entry.name: entry.description for entry in classic.ALL},
     }
 
@@ -61,20 +79,42 @@ def names() -> dict[str, str]:
 def is_function(name: str) -> bool:
     """Whether `resolve` is the one to ask about this name."""
     key = name.lower()
-    return usercode.is_reference(name) or key in classic.NAMED or key.split(":")[0] in SUITES
+    is_named = key in classic.NAMED or key in engineering.NAMED
+    return is_named or usercode.is_reference(name) or key.split(":")[0] in SUITES
 
 
 def resolve(name: str, options: FunctionOptions) -> list[Function]:
-    """The functions that a name stands for."""
-    key = name.lower()
+    """The functions that a name stands for. With several dimensions, each says its own."""
     if not is_function(name):
         raise unknown("test function", name, names())
+    found = [_in(dim, name, options) for dim in dict.fromkeys(options.dim or [None])]
+    varies = [len({each.dim for each in alike}) > 1 for alike in zip(*found, strict=True)]
+    return [
+        _with_dimension(function) if is_varied else function
+        for functions in found
+        for function, is_varied in zip(functions, varies, strict=True)
+        if is_varied or functions is found[0]
+    ]
+
+
+def _in(dim: int | None, name: str, options: FunctionOptions) -> list[Function]:
+    key = name.lower()
     if usercode.is_reference(name):
-        return [own.function(name, options.bounds, options.dim)]
+        return [own.function(name, options.bounds, dim)]
+    if key in engineering.NAMED:
+        return [design.function() for design in engineering.NAMED[key]]
     if key not in classic.NAMED:
-        return _of_suite(key, options.dim or SUITE_DIM)
+        return _of_suite(key, dim or SUITE_DIM)
     shift = "yes" if key.startswith("shifted_") else options.shift
-    return [form for entry in classic.NAMED[key] for form in entry.forms(options.dim, shift)]
+    return [form for entry in classic.NAMED[key] for form in entry.forms(dim, shift)]
+
+
+def _with_dimension(function: Function) -> Function:
+    ending, twin = f" (D={function.dim})", function.shifted_as
+    about = replace(function.about, family=function.name)
+    return replace(
+        function, name=function.name + ending, shifted_as=twin and twin + ending, about=about
+    )
 
 
 def _of_suite(name: str, dim: int) -> list[Function]:
@@ -83,9 +123,16 @@ def _of_suite(name: str, dim: int) -> list[Function]:
     suite = SUITES[key]
     chosen = [n for n in suite.numbers if not colon or number in (f"{n}", f"f{n}")]
     if not chosen:
-        raise UserError(f"There is no {name}: choose from {key}:1 to {key}:{suite.numbers[-1]}.")
+        last = suite.numbers[-1]
+        gaps = "".join(f", but for {n}" for n in range(1, last) if n not in suite.numbers)
+        raise UserError(f"There is no {name}: choose from {key}:1 to {key}:{last}{gaps}.")
     if dim not in suite.dims:
         raise UserError(f"{suite.title} has {suite.sizes} dimensions, not {dim}: change 'dim'.")
     if not find_spec(package := suite.package):
         raise UserError(f"{key} needs {package}. Install it with: pip install {package}")
-    return [suite.function(number, dim) for number in chosen]
+    return [replace(suite.function(n, dim), about=_about(suite, n, dim)) for n in chosen]
+
+
+def _about(suite: Suite, number: int, dim: int) -> About:
+    group = GROUPS[bisect_left(suite.groups, number)] if suite.groups else ""
+    return About(suite.title, number, group, competition_budget=suite.budgets.get(dim))

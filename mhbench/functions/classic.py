@@ -8,7 +8,7 @@ import numpy as np
 from mhbench.arrays import Floats
 from mhbench.errors import UserError
 from mhbench.functions import formulas as f
-from mhbench.functions.function import Formula, Function, dimension, sliced
+from mhbench.functions.function import About, Formula, Function, dimension, sliced
 
 NEAR = 0.05
 """An optimum is central if no coordinate is further from the centre than this share of the box."""
@@ -56,6 +56,8 @@ class Classic:
         best = np.array(self.best, float) if fixed else np.full(dimension(dim), self.best, float)
         if len(best) < 2 and self.formula is f.rosenbrock:
             raise UserError("rosenbrock needs two dimensions or more: raise 'dim'.")
+        number = ALL.index(self) + 1
+        group = "fixed" if fixed else "unimodal" if number <= 7 else "multimodal"
         lowest = float(self.formula(best[None])[0])
         return Function(
             self.name,
@@ -65,6 +67,7 @@ class Classic:
             optimum=lowest if abs(lowest) > 1e-20 else 0.0,  # sin(π) is not quite 0
             plane=partial(sliced, self.formula, best) if fixed else self.formula,
             noisy=self.formula is f.quartic,
+            about=About("classic", number, group),
         )
 
 

@@ -1,6 +1,7 @@
 """A user's own function, of one point or of an `(n, dim)` array."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from math import isfinite
 from numbers import Real
@@ -11,34 +12,38 @@ import numpy as np
 from mhbench import usercode
 from mhbench.arrays import Floats
 from mhbench.errors import UserError
-from mhbench.functions.function import Formula, Function, dimension
+from mhbench.functions.function import Formula, Function, dimension, multiples
 
 
 def function(spec: str, bounds: tuple[Any, ...], dim: int | None) -> Function:
-    """FILE.py:function in a box. Its attribute `optimum`, if it has one, is its lowest value."""
+    """FILE.py:function. Its attributes may give `bounds`, `optimum`, `constraints` and `steps`."""
     own = usercode.load(spec)
-    lower, upper = _box(spec, bounds, dim)
+    lower, upper = _box(spec, bounds or getattr(own, "bounds", ()), dim)
+    steps = _steps(spec, getattr(own, "steps", None), lower, upper)
     # With as many points as coordinates, a value per column would pass for a value per row.
-    points = np.random.default_rng(0).uniform(
+    points: Floats = np.random.default_rng(0).uniform(
         lower, upper, (4 if len(lower) == 3 else 3, len(lower))
     )
-    formula = _of_rows(spec, own, points)
+    design = Function(spec.rpartition(":")[2], own, lower, upper, steps=steps)
+    points = design.snapped(points)
+    constraints = _constraints(spec, getattr(own, "constraints", None), points)
+    formula = _of_rows(spec, own, points, may_be_undefined=bool(constraints))
     optimum = getattr(own, "optimum", None)
     if optimum is not None and not (isinstance(optimum, Real) and isfinite(optimum)):
         raise UserError(f"The optimum of {spec} must be one number, its lowest value.")
-    return Function(
-        spec.rpartition(":")[2],
-        formula,
-        lower,
-        upper,
+    is_design = bool(constraints) or steps is not None
+    return replace(
+        design,
+        formula=formula,
         optimum=None if optimum is None else float(optimum),
-        plane=formula if len(lower) == 2 and (lower < upper).all() else None,
+        plane=formula if len(lower) == 2 and (lower < upper).all() and not is_design else None,
+        constraints=constraints,
     )
 
 
 def _box(spec: str, bounds: tuple[Any, ...], dim: int | None) -> tuple[Floats, Floats]:
     mend = (
-        "give --bounds=LOWER,UPPER with --dim, or in a study file "
+        "give --bounds=LOWER,UPPER with --dim, or in a study file or as the function's attribute "
         "bounds = [[lower ends], [upper ends]]"
     )
     try:
@@ -53,12 +58,66 @@ def _box(spec: str, bounds: tuple[Any, ...], dim: int | None) -> tuple[Floats, F
     return np.full(size, lower), np.full(size, upper)
 
 
-def _of_rows(spec: str, own: Any, points: Floats) -> Formula:
+def _steps(spec: str, given: Any, lower: Floats, upper: Floats) -> Floats | None:
+    if given is None:
+        return None
+    try:
+        steps = np.broadcast_to(np.array(given, dtype=float), lower.shape).copy()
+    except (TypeError, ValueError):
+        steps = np.array(np.nan)
+    if not np.all((steps >= 0) & np.isfinite(steps)):
+        raise UserError(
+            f"The steps of {spec} must be {len(lower)} numbers: 1 for a whole number, 0 for a "
+            "continuous variable, or the step whose multiples it takes."
+        )
+    least, most = multiples(lower, upper, np.where(steps, steps, 1))
+    for place in np.flatnonzero((least > most) & (steps > 0)):
+        raise UserError(
+            f"No multiple of the step of x{place + 1} lies within the bounds of {spec}."
+        )
+    return steps
+
+
+def _constraints(spec: str, given: Any, points: Floats) -> Formula | None:
+    """One function or several, each giving one number or several."""
+    limits = list(given) if isinstance(given, list | tuple) else [given] * (given is not None)
+    return partial(_stacked, [_limit(spec, each, points) for each in limits]) if limits else None
+
+
+def _limit(spec: str, own: Any, points: Floats) -> Formula:
+    """It gets a point at a time: from an array, rows and columns could not be told apart."""
+    causes = []
+    for shape in (-1,), (1, -1):
+        limit = partial(_each, own, shape)
+        try:
+            with np.errstate(all="ignore"):
+                values = limit(points.copy())
+        except Exception as error:
+            causes.append(usercode.describe(error))
+        else:
+            if values.dtype.kind in "fiu" and values.size:
+                return limit
+            causes.append("it gave no numbers; write x[0] - 5 where you mean x[0] <= 5")
+    raise UserError(
+        f"The constraints of {spec} must be a function of a point, or a list of them, giving "
+        f"numbers that are at most 0 where the point is feasible: {causes[0]}."
+    )
+
+
+def _each(own: Callable[[Floats], Any], shape: tuple[int, ...], x: Floats) -> Floats:
+    return np.array([own(point.reshape(shape)) for point in x]).reshape(len(x), -1)
+
+
+def _stacked(limits: list[Formula], x: Floats) -> Floats:
+    return np.hstack([limit(x) for limit in limits]).astype(float)
+
+
+def _of_rows(spec: str, own: Any, points: Floats, may_be_undefined: bool) -> Formula:
     """Point by point is right whenever it works; all at once is used if it agrees, or must be."""
     one_by_one = partial(_one_by_one, own)
-    each, together = _tried(one_by_one, points), _tried(own, points)
+    each, together = (_tried(form, points, may_be_undefined) for form in (one_by_one, own))
     if not isinstance(together, str) and (
-        isinstance(each, str) or np.allclose(each, together, rtol=1e-12, atol=0)
+        isinstance(each, str) or np.allclose(each, together, rtol=1e-12, atol=0, equal_nan=True)
     ):
         return own
     if not isinstance(each, str):
@@ -73,7 +132,7 @@ def _one_by_one(own: Callable[[Floats], Any], x: Floats) -> Floats:
     return np.array([own(point) for point in x], dtype=float).reshape(len(x), -1).squeeze(1)
 
 
-def _tried(formula: Formula, points: Floats) -> Floats | str:
+def _tried(formula: Formula, points: Floats, may_be_undefined: bool) -> Floats | str:
     """The points' values, or what went wrong."""
     try:
         values = np.array(formula(points.copy()), dtype=float).reshape(-1)
@@ -81,4 +140,4 @@ def _tried(formula: Formula, points: Floats) -> Floats | str:
         return usercode.describe(error)
     if len(values) != len(points):
         return f"{len(values)} values for {len(points)} points"
-    return values if not np.isnan(values).all() else "no number, or only NaN"
+    return values if may_be_undefined or not np.isnan(values).all() else "no number, or only NaN"

@@ -19,6 +19,7 @@ from mhbench.optimizers import parameters
 from mhbench.optimizers.improvements import Improved
 from mhbench.optimizers.operators import DECAYS
 from mhbench.optimizers.random_search import RandomSearch
+from mhbench.options import LARGEST_BUDGET
 from mhbench.task import Optimizer
 
 
@@ -48,6 +49,8 @@ class Method:
     """Each of its components gets the rest of the method, and a part of the budget."""
     interval: float | None = None
     """The level of the prediction intervals that its runs are scored on."""
+    per_dimension: bool = False
+    """Whether its budget is for each dimension of a test function."""
 
     def __post_init__(self) -> None:
         if self.decomposition and self.model.naive:
@@ -70,13 +73,35 @@ class Method:
     def model_additions(self) -> tuple[str, ...]:
         return (*(each.__name__ for each in self.refinements), *[selection.NAME] * self.selects)
 
-    def without(self, additions: Collection[str]) -> Self:
+    @property
+    def switches(self) -> tuple[str, ...]:
+        """Its optimizer's parameters that are `True`, and that no sweep sets."""
+        plain = self.plain_optimizer
+        own = parameters.values(plain) if plain else {}
+        declared = parameters.defaults(type(plain)).keys() - self.swept.keys()
+        return tuple(name for name, value in own.items() if value is True and name in declared)
+
+    def without(self, parts: Collection[str]) -> Self:
+        """With these switches off, and lacking these additions."""
+        off, plain = {name: False for name in self.switches if name in parts}, self.plain_optimizer
         return replace(
             self,
-            improvements=tuple(name for name in self.improvements if name not in additions),
-            refinements=tuple(each for each in self.refinements if each.__name__ not in additions),
-            selects=self.selects and selection.NAME not in additions,
+            plain_optimizer=replace(plain, **off) if off else plain,  # type: ignore[type-var]
+            improvements=tuple(name for name in self.improvements if name not in parts),
+            refinements=tuple(each for each in self.refinements if each.__name__ not in parts),
+            selects=self.selects and selection.NAME not in parts,
         )
+
+    def in_dimensions(self, dim: int) -> Self:
+        """With the budget that it has on a test function of this size."""
+        if not (self.per_dimension and self.budget):
+            return self
+        if self.budget * dim > LARGEST_BUDGET:
+            raise UserError(
+                f"'budget' cannot be {self.budget}D in {dim} dimensions: a run has at most "
+                f"{LARGEST_BUDGET:,} evaluations."
+            )
+        return replace(self, budget=self.budget * dim, per_dimension=False)
 
     @cached_property
     def optimizer(self) -> Any:

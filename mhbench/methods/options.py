@@ -7,7 +7,9 @@ from pydantic import Field, create_model
 from mhbench.models import DEFAULT, MODELS
 from mhbench.models.base import settings_of
 from mhbench.models.decomposition import DECOMPOSITIONS
-from mhbench.options import Level, Options, Several
+from mhbench.options import LARGEST_BUDGET, Level, Options, Several
+
+PerDimension = Annotated[str, Field(pattern=r"^[1-9][0-9]{0,7}[Dd]$")]
 
 
 class SearchOptions(Options):
@@ -15,8 +17,9 @@ class SearchOptions(Options):
 
     model: Any = DEFAULT
     """The model that optimizers tune unless a method names its own: a name, or FILE.py:name."""
-    budget: Annotated[int, Field(ge=1, le=10_000_000)] | None = None
-    """Evaluations per run. Default: the model's own, which is 3000 for the ELM."""
+    budget: Annotated[int, Field(ge=1, le=LARGEST_BUDGET)] | PerDimension | None = None
+    """Evaluations per run; on test functions, 10000D is so many per dimension. Default: 3000, or
+    the model's own."""
     target_fitness: float | None = None
     """Stop a search once its fitness is this low."""
     interval: Level | None = None

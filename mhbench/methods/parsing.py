@@ -84,6 +84,10 @@ def _undecomposed(
     if is_model:
         return Method(stem, None, model, table=table, alias=alias, interval=options.interval)
     budget = options.budget or (model.budget if model else FUNCTION_BUDGET)
+    if per_dimension := isinstance(budget, str):
+        if not on_functions:
+            raise UserError(f"'budget' cannot be {budget} on a dataset: give a number.")
+        budget = int(budget[:-1])
     if budget < parts:
         raise UserError(f"'{table['name']}' has {parts} components to search. Raise --budget.")
     usual = None
@@ -97,6 +101,7 @@ def _undecomposed(
         *pieces,
         *limits,
         table,
+        per_dimension=per_dimension,
         selects=selects,
         alias=alias,
         interval=options.interval if model else None,

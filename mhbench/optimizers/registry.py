@@ -36,8 +36,8 @@ def names() -> dict[str, str]:
 def create(base: Any, parameters: dict[str, Any], population: int | None) -> Optimizer:
     """The optimizer for a name, a class or an instance, without improvements."""
     if isinstance(base, Adapter):  # its library tries the new values
-        population = population or base.population_size
-        base, parameters = base.label, base.settings | parameters
+        own = {"population_size": population or base.population_size}
+        base, parameters = base.label, own | base.settings | parameters
     if not isinstance(base, str):
         made = _configured(base, parameters, population)
         return usercode.sendable(made, fields.label(made))
@@ -47,8 +47,16 @@ def create(base: Any, parameters: dict[str, Any], population: int | None) -> Opt
     if library.lower() not in ADAPTERS:
         adapters = ", ".join(f"{adapter}:NAME" for adapter in ADAPTERS)
         raise UserError(f"'{base}' is neither FILE.py:Class nor one of {adapters}.")
-    sized = {"population_size": population} if population else {}
-    return ADAPTERS[library.lower()].create(name, sized | parameters)
+    kind = ADAPTERS[library.lower()]
+    sized = {"population_size": population} if population and kind.population_size else {}
+    return kind.create(name, sized | parameters)
+
+
+def accepted(optimizer: Optimizer) -> list[str]:
+    """The names of its parameters."""
+    if isinstance(optimizer, Adapter):
+        return ["population_size", *optimizer.accepted()]
+    return list(fields.defaults(type(optimizer)))
 
 
 def _named(name: str) -> Any:

@@ -1,6 +1,6 @@
 """A study's results, analysed once for tables, findings and figures alike."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from math import floor, log10
@@ -19,7 +19,7 @@ from mhbench.report.wording import Wording
 from mhbench.stats.significance import DIGITS
 from mhbench.stats.verdicts import PairTest
 from mhbench.study.options import Study
-from mhbench.study.record import Record
+from mhbench.study.record import Record, evenly
 from mhbench.study.results import MethodInfo, ProblemInfo, Results, Role
 
 
@@ -51,6 +51,16 @@ class Outcome(Comparison):
         if self.target is not None:
             return targets.index(self.target)
         return 0 if len(targets) == 1 else None
+
+    @property
+    def heading(self) -> str:
+        """Its title as papers have it: F1 sphere, or CEC 2017 F1."""
+        about = self.problem.about
+        if not about.number:
+            return self.title
+        if about.suite == "classic":
+            return f"F{about.number} {self.title}"
+        return f"{about.suite} F{about.number}" + f" (D={self.problem.dim})" * bool(about.family)
 
     @property
     def second_level(self) -> str | None:
@@ -114,11 +124,12 @@ class Outcome(Comparison):
     @cached_property
     def convergence(self) -> dict[str, pd.DataFrame]:
         """For each method that searches, `q1`, `median` and `q3` of fitness by evaluations."""
-        found = {}
+        found, sizes = {}, [m.parameters.get("population_size") for m in self.methods]
+        usual = min(filter(None, sizes), default=1)
         for method in self.having("search", "random"):
             last = method.budget or int(self.samples("evaluations")[method.name].max())
-            first = min(method.parameters.get("population_size", 1), last)
-            counts = np.unique(np.linspace(first, last, 201).round().astype(int))
+            first = min(method.parameters.get("population_size", usual), last)
+            counts = np.unique(evenly(last).clip(min=first))
             curves = self.curves(method.name, counts)
             quartiles = np.quantile(curves.clip(max=1e300), [0.25, 0.5, 0.75], axis=0)
             found[method.name] = pd.DataFrame(quartiles.T, counts, ["q1", "median", "q3"])
@@ -206,8 +217,12 @@ class Analysis:
         """What the study's problems are."""
         return "functions" if self.results.problems[0].kind == "function" else "datasets"
 
+    @property
+    def slug(self) -> str:
+        return self.noun
+
     @cached_property
-    def ranked(self) -> list[Outcome]:
+    def standing(self) -> list[Outcome]:
         """One outcome per problem, where a function's shifted form stands for the published one.
 
         A series counts once, since its horizons are no independent evidence.
@@ -220,16 +235,30 @@ class Analysis:
         ]
 
     @property
+    def ranked(self) -> list[Outcome]:
+        """Those of the main ranking, where a function counts once, in its first dimension."""
+        return next(iter(by_dimension(self.standing).values()))
+
+    @property
     def highlighted(self) -> list[Outcome]:
         """Those whose findings open the report. A suite of functions is judged as a whole."""
         if self.noun == "datasets":
             return self.outcomes
-        return self.ranked if len(self.ranked) <= 3 else []
+        return self.standing if len(self.ranked) <= 3 else []
+
+    @property
+    def ranking(self) -> Ranking | None:
+        return next(iter(self.rankings.values()))
 
     @cached_property
-    def ranking(self) -> Ranking | None:
-        for_series = [m.name for m in self.results.methods if m.naive]
-        return ranking_of(self.noun, self.ranked, self.reference, for_series)
+    def rankings(self) -> dict[int | None, Ranking | None]:
+        """For each of `by_dimension`."""
+        for_series, found = [m.name for m in self.results.methods if m.naive], {}
+        for place, (dim, outcomes) in enumerate(by_dimension(self.standing).items()):
+            ranking = ranking_of(self.noun, outcomes, self.reference, for_series)
+            slug = self.noun + f"-D{dim}" * bool(place)
+            found[dim] = ranking and replace(ranking, slug=slug, dim=dim)
+        return found
 
     @cached_property
     def shift_ratios(self) -> pd.DataFrame:
@@ -259,7 +288,7 @@ class Analysis:
         if metric == "error" and problem.optimum:
             # Subtracting the optimum leaves the values' rounding noise, which is no difference.
             matrix = matrix.round(DIGITS - 1 - floor(log10(abs(problem.optimum))))
-        methods = tuple(m for m in self.results.methods if m.name in matrix)
+        methods = tuple(_on(problem, m) for m in self.results.methods if m.name in matrix)
         labels = {method.name: method.label for method in methods}
         resampled = (
             problem.splitter and problem.splitter.test == "resampled" and metric.startswith("test_")
@@ -285,6 +314,21 @@ class Analysis:
             declined=None if asked == metric else asked,
             methods=methods,
         )
+
+
+def by_dimension(outcomes: Sequence[Outcome]) -> dict[int | None, list[Outcome]]:
+    """All under None, unless several dimensions are compared. A fixed size goes with the first."""
+    first = next((each.problem.dim for each in outcomes if each.problem.about.family), None)
+    found: dict[int | None, list[Outcome]] = {first: []}
+    for each in outcomes:
+        found.setdefault(each.problem.dim if each.problem.about.family else first, []).append(each)
+    return found
+
+
+def _on(problem: ProblemInfo, method: MethodInfo) -> MethodInfo:
+    if method.per_dimension and method.budget and problem.dim:
+        return replace(method, budget=method.budget * problem.dim, per_dimension=False)
+    return method
 
 
 def _several_targets(problem: ProblemInfo) -> tuple[str, ...]:

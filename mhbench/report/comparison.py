@@ -19,6 +19,7 @@ from mhbench.stats import ranks, significance
 from mhbench.stats.ranks import Friedman
 from mhbench.stats.verdicts import SYMBOLS, TOO_FEW, PairTest, compare_all
 from mhbench.study.options import ReportOptions
+from mhbench.words import say
 
 Best = Literal["lowest", "highest", "zero"]
 
@@ -108,7 +109,9 @@ class Ranking:
     """Two or more methods, each with one value on each of two or more problems."""
 
     slug: str
-    """`datasets` or `functions`."""
+    """Its `noun`, with an ending if it is not the study's first."""
+    dim: int | None = None
+    """The functions' dimension, where a study has several."""
     losses: pd.DataFrame
     """A row per problem's title, a column per method's name."""
     relative: Bools
@@ -120,6 +123,16 @@ class Ranking:
     """The labels of methods that lack results on some problem."""
     incomplete: tuple[str, ...] = ()
     """The titles of problems that are left out, because a method has no result there."""
+
+    @property
+    def noun(self) -> str:
+        """`datasets` or `functions`."""
+        return self.slug.partition("-")[0]
+
+    @property
+    def problems(self) -> str:
+        """What it ranks on, for a sentence."""
+        return problems_of(self.noun, self.dim, self.options.lang)
 
     @cached_property
     def ranks(self) -> pd.DataFrame:
@@ -193,6 +206,22 @@ class Ranking:
             return ranks.pairwise_wilcoxon(self.losses.to_numpy(float), self.relative, reference)
         means = self.ranks.mean().to_numpy()
         return ranks.nemenyi(self.ranks.to_numpy()), means - means[:, None]
+
+
+def problems_of(noun: str, dim: int | None, lang: str) -> str:
+    return say("functions.in_dimensions", lang, dim=dim) if dim else say(f"tables.{noun}", lang)
+
+
+def means_of(comparisons: Sequence[Comparison], names: Sequence[str]) -> pd.DataFrame:
+    """These methods' mean losses, with a row for each problem on which all have results."""
+    means = pd.DataFrame({each.title: each.mean_losses for each in comparisons})
+    return means.reindex(names).T.dropna()
+
+
+def mean_ranks(comparisons: Sequence[Comparison], names: Sequence[str]) -> pd.Series:
+    """Of these methods among themselves."""
+    means = means_of(comparisons, names)
+    return pd.DataFrame(ranks.ranks(means.to_numpy(float)), columns=list(names)).mean()
 
 
 def labels_of(comparisons: Sequence[Comparison]) -> dict[str, str]:

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from mhbench.arrays import Floats
+from mhbench.functions.function import INFEASIBLE
 from mhbench.report import names
 from mhbench.report.analysis import Outcome
 from mhbench.report.explained import Explained
@@ -19,6 +20,7 @@ def files(outcome: Outcome) -> dict[str, str]:
     """The path of each kind of export that an outcome has."""
     has = {
         "curves": outcome.target is None and outcome.having("search", "random"),
+        "best": outcome.problem.kind == "function",
         "predictions": outcome.column is not None,
         "shap": Explained.of(outcome),
     }
@@ -28,7 +30,10 @@ def files(outcome: Outcome) -> dict[str, str]:
 def frames(outcome: Outcome) -> Iterator[tuple[str, pd.DataFrame]]:
     for kind, path in files(outcome).items():
         if kind != "shap":
-            yield path, (_curves if kind == "curves" else _predictions)(outcome)
+            yield (
+                path,
+                {"curves": _curves, "best": _best, "predictions": _predictions}[kind](outcome),
+            )
         elif found := Explained.of(outcome):
             yield path, found.frame(found.output)
             classes = found.data.schema.classes
@@ -38,10 +43,27 @@ def frames(outcome: Outcome) -> Iterator[tuple[str, pd.DataFrame]]:
 
 def _curves(outcome: Outcome) -> pd.DataFrame:
     """Four columns a method: Origin and MATLAB plot columns, and budgets may differ."""
+    ceiling = INFEASIBLE if outcome.problem.about.is_constrained else np.inf
     blocks = [
-        curve.reset_index(names="evaluations").add_prefix(f"{outcome.labels[name]} ")
+        curve.where(curve < ceiling)
+        .reset_index(names="evaluations")
+        .add_prefix(f"{outcome.labels[name]} ")
         for name, curve in outcome.convergence.items()
     ]
+    return pd.concat(blocks, axis="columns")
+
+
+def _best(outcome: Outcome) -> pd.DataFrame:
+    """Each run's best point. An infeasible one is marked, and has no value."""
+    runs, is_constrained = outcome.scores, outcome.problem.about.is_constrained
+    feasible = (runs.feasible == 1) if is_constrained else pd.Series(True, runs.index)
+    blocks = [runs[["method", "run"]].assign(value=runs.fitness.where(feasible), feasible=feasible)]
+    records = [
+        outcome.results.record(*key) for key in runs[["dataset", "method", "run"]].to_numpy()
+    ]
+    for letter, name in {"x": "best_x", "g": "constraints"}.items():
+        block = pd.DataFrame(np.array([each.arrays.get(name, ()) for each in records]), runs.index)
+        blocks.append(block.set_axis([f"{letter}{n + 1}" for n in block], axis="columns"))
     return pd.concat(blocks, axis="columns")
 
 

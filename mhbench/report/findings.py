@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 
+from mhbench.report import suite
 from mhbench.report.analysis import Analysis, Outcome
 from mhbench.report.comparison import Comparison
 from mhbench.report.explained import attempt
@@ -41,6 +42,7 @@ def advice(analysis: Analysis, words: Wording) -> list[str]:
     alone = [m.label for m in analysis.results.methods if m.decomposition and not m.undecomposed]
     wanted = list(dict.fromkeys(method.baseline for method in unmatched))
     said = [words("add_random", baseline=wanted) if wanted else ""]
+    said.append(suite.budget_advice(analysis.outcomes, words.of_functions))
     said.append(words("add_plain", methods=alone) if alone else "")
     for outcome in analysis.outcomes:
         if isinstance(why := attempt(outcome)[1], str):

@@ -165,12 +165,25 @@ class MethodsText:
             m.label: m.parameters.get("population_size") for m in searches if m.role != "random"
         }
         yield self._by_value("population", "size", sizes)
-        yield self._by_value("budget", "budget", {m.label: m.budget for m in searches})
+        yield from self._described("optimizer_description")
+        yield self._by_value("budget", "budget", {m.label: m.allowance for m in searches})
+        yield from self._rules()
         if self._study.target_fitness is not None:
             yield words("target", fitness=self._study.target_fitness)
         methods = self._results.methods
         if outside := [m.label for m in methods if m.role in ("gradient", "reference")]:
             yield words("outside", methods=outside)
+
+    def _rules(self) -> Iterator[str]:
+        """Those that hold on some test functions."""
+        about = [problem.about for problem in self._results.problems]
+        holds = {
+            "per_dimension": any(method.per_dimension for method in self._searches),
+            "floored": any(each.competition_budget for each in about),
+            "rule": any(each.is_constrained for each in about),
+            "stepped": any(each.is_stepped for each in about),
+        }
+        return (self._words.of_functions(rule) for rule in holds if holds[rule])
 
     def _by_value(self, sentence: str, field: str, values: dict[str, Any]) -> str:
         """One value for all methods, or each with its methods."""

@@ -21,17 +21,22 @@ def wrong(results: Results) -> dict[str, tuple[float, float]]:
 
 
 def corrected(results: Results) -> Results:
-    """The results with no negative error: a wrong optimum is unknown, a rounded one is reached."""
+    """The results with no negative error: a wrong optimum is unknown, a rounded one is reached.
+
+    A competition's functions follow its rule that a tiny error is none.
+    """
     if "error" not in results.runs:
         return results
     names, runs = list(wrong(results)), results.runs
+    ruled = [problem.name for problem in results.problems if problem.about.competition_budget]
+    error = runs.error.clip(lower=0).mask(runs.dataset.isin(ruled) & (runs.error < SOLVED), 0)
     return replace(
         results,
         problems=tuple(
             replace(problem, optimum=None, metric="fitness") if problem.name in names else problem
             for problem in results.problems
         ),
-        runs=runs.assign(error=runs.error.clip(lower=0).mask(runs.dataset.isin(names))),
+        runs=runs.assign(error=error.mask(runs.dataset.isin(names))),
     )
 
 

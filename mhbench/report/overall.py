@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
+from mhbench.report import suite
 from mhbench.report.analysis import Analysis, Outcome
 from mhbench.report.comparison import Ranking
 from mhbench.report.findings import spans_of, winner
@@ -17,7 +18,7 @@ BIASED = 10
 def answer(analysis: Analysis, words: Wording) -> list[str]:
     """The short verdict with which a report opens."""
     if analysis.ranking:
-        return [words.join(_leader(analysis.ranking, words))]
+        return [words.join(_leader(each, words)) for each in analysis.rankings.values() if each]
     first = (each for each in analysis.highlighted if not each.problem.is_later_horizon)
     return [winner(outcome, words, short=True) for outcome in first]
 
@@ -25,13 +26,19 @@ def answer(analysis: Analysis, words: Wording) -> list[str]:
 def of_study(analysis: Analysis, words: Wording) -> list[str]:
     """What holds across the problems."""
     ranking, reference, noted = analysis.ranking, analysis.reference, words.tables
-    ranked, label = of_ranking(ranking, words) if ranking else "", analysis.labels[reference]
+    label, own = analysis.labels[reference], words.of_functions
     found = [
         *(
             words("wrong_optimum", problem=name, optimum=f"{optimum:.12g}", lowest=f"{lowest:.12g}")
             for name, (optimum, lowest) in analysis.wrong_optima.items()
         ),
-        words.join([ranked, footnotes.left_out(ranking, noted)]),
+        *(
+            words.join([of_ranking(each, words), footnotes.left_out(each, noted)])
+            for each in filter(None, analysis.rankings.values())
+        ),
+        *suite.tallies(analysis, own),
+        suite.infeasible(analysis.outcomes, own),
+        suite.other_budgets(analysis.outcomes, own),
         footnotes.stand_ins([*analysis.wholes, ranking], reference, label, noted),
         _random_across(analysis, words),
         *_ablations_across(analysis, words),
@@ -47,7 +54,7 @@ def _leader(ranking: Ranking, words: Wording) -> list[str]:
         words(
             "best_rank" if len(tops) == 1 else "best_rank_shared",
             count=len(ranking.ranks),
-            problems=words.tables(ranking.slug),
+            problems=ranking.problems,
             methods=tops,
             rank=f"{mean_ranks.min():.2f}",
         ),
@@ -61,7 +68,7 @@ def _leader(ranking: Ranking, words: Wording) -> list[str]:
 def of_ranking(ranking: Ranking, words: Wording) -> str:
     mean_ranks, problems, said = (
         ranking.mean_ranks,
-        words.tables(ranking.slug),
+        ranking.problems,
         _leader(ranking, words),
     )
     (first, *others), reference = mean_ranks.index, ranking.reference
@@ -77,7 +84,7 @@ def of_ranking(ranking: Ranking, words: Wording) -> str:
 
 def _across(ranking: Ranking, one: str, others: list[str], words: Wording) -> Iterator[str]:
     """A sentence for each verdict that one method has across the problems."""
-    labels, problems = ranking.labels, words.tables(ranking.slug)
+    labels, problems = ranking.labels, ranking.problems
     for sign, name in {"+": "better", TIE: "ties", "−": "worse", TOO_FEW: "untested"}.items():
         alike = {labels[other]: other for other in others if ranking.verdict(one, other) == sign}
         if alike:

@@ -22,6 +22,8 @@ from mhbench.report.wording import Wording
 MOST_SEEDS = 100
 IMAGE_BYTES = 2_500_000
 """What the page's copies of the figures may take together. Their files keep the full size."""
+GRID_BYTES = 150_000
+"""A page of panels cannot be read from less."""
 PIXELS = (1050, 800, 640, 520, 420)
 
 
@@ -52,6 +54,11 @@ def to_html(
     results = analysis.results
     seeds = results.runs.drop_duplicates("run").sort_values("run")[:MOST_SEEDS]
     shown = [figure for figure in figures if figure.has_image]
+
+    def room(figure: Drawn) -> int:
+        is_grid = figure.is_wide and figure.outcome is None
+        return max(IMAGE_BYTES // len(shown), GRID_BYTES * is_grid)
+
     page = TEMPLATES.get_template("report.html").render(
         words=Wording("page", analysis.options.lang),
         analysis=analysis,
@@ -60,7 +67,7 @@ def to_html(
         numbers={t.slug: n for n, t in enumerate(contents.every_table, 1)},
         figures=shown,
         lead=_lead(analysis, contents, shown),
-        image=lambda stem: _embedded(folder / "figures" / f"{stem}.png", IMAGE_BYTES // len(shown)),
+        image=lambda each: _embedded(folder / "figures" / f"{each.stem}.png", room(each)),
         exports=exports.files,
         command=_command(results.restyled),
         methods_text=MethodsText(analysis),

@@ -105,8 +105,10 @@ class Table:
             for pair in zip(self.text[1:], self.rows, strict=True)
         ]
         for row, above in zip(rows, self.text, strict=False):
-            if self.keys > 1 and row is not rows[0] and row[0][0] == above[0]:
-                row[0] = ("", False)
+            for key in range(self.keys - 1) if row is not rows[0] else ():
+                if row[key][0] != above[key]:
+                    break
+                row[key] = ("", False)
         return rows
 
     @cached_property
@@ -115,7 +117,8 @@ class Table:
         cells = (
             c.mark if isinstance(c, Number) else c for row in self.rows for c in row[self.keys :]
         )
-        return self.slug not in ("ranks", "pairs") and any(cell in SIGNS for cell in cells)
+        is_across = self.slug == "pairs" or self.slug.startswith("ranks")
+        return not is_across and any(cell in SIGNS for cell in cells)
 
     def explained(self, key: str) -> "Table":
         """With the key to its signs, if it has any."""

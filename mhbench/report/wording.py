@@ -56,6 +56,11 @@ class Wording:
         """The tables' heads and notes, which sentences borrow."""
         return Wording("tables", self.lang)
 
+    @property
+    def of_functions(self) -> "Wording":
+        """All that is said of test functions and design problems alone."""
+        return Wording("functions", self.lang)
+
     def each(self, *names: str) -> list[str]:
         return [self(name) for name in names]
 

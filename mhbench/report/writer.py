@@ -76,11 +76,11 @@ def compose(analysis: Analysis) -> Contents:
 
 
 def _headline_tables(analysis: Analysis, contents: Contents) -> Iterator[Table]:
-    wanted = {"overview", "ranks", "centre"}
+    wanted = {"overview", "ranks", "types", "centre", "variants", "sensitivity"}
     if analysis.noun == "datasets":
         wanted |= {"test", "wilcoxon", "intervals", "horizons", "folds", "sweep", "ablation"}
     elif analysis.highlighted:
-        wanted |= {"finals", "ablation"}
+        wanted |= {"finals", "ablation", "design", "sweep"}
     later = {each.title for each in analysis.outcomes if each.problem.is_later_horizon}
     for table in contents.tables:
         kind = table.slug.partition("-")[0]

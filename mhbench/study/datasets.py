@@ -74,6 +74,7 @@ def _of_data(data: Dataset, options: DataOptions) -> ProblemInfo:
 
 
 def _of_function(function: functions.Function) -> ProblemInfo:
+    box = np.column_stack([function.lower, function.upper])
     return ProblemInfo(
         function.name,
         "function",
@@ -82,6 +83,12 @@ def _of_function(function: functions.Function) -> ProblemInfo:
         optimum=function.optimum,
         shifted_as=function.shifted_as,
         landscape=function.landscape(),
+        about=replace(
+            function.about,
+            box=(box[:1] if (box == box[0]).all() else box).tolist(),
+            is_stepped=function.steps is not None,
+            is_constrained=function.constraints is not None,
+        ),
         runnable=FunctionProblem(function),
     )
 

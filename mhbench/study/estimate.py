@@ -48,18 +48,21 @@ def of(jobs: list[Job], workers: int, plan: Plan) -> events.Estimated | None:
 def _kin(cell: Cell) -> tuple[str, str]:
     """What searches share whose evaluations cost the same."""
     method = cell.method
-    return cell.name, fingerprint(method.model, method.selects, method.decomposition)
+    parts = method.model, method.selects, method.decomposition
+    return cell.name, fingerprint(*parts) if method.model else method.fingerprint
 
 
 def _pilot(cell: Cell, seed: int) -> Job:
-    budget = min(cell.method.budget or 1, max(6, (cell.method.budget or 1) // 100))
-    method = replace(
-        cell.method, plain_optimizer=RandomSearch(), improvements=(), budget=budget, interval=None
-    )
+    least = 6 if cell.method.model else 300
+    budget = min(cell.method.budget or 1, max(least, (cell.method.budget or 1) // 100))
+    method = replace(cell.method, budget=budget, interval=None)
+    if method.model:  # on a test function, the optimizer's own time is much of the whole
+        method = replace(method, plain_optimizer=RandomSearch(), improvements=())
     return Job(replace(cell, method=method), 1, seed, 0)
 
 
 def _effort(pilot: Record, cell: Cell) -> float:
     share = (cell.method.budget or 1) / pilot.scores["evaluations"]
-    seconds = pilot.scores["seconds"] + float(pilot["objective_seconds"]) * (share - 1)
+    growing = float(pilot["objective_seconds"]) if cell.method.model else pilot.scores["seconds"]
+    seconds = pilot.scores["seconds"] + growing * (share - 1)
     return 1e6 * seconds * cell.problem.fits(cell.method)

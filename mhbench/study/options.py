@@ -1,10 +1,13 @@
 """A study's own settings, and those of its parts gathered into one."""
 
+import re
+from contextlib import suppress
 from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field
 
 from mhbench.data.options import DataOptions
+from mhbench.errors import UserError
 from mhbench.functions import FunctionOptions
 from mhbench.methods.options import MethodOptions, SweptOptions
 from mhbench.options import Count, Folder, Language, Options, Several, as_list
@@ -61,6 +64,24 @@ class RunOptions(Options):
     """The address of a Dask scheduler that you trust, such as tcp://HOST:PORT."""
 
 
+def _assigned(text: Any) -> Any:
+    """`a=1,2,b=x` as {"a": [1, 2], "b": "x"}."""
+    if not isinstance(text, str):
+        return text
+    before, *parts = re.split(r"(\w+)\s*=", text)
+    lists = [list(map(_value, re.findall(r"[^\s,，;；]+", values))) for values in parts[1::2]]
+    if before.strip() or not (lists and all(lists)):
+        raise UserError(f"'parameters' cannot be '{text}': write NAME=VALUE, or NAME=1,2,3.")
+    return {k: v if v[1:] else v[0] for k, v in zip(parts[::2], lists, strict=True)}
+
+
+def _value(text: str) -> Any:
+    for kind in int, float:
+        with suppress(ValueError):
+            return kind(text)
+    return {"true": True, "false": False}.get(text.lower(), text)
+
+
 class DesignOptions(Options):
     """What is compared, and how often."""
 
@@ -71,7 +92,10 @@ class DesignOptions(Options):
     seed: Annotated[int, Field(ge=0)] = 0
     """Every random number derives from this."""
     ablate: bool = False
-    """For each improved optimizer, add its base and every leave-one-out variant."""
+    """Add each improved optimizer's base, and its variants that lack one improvement or switch."""
+    parameters: Annotated[dict[str, Any], BeforeValidator(_assigned)] | None = None
+    """Values for the optimizers that have these parameters, as leaders=1,3,5,noise=0.1. Several
+    values are compared."""
 
 
 class Study(RunOptions, ReportOptions, FunctionOptions, DataOptions, SweptOptions, DesignOptions):

@@ -57,8 +57,9 @@ class Plan:
                     continue
                 if info.data and info.splitter:
                     method.check(info.data, info.splitter)
-                key = fingerprint(*common, method.fingerprint)
-                cells.append(Cell(info.name, info.runnable, method, key))
+                sized = method.in_dimensions(info.dim) if info.dim else method
+                key = fingerprint(*common, sized.fingerprint)
+                cells.append(Cell(info.name, info.runnable, sized, key))
         labels = Counter(method.label for method in methods)
         described = [
             _described(m, labels[m.label] > 1, ablations.get(m.name, {}), methods) for m in methods
@@ -105,7 +106,9 @@ def _methods(study: Study, found: list[ProblemInfo]) -> list[Method]:
     """Those that it names, and each naive forecast that suits one of its series."""
     settings, on_functions = study.part(MethodOptions), found[0].kind == "function"
     usual = OPTIMIZERS if on_functions else (*OPTIMIZERS, study.model, REFERENCE)
-    methods = sweeps.expand(study.methods or usual, settings, on_functions, study.seed)
+    methods = sweeps.expand(
+        study.methods or usual, settings, on_functions, study.seed, study.parameters
+    )
     there = {type(method.model) for method in methods}
     naive = [name for name, kind in MODELS.items() if kind.naive and kind not in there]
     baselines = [] if on_functions else sweeps.expand(naive, settings, on_functions)
@@ -156,6 +159,7 @@ def _described(
         method.name if by_name else method.label,
         method.role,
         budget=method.budget,
+        per_dimension=method.per_dimension,
         parameters=method.parameters | (method.settings or {"budget": method.budget}),
         options=method.settings,
         citations=[source for part in sources.values() for source in part],
@@ -166,5 +170,8 @@ def _described(
         **of_model,
         optimizer=reference(plain) if (plain := method.plain_optimizer) else "",
         optimizer_label=parameters.label(plain) if plain else "",
+        optimizer_description=own
+        if isinstance(own := getattr(plain, "description", 0), dict)
+        else {},
         improvements=list(method.improvements),
     )

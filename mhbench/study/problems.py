@@ -16,8 +16,9 @@ from mhbench.methods import forecasts, residuals
 from mhbench.methods.evaluation import Evaluation
 from mhbench.methods.method import Method
 from mhbench.seeds import run_seed, stream
-from mhbench.study.record import TEST, TRAIN, UNUSED, Record
-from mhbench.task import Result, minimize
+from mhbench.study.behaviour import AGENTS, Observer
+from mhbench.study.record import TEST, TRAIN, UNUSED, Record, thinned
+from mhbench.task import Result, descent_of, minimize
 
 OWN_COLUMNS = ("dataset", "method", "run", "evaluations", "fitness", "seconds", "seed")
 
@@ -77,11 +78,28 @@ class FunctionProblem:
 
     def run(self, method: Method, run: int, seed: int) -> Record:
         function, seed = self.function, run_seed(seed, run)
-        objective, box = function.objective(stream(seed, "noise")), (function.lower, function.upper)
-        start = time.perf_counter()
-        result = minimize(method.optimizer, objective, *box, seed=seed, **method.limits)
-        error = {} if function.optimum is None else {"error": result.fitness - function.optimum}
-        return _record(result, time.perf_counter() - start, error, seed, {})
+        size, budget = method.parameters.get("population_size", AGENTS), method.limits["budget"]
+        objective = function.objective(stream(seed, "noise"))
+        observer = Observer(objective, size, budget, function.ceiling)
+        box, start = (function.lower, function.upper), time.perf_counter()
+        result = minimize(method.optimizer, observer, *box, seed=seed, **method.limits)
+        seconds = time.perf_counter() - start - observer.seconds
+        result = replace(result, objective_seconds=result.objective_seconds - observer.seconds)
+        result, arrays = self._as_designed(result), observer.arrays(in_full=run == 1)
+        scores: dict[str, Any] = {}
+        if function.optimum is not None:
+            scores["error"] = result.fitness - function.optimum
+        if function.constraints:
+            arrays["constraints"] = function.constraints(result.x[None].copy())[0]
+            scores["feasible"] = int(result.fitness < np.inf)
+        return _record(result, seconds, scores, seed, arrays)
+
+    def _as_designed(self, result: Result) -> Result:
+        """With its point on the steps, and no value while no point was feasible."""
+        counts, values = result.descent
+        descent = descent_of(counts, np.where(values < self.function.ceiling, values, np.inf))
+        x = self.function.snapped(result.x)
+        return replace(result, x=x, fitness=float(descent[1, -1]), descent=descent)
 
     def effort(self, method: Method) -> float:
         return method.limits["budget"] * (30 + self.function.dim)
@@ -90,7 +108,7 @@ class FunctionProblem:
         return 1
 
     def memory(self, method: Method) -> int:
-        return 24 * method.limits["budget"]
+        return 8 * 16 * method.parameters.get("population_size", AGENTS) * self.function.dim
 
 
 def _record(
@@ -99,7 +117,6 @@ def _record(
     first = {"evaluations": 0, "fitness": np.nan, "seconds": seconds}
     if result:
         first |= {"evaluations": result.evaluations, "fitness": result.fitness}
-        improved = np.flatnonzero(np.r_[True, result.curve[1:] < result.curve[:-1]])
-        arrays |= {"curve": np.array([improved + 1, result.curve[improved]]), "best_x": result.x}
+        arrays |= {"curve": thinned(result.descent, result.evaluations), "best_x": result.x}
         arrays["objective_seconds"] = result.objective_seconds
     return Record(first | scores | {"seed": seed}, arrays)

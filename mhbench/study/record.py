@@ -10,6 +10,8 @@ import numpy as np
 from mhbench.arrays import Floats, Ints
 
 UNUSED, TRAIN, TEST = 0, 1, 2
+WHOLE_CURVE, EARLY = 400, 50
+"""A curve with more improvements than the first is thinned, but for so many early ones."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,7 +23,8 @@ class Record:
     for each row; `predicted`, shaped like the dataset's `y`; and the `importance` of each input.
     Classes have `probabilities`, and +select marks the inputs that it `selected`. Intervals leave
     their `residuals` and `half_widths`. A decomposed
-    series has the arrays of `methods.forecasts.components`.
+    series has the arrays of `methods.forecasts.components`. A run on a function has those of
+    `study.behaviour`, and the values of any `constraints` at its best point.
     """
 
     scores: dict[str, Any]
@@ -39,3 +42,21 @@ class Record:
         """The best fitness after each of these counts of evaluations."""
         counts, fitness = self["curve"]
         return fitness[np.searchsorted(counts, evaluations, side="right") - 1]
+
+
+def evenly(evaluations: int) -> Ints:
+    """The counts of evaluations at which a curve is drawn on a linear axis."""
+    return np.linspace(0, evaluations, 201).round().astype(int)
+
+
+def geometrically(evaluations: int) -> Ints:
+    """The same on a logarithmic axis."""
+    return np.geomspace(1, evaluations, 200).round().astype(int)
+
+
+def thinned(curve: Floats, evaluations: int) -> Floats:
+    """A curve of bounded size, which is still exact wherever it is drawn."""
+    if curve.shape[1] <= WHOLE_CURVE:
+        return curve
+    drawn = np.r_[evenly(evaluations)[1:], geometrically(evaluations)]
+    return curve[:, np.union1d(range(EARLY), curve[0].searchsorted(drawn, side="right") - 1)]

@@ -26,6 +26,7 @@ def settings_of(plan: Plan, folder: Path) -> dict[str, Any]:
     for key, used in ("budget", budgets), ("population", sizes):
         if len(used) == 1 and not plain[key]:
             plain[key] = used.pop()
+    plain["parameters"] = None  # they are in the methods' tables
     plain["model"] = reference(study.model)
     plain["methods"] = _methods(plan, has_population=bool(plain["population"]))
     plain["datasets"] = [
@@ -40,7 +41,7 @@ def as_toml(settings: dict[str, Any]) -> bytes:
     lines = [f"{HEADER} {versions()['mhbench']}, with every default filled in."]
     lines.append("# To repeat it: mhbench run study.toml")
     for key in dict.fromkeys(["datasets", "methods", *settings]):
-        lines += ["", f"# {Study.model_fields[key].description}"]
+        lines += ["", f"# {' '.join(str(Study.model_fields[key].description).split())}"]
         value = settings[key]
         if key in ("datasets", "methods"):
             lines += [f"{key} = [", *(f"    {_inline(table)}," for table in value), "]"]

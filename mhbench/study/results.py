@@ -13,6 +13,7 @@ import pandas as pd
 from mhbench.arrays import Floats, Ints
 from mhbench.data.dataset import Dataset
 from mhbench.data.splitters import Splitter
+from mhbench.functions.function import About
 from mhbench.models.base import Role
 from mhbench.models.explanation import Explanation
 from mhbench.study.options import Study
@@ -41,6 +42,8 @@ class ProblemInfo:
     """The shifted twin of a function run as published, which stands for it in rankings."""
     landscape: Floats | None = None
     """A function in two dimensions: x, y and value on a grid, of shape (3, n, n)."""
+    about: About = field(default_factory=About)
+    """A function's suite, group and range."""
     first_horizon: str | None = None
     """Where a series is forecast at several horizons, the name of its problem at the first."""
     runnable: Any = None
@@ -67,6 +70,8 @@ class MethodInfo:
     model: str
     """A built-in model's name, or FILE.py:Class; empty on test functions."""
     budget: int | None = None
+    per_dimension: bool = False
+    """Whether the budget is for each dimension of a test function."""
     parameters: dict[str, Any] = field(default_factory=dict)
     """Every resolved setting that its results depend on."""
     options: dict[str, Any] = field(default_factory=dict)
@@ -88,6 +93,7 @@ class MethodInfo:
     optimizer: str = ""
     """A built-in one's name, or FILE.py:Class."""
     optimizer_label: str = ""
+    optimizer_description: dict[str, str] = field(default_factory=dict)
     improvements: Sequence[str] = ()
     sources: dict[str, Sequence[str]] = field(default_factory=dict)
     """The citations of its `optimizer`, its `model` and its `decomposition`."""
@@ -95,6 +101,11 @@ class MethodInfo:
     decomposition_description: dict[str, str] = field(default_factory=dict)
     undecomposed: str | None = None
     """The name of the same method without its decomposition, if the study has it."""
+
+    @property
+    def allowance(self) -> int | str:
+        """Its budget as shown."""
+        return f"{self.budget} × D" if self.per_dimension else self.budget or ""
 
 
 @dataclass(frozen=True, eq=False)
@@ -111,7 +122,8 @@ class Results:
     runs: pd.DataFrame
     """A row per finished run, as in runs.csv: dataset, method, run (from 1), evaluations, fitness,
     seconds, the metrics, seed, and what the model chose, such as hidden. With several targets each
-    metric is a column per target, `test_rmse[Y1]`. Functions have `error`, if the optimum is known.
+    metric is a column per target, `test_rmse[Y1]`. Functions have `error`, if the optimum is known,
+    and `feasible` if they have constraints.
     """
     failures: pd.DataFrame
     """A row per failed run: dataset, method, run, error."""

@@ -12,7 +12,7 @@ from mhbench.data.history import History, Past
 from mhbench.models.base import Fit, Forecaster
 from mhbench.models.decomposition.base import Decomposition
 from mhbench.models.pipeline import Pipeline
-from mhbench.task import Result
+from mhbench.task import Result, descent_of
 
 
 @dataclass(frozen=True, eq=False)
@@ -84,7 +84,8 @@ def _together(searches: list[Result]) -> Result:
     spent = np.arange(1, count + 1) / count
     curves = [s.curve[np.ceil(spent * s.evaluations - 1e-9).astype(int) - 1] for s in searches]
     curve, seconds = np.linalg.norm(curves, axis=0), sum(s.objective_seconds for s in searches)
-    return Result(np.concatenate([s.x for s in searches]), float(curve[-1]), count, curve, seconds)
+    x, descent = np.concatenate([s.x for s in searches]), descent_of(np.arange(count) + 1, curve)
+    return Result(x, float(curve[-1]), count, descent, seconds)
 
 
 def _tuning(fits: dict[str, Fit]) -> dict[str, Any]:

@@ -32,7 +32,6 @@ class Adapter(Checked):
 
     library: ClassVar[str]
     install: ClassVar[str]
-    citation: ClassVar[str]
     reserved: ClassVar[tuple[str, ...]]
     """The library's parameters that the adapter sets."""
     own_starts: ClassVar[tuple[str, ...]] = ()
@@ -56,16 +55,16 @@ class Adapter(Checked):
     def create(cls, name: str, parameters: dict[str, Any]) -> Self:
         """The named algorithm, tried on a small problem so that a wrong setting shows at once."""
         try:
-            known = {key.lower(): key for key in cls.algorithms()}
+            known = {_folded(key): key for key in cls.algorithms()}
         except ImportError as error:
             raise UserError(
                 f"{cls.library}:{name} needs the {cls.library} package ({error}). "
                 f"Install it with: {cls.install}"
             ) from None
-        if name.lower() not in known:
+        if _folded(name) not in known:
             raise unknown(f"{cls.library} algorithm", name, known.values())
         settings = dict(parameters)
-        bare = cls(known[name.lower()], settings.pop("population_size", cls.population_size))
+        bare = cls(known[_folded(name)], settings.pop("population_size", cls.population_size))
         for key in settings:
             if key not in bare.accepted():
                 raise unknown(f"{bare.label} parameter", key, ["population_size", *bare.accepted()])
@@ -78,12 +77,14 @@ class Adapter(Checked):
     def _try(self) -> None:
         """The first generations of a long search."""
 
+        size = self.population_size or 30
+
         def objective(x: Floats) -> Floats:
-            if task.evaluations > 3 * self.population_size:
+            if task.evaluations > 3 * size:
                 raise SearchOver
             return _bowl(x)
 
-        task = Task(objective, [-1] * 10, 1, budget=1000 * self.population_size)
+        task = Task(objective, [-1] * 10, 1, budget=1000 * size)
         try:
             with suppress(SearchOver):
                 self.search(task)
@@ -161,6 +162,11 @@ def evaluate(task: Task, x: Floats) -> Floats:
     if np.isnan(x).any():
         x = np.where(np.isnan(x), task.rng.uniform(task.lower, task.upper, x.shape), x)
     return task.evaluate(x).clip(-1e100, 1e100)
+
+
+def _folded(name: str) -> str:
+    """Papers write L-SHADE-cnEpSin for a library's LSHADE_cnEpSin."""
+    return name.lower().replace("-", "").replace("_", "")
 
 
 def _bowl(x: Floats) -> Floats:

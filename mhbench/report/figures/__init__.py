@@ -5,7 +5,7 @@ where it has nothing to show, and give it a line in `FIGURES` and in words/undra
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING
@@ -18,15 +18,17 @@ from mhbench.data.ahead import Forecast
 from mhbench.errors import unknown
 from mhbench.report.analysis import Analysis, Outcome
 from mhbench.report.comparison import Comparison, Ranking
+from mhbench.report.figures.sheets import Sheet, sheets
 from mhbench.report.figures.theme import Theme
 from mhbench.report.wording import Wording
 from mhbench.study.options import ReportOptions
 from mhbench.workers import processes
 
 if TYPE_CHECKING:
+    from mhbench.report.figures.canvas import Chart
     from mhbench.report.output import Folder
 
-Subject = Comparison | Ranking
+Subject = Comparison | Ranking | Sheet | Analysis
 
 FORMATS = ("png", "pdf", "svg")
 FIGURES_PER_WORKER = 4
@@ -39,7 +41,7 @@ FIGURES = {
     "significance": ("pairwise:significance", "comparison"),
     "metrics": ("summaries:metrics", "target"),
     "radar": ("summaries:radar", "target"),
-    "sweep": ("summaries:sweep", "outcome"),
+    "sweep": ("sweeps:sweep", "outcome"),
     "fitness": ("search:fitness", "dataset"),
     "horizons": ("forecasts:horizons", "outcome"),
     "predictions": ("samples:predictions", "regression"),
@@ -67,6 +69,12 @@ FIGURES = {
     "series": ("series:drivers", "dataset"),
     "autocorrelation": ("series:autocorrelation", "regression"),
     "landscape": ("descriptive:landscape", "function"),
+    "behaviour": ("behaviour:row", "function"),
+    "diversity": ("behaviour:diversity", "function"),
+    "convergence-grid": ("grids:convergence", "sheet"),
+    "box-grid": ("grids:box", "sheet"),
+    "dimensions": ("grids:dimensions", "sheet"),
+    "sensitivity": ("sweeps:sensitivity", "study"),
     "critical-difference": ("pairwise:critical_difference", "ranking"),
 }
 """Each figure's name, its function and its kind of subject, in the order of a report."""
@@ -83,6 +91,7 @@ class Drawn:
     """The title of the outcome that it shows; None for a figure across problems."""
     has_image: bool = True
     """False if its PNG could not be written, as when it is open in a viewer."""
+    is_wide: bool = False
 
 
 def check(names: Sequence[str]) -> None:
@@ -117,7 +126,12 @@ def undrawn(options: ReportOptions, drawn: Sequence[Drawn], external: bool = Fal
 
 def draw(analysis: Analysis, folder: "Folder") -> list[Drawn]:
     """Write a study's chosen figures. Returns those, and the others that the folder has."""
-    subjects = [*analysis.outcomes, analysis.ranking]
+    subjects: list[Subject | None] = [
+        *analysis.outcomes,
+        *analysis.rankings.values(),
+        *sheets(analysis),
+        analysis,
+    ]
     return _draw([*filter(None, subjects)], analysis.labels, folder, analysis.options.jobs)
 
 
@@ -125,7 +139,7 @@ def draw_external(
     comparisons: Sequence[Comparison], ranking: Ranking | None, folder: "Folder"
 ) -> list[Drawn]:
     """The same for results made elsewhere: box plots, verdicts and the diagram of ranks."""
-    subjects: list[Subject] = [*comparisons, *([ranking] if ranking else [])]
+    subjects: list[Comparison | Ranking] = [*comparisons, *([ranking] if ranking else [])]
     labels = {name: label for subject in subjects for name, label in subject.labels.items()}
     return _draw(subjects, labels, folder, jobs=None)
 
@@ -163,7 +177,11 @@ def _draw(
 
     theme = Theme(options.lang, options.width, labels)
     charts = {
-        f"{subject.slug}_{name}": (name, chart, getattr(subject, "title", None))
+        f"{subject.slug}_{name}": (
+            name,
+            _named(chart, subject, theme),
+            getattr(subject, "title", None),
+        )
         for subject in subjects
         for name, (function, kind) in FIGURES.items()
         if name in names and kind in _kinds(subject)
@@ -182,17 +200,29 @@ def _draw(
     drawn = []
     for stem, (name, chart, title) in charts.items():
         if stem in new:
-            drawn.append(Drawn(name, stem, chart.caption, title, written[stem, "png"]))
+            drawn.append(
+                Drawn(name, stem, chart.caption, title, written[stem, "png"], chart.is_wide)
+            )
         elif (image := f"figures/{stem}.png") in earlier:
             caption = caption_of(folder.folder / image) or chart.caption
-            drawn.append(Drawn(name, stem, caption, title))
+            drawn.append(Drawn(name, stem, caption, title, is_wide=chart.is_wide))
     return drawn
+
+
+def _named(chart: "Chart", subject: Subject, theme: Theme) -> "Chart":
+    """A suite's figures look alike, so each names its function."""
+    if not (isinstance(subject, Outcome) and subject.problem.kind == "function"):
+        return chart
+    caption = theme.say("named", name=subject.heading, caption=chart.caption)
+    return replace(chart, title=subject.heading, caption=caption)
 
 
 def _kinds(subject: Subject) -> set[str]:
     """Each kind in `FIGURES` that a subject is."""
     if not isinstance(subject, Outcome):
-        return {"ranking" if isinstance(subject, Ranking) else "comparison"}
+        return {
+            {Ranking: "ranking", Sheet: "sheet", Analysis: "study"}.get(type(subject), "comparison")
+        }
     kinds = {"comparison", "outcome"}
     if subject.target is None:
         kinds |= {"problem", "function" if subject.problem.data is None else "dataset"}

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from io import BytesIO
 from pathlib import Path
 from typing import Any
@@ -107,6 +107,10 @@ class Canvas:
         if y:
             self.figure.supylabel(y, multialignment="center")
 
+    def name(self, title: str) -> None:
+        self.figure.set_figheight(self.figure.get_figheight() + 0.18)
+        self.figure.suptitle(fit(title, self.width - 0.2, lines=1), size=SIZE + 1)
+
     def names(self, names: Sequence[str]) -> tuple[list[str], float]:
         """Names fitted for the left margin, and the height of a row for each of them."""
         fitted = [fit(name, 0.6 + 0.75 * self.columns, lines=3) for name in names]
@@ -145,6 +149,9 @@ class Chart:
 
     caption: str
     paint: Callable[[Canvas], object]
+    title: str = ""
+    is_wide: bool = False
+    """Whether it takes two columns, whatever the others do."""
 
 
 def render(chart: Chart, theme: Theme) -> dict[str, bytes]:
@@ -152,8 +159,10 @@ def render(chart: Chart, theme: Theme) -> dict[str, bytes]:
     files = {}
     # Our style alone, after which the user's own settings are back.
     with context(["default", STYLE | {"font.family": families()}]):
-        canvas = Canvas(theme)
+        canvas = Canvas(replace(theme, width="two") if chart.is_wide else theme)
         chart.paint(canvas)
+        if chart.title:
+            canvas.name(chart.title)
         box = canvas.finish()
         embed_as_truetype(canvas.figure)
         for suffix, metadata in ({"png": {"Description": chart.caption}} | METADATA).items():

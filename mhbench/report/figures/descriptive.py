@@ -11,9 +11,10 @@ from mhbench.data.dataset import Dataset
 from mhbench.data.preparation import NONE, Preparation
 from mhbench.report import series
 from mhbench.report.analysis import Outcome
+from mhbench.report.figures import marks
 from mhbench.report.figures.canvas import Canvas, Chart
 from mhbench.report.figures.lettering import fit, inches
-from mhbench.report.figures.marks import annotate, finite, grid, number, space_ticks, thinned
+from mhbench.report.figures.marks import annotate, grid, number, space_ticks, thinned
 from mhbench.report.figures.theme import COLOURS, INK, WHISKERS, Theme
 from mhbench.report.variables import Variable, variables
 
@@ -136,11 +137,8 @@ def landscape(outcome: Outcome, theme: Theme) -> Chart | None:
     if outcome.problem.landscape is None:
         return None
     x, y, value = outcome.problem.landscape
-    known = finite(value)
-    if len(np.unique(known)) < 2:
+    if len(levels := marks.levels(value)) < 2:
         return None
-    # Levels by quantile show the basin of a function that spans many powers of ten.
-    levels = np.unique(np.quantile(known, np.linspace(0, 1, 17) ** 1.5))
 
     def paint(canvas: Canvas) -> None:
         ax = canvas.axes(1.6 + canvas.columns, box_aspect=1)

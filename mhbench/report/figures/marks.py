@@ -25,6 +25,11 @@ def finite(values: ArrayLike) -> Floats:
     return values[np.abs(values) < HUGE]
 
 
+def drawable(table: Any) -> Any:
+    """Without the values whose squares, and so whose spread, would overflow."""
+    return table.where(table.abs() < HUGE**0.5)
+
+
 def thinned(count: int, most: int) -> Ints:
     """At most so many indices, evenly spaced from the first to the last."""
     return np.linspace(0, count - 1, min(count, most)).round().astype(int)
@@ -36,6 +41,12 @@ def extremes(values: Floats, most: int) -> Ints:
         return np.arange(len(values))
     stretches = np.array_split(np.arange(len(values)), most // 2)
     return np.unique([(s[values[s].argmin()], s[values[s].argmax()]) for s in stretches])
+
+
+def levels(values: Floats) -> Floats:
+    """For contours. Quantiles show the basin of a function that spans many powers of ten."""
+    known = finite(values)
+    return np.unique(np.quantile(known, np.linspace(0, 1, 17) ** 1.5)) if len(known) else known
 
 
 def log_floor(values: ArrayLike, span: float = 100) -> float | None:

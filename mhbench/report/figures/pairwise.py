@@ -96,7 +96,10 @@ def critical_difference(ranking: Ranking, theme: Theme) -> Chart:
             ax.plot([1, 1 + ruler], [depth + 0.05] * 2, "|-", color=INK, mew=1, clip_on=False)
             ax.text(1 + ruler / 2, depth + 0.1, f"CD = {ruler:.2f}", ha="center", va="top")
 
-    problems = {"count": len(ranking.losses), "problems": theme.say(ranking.slug)}
+    problems = {
+        "count": len(ranking.losses),
+        "problems": ranking.problems if ranking.dim else theme.say(ranking.noun),
+    }
     label = ranking.labels[reference]
     test = theme.say("nemenyi" if nemenyi else "holm")
     caption = theme.say("critical_difference", test=test, alpha=ranking.options.alpha, **problems)

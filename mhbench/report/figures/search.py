@@ -11,6 +11,7 @@ from mhbench.report.figures.marks import HUGE, finite, log_floor, logarithmic, s
 from mhbench.report.figures.theme import Theme
 from mhbench.report.tuned import criteria
 from mhbench.report.wording import Wording
+from mhbench.study.record import geometrically
 
 LOG_BEYOND = {"function": 1, "regression": 20, "classification": np.inf}
 """The ratio of the highest value to the lowest beyond which an axis is logarithmic."""
@@ -21,7 +22,7 @@ PRECISION = 1e-8
 
 def convergence(outcome: Outcome, theme: Theme) -> Chart | None:
     bands = {
-        theme.style(method): (table.index.to_numpy(), _above(table.to_numpy().T, outcome))
+        theme.style(method): (table.index.to_numpy(), above(table.to_numpy().T, outcome))
         for method, table in outcome.convergence.items()
     }
     if not bands:
@@ -33,7 +34,7 @@ def convergence(outcome: Outcome, theme: Theme) -> Chart | None:
     floor = log_floor(drawn, LOG_BEYOND[outcome.problem.kind])
     starts, budgets = np.transpose([counts[[0, -1]] for counts, _ in bands.values()])
     log_x = budgets.max() >= 5 * budgets.min()
-    y_label = theme.say(_quantity(outcome))
+    y_label = theme.say(quantity(outcome))
 
     def paint(canvas: Canvas) -> None:
         ax, scale = canvas.axes(), np.log if log_x else np.asarray
@@ -77,7 +78,7 @@ def _kinds_of_fitness(outcome: Outcome, theme: Theme) -> str:
 
 def ecdf(outcome: Outcome, theme: Theme) -> Chart | None:
     budget = max((table.index[-1] for table in outcome.convergence.values()), default=1)
-    counts = np.geomspace(1, budget, 200).round().astype(int)
+    counts = geometrically(budget)
     curves = {method: outcome.curves(method, counts) for method in outcome.convergence}
     seen = finite(np.concatenate([[], *(runs.ravel() for runs in curves.values())]))
     if not len(seen):
@@ -99,8 +100,8 @@ def ecdf(outcome: Outcome, theme: Theme) -> Chart | None:
         canvas.label(theme.say("evaluations"), theme.say("reached"))
         canvas.legend = ax.lines
 
-    above = theme.say("best_found" if optimum is None else "optimum")
-    return Chart(theme.say("ecdf", count=TARGETS, high=targets[-1], low=hardest, base=above), paint)
+    named = theme.say("best_found" if optimum is None else "optimum")
+    return Chart(theme.say("ecdf", count=TARGETS, high=targets[-1], low=hardest, base=named), paint)
 
 
 def share_reached(errors: Floats, targets: Floats) -> Floats:
@@ -139,14 +140,14 @@ def fitness(outcome: Outcome, theme: Theme) -> Chart | None:
     return Chart(theme.say("fitness"), paint)
 
 
-def _above(values: Floats, outcome: Outcome) -> Floats:
+def above(values: Floats, outcome: Outcome) -> Floats:
     """Heights above the optimum, if it is known; NaN for what cannot be drawn."""
     optimum = outcome.problem.optimum
     heights = values if optimum is None else np.maximum(values - optimum, 0)
     return np.where(np.abs(heights) < HUGE, heights, np.nan)
 
 
-def _quantity(outcome: Outcome) -> str:
+def quantity(outcome: Outcome) -> str:
     """The name, among the words, of what the search minimises."""
     if outcome.problem.kind == "function":
         return "best_value" if outcome.problem.optimum is None else "best_error"

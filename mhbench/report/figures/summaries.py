@@ -1,7 +1,5 @@
 """The methods' scores over all runs."""
 
-from dataclasses import replace
-
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
@@ -83,45 +81,6 @@ def radar(outcome: Outcome, theme: Theme) -> Chart | None:
     return Chart(theme.join(theme.say("radar"), note), paint)
 
 
-def sweep(outcome: Outcome, theme: Theme) -> Chart | None:
-    """Against the setting with the most values; each mix of the others has its own line."""
-    swept = pd.DataFrame([method.swept for method in outcome.methods], dtype=object)
-    if swept.empty or swept.nunique().max() < 2:
-        return None
-    setting = swept.nunique().idxmax()
-    values = list(swept[setting].dropna().unique())
-    numeric = not any(isinstance(value, str) for value in values)
-    values = sorted(values) if numeric else values
-    to_scale = numeric and np.diff(values).min() >= np.ptp(values) / 12
-    places = dict(zip(values, values if to_scale else range(len(values)), strict=True))
-    scores = _drawable(outcome.matrix)
-    styles: dict[str, Style] = {}
-    lines: dict[Style, list[tuple[float, float, float]]] = {}
-    for method in outcome.methods:
-        others = [f"{key}={value}" for key, value in method.swept.items() if key != setting]
-        label = ", ".join([method.family or method.label, *others])
-        style = styles.setdefault(label, replace(theme.style(method.name), label=label))
-        runs = scores[method.name]
-        at = [method.swept[setting]] if setting in method.swept else values
-        spread = runs.std() if setting in method.swept else np.nan
-        lines.setdefault(style, []).extend((places[value], runs.mean(), spread) for value in at)
-    y_label = outcome.label
-
-    def paint(canvas: Canvas) -> None:
-        ax, handles = canvas.axes(), []
-        for order, (style, points) in enumerate(lines.items()):
-            x, mean, spread = np.transpose(sorted(points))
-            x += (order / len(lines) - 0.5) * np.ptp(list(places.values())) / 25
-            ax.errorbar(x, mean, spread, fmt="none", ecolor=style.colour, elinewidth=0.5)
-            handles += ax.plot(x, mean, **style.line)
-        ax.set_xticks(list(places.values()), [str(value) for value in values])
-        ax.grid(axis="y")
-        canvas.label(theme.say(f"setting_{setting}"), y_label)
-        canvas.legend = handles
-
-    return Chart(theme.say("sweep", metric=y_label, runs=len(scores)), paint)
-
-
 def _boxes(table: pd.DataFrame, label: str, caption: str, theme: Theme) -> Chart | None:
     samples = {theme.style(method): marks.finite(table[method]) for method in table}
     drawn = marks.finite(table)
@@ -163,19 +122,14 @@ def _box(ax: Axes, row: int, style: Style, values: Floats) -> None:
     ax.plot(shown, row + offsets, **style.points, ms=2.4, mew=0, alpha=0.85, zorder=3)
 
 
-def _drawable(table: pd.DataFrame) -> pd.DataFrame:
-    """Without the values whose squares, and so whose spread, would overflow."""
-    return table.where(table.abs() < marks.HUGE**0.5)
-
-
 def _test_metrics(outcome: Outcome) -> dict[str, pd.DataFrame]:
     """The usual test metrics, as far as every run has them. A forecast has skill for R²."""
     columns = [f"test_{name}" for name, metric in names.METRICS.items() if not metric.extra]
     defined = [c for c in columns if c in outcome.scores and outcome.scores[c].notna().all()]
-    tables = {column: _drawable(outcome.values(column)) for column in defined}
+    tables = {column: marks.drawable(outcome.values(column)) for column in defined}
     if skill.is_forecast(outcome):
         tables.pop("test_r2", None)
-        if (skills := _drawable(skill.of_runs(outcome))).count().all():
+        if (skills := marks.drawable(skill.of_runs(outcome))).count().all():
             tables["test_skill"] = skills
     return tables
 

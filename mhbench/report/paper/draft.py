@@ -40,6 +40,10 @@ class Draft:
             return ""
         return self.words(sentence, table=self.paper.show(table), **values)
 
+    def each(self, start: str, sentence: str) -> list[str]:
+        """The sentence for every table whose name starts so."""
+        return [self.table(slug, sentence) for slug in self.tables if slug.startswith(start)]
+
     def figure(self, stem: str, sentence: str, **values: object) -> str:
         figure = self.figures.get(stem)
         return self.words(sentence, figure=self.paper.show(figure), **values) if figure else ""

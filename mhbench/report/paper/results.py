@@ -6,7 +6,8 @@ from itertools import takewhile
 from mhbench.report import series
 from mhbench.report.analysis import Outcome
 from mhbench.report.explained import Explained
-from mhbench.report.paper.draft import IN_FULL, Draft
+from mhbench.report.paper import functions
+from mhbench.report.paper.draft import Draft
 from mhbench.report.tables import footnotes
 
 VERDICT_COLUMNS = (0, 1, 3, 4, 9, 10, 11), (0, 1, 3, 8, 9, 10)
@@ -45,28 +46,27 @@ def _overall(draft: Draft) -> None:
             *draft.contents.overall[:1],
         ]
     )
+    paper.say([*draft.each("overview-", "other_dimension"), draft.table("types", "types")])
+    paper.say([*draft.contents.overall[1:], draft.table("centre-bias", "centre_bias")])
+    if analysis.noun == "functions":
+        functions.searches(draft)
+    paper.heading(2, words("variants_heading"))
+    paper.say(_ablations(draft))
     paper.say(
         [
-            *draft.contents.overall[1:],
-            draft.table("centre-bias", "centre_bias"),
-            *_ablations(draft),
+            *draft.each("sensitivity-", "sweep"),
+            draft.figure(f"{analysis.slug}_sensitivity", "sensitivity"),
+            *(functions.sensitivities(draft) if analysis.noun == "functions" else ()),
         ]
     )
     if analysis.noun == "functions":
-        paper.heading(2, words("convergence_heading"))
-        shown = analysis.ranked[:: max(len(analysis.ranked) // IN_FULL, 1)][: IN_FULL + 1]
-        drawn = {o.title: draft.figures.get(f"{o.slug}_convergence") for o in shown}
-        named = {
-            title: replace(each, caption=words("named_caption", name=title, caption=each.caption))
-            for title, each in drawn.items()
-            if each
-        }
-        figures = list(map(paper.show, named.values()))
-        paper.say([words("convergences", figures=figures, problems=list(named)) if named else ""])
+        functions.designs_and_times(draft)
+    paper.drop_headings(2)
 
 
 def _ablations(draft: Draft) -> list[str]:
-    return [draft.table(slug, "ablation") for slug in draft.tables if slug.startswith("ablation-")]
+    is_suite = draft.analysis.noun == "functions" and not draft.is_full
+    return draft.each("variants-" if is_suite else "ablation-", "ablation")
 
 
 def _dataset_results(draft: Draft, outcome: Outcome, level: int) -> None:

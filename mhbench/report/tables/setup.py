@@ -40,17 +40,6 @@ def datasets(outcomes: Sequence[Outcome], words: Wording) -> Iterator[Table]:
         yield Table("targets", words("targets_title"), header, targets, keys=2)
 
 
-def functions(outcomes: Sequence[Outcome], words: Wording) -> Iterator[Table]:
-    rows: list[list[Cell]] = [
-        [p.name, p.dim or "", "" if p.optimum is None else Number(p.optimum), p.shifted_as or ""]
-        for p in (outcome.problem for outcome in outcomes)
-        if p.kind == "function"
-    ]
-    if rows:
-        header = words.each("one_of_functions", "dimension", "optimum", "ranked_as")
-        yield Table("functions", words("functions_title"), header, rows)
-
-
 def settings(methods: Sequence[MethodInfo], idle: Collection[str], words: Wording) -> Table:
     """Each method's own parameters, then once the model's settings that do not differ."""
     unshown = {"budget", *idle}
@@ -65,7 +54,7 @@ def settings(methods: Sequence[MethodInfo], idle: Collection[str], words: Wordin
     rows: list[list[Cell]] = [
         [
             method.label,
-            method.budget or "" if method.role in ("search", "random") else words(method.role),
+            method.allowance if method.role in ("search", "random") else words(method.role),
             shown(method.parameters, but=shared.keys() & method.options.keys()),
         ]
         for method in methods

@@ -6,7 +6,7 @@ from itertools import combinations
 
 import numpy as np
 
-from mhbench.report.comparison import Comparison, Ranking, labels_of, second_levels
+from mhbench.report.comparison import Comparison, Ranking, labels_of, problems_of, second_levels
 from mhbench.report.names import inline
 from mhbench.report.table import Cell, Number, Table, embolden
 from mhbench.report.tables import footnotes
@@ -14,13 +14,14 @@ from mhbench.report.wording import Wording, numeral
 from mhbench.stats.verdicts import TIE, TOO_FEW
 
 TOTALS = {
-    "++": "better_surely",
-    "+": "better",
-    TIE: "same",
-    "−": "worse",
-    "−−": "worse_surely",
+    "−−": "ahead_surely",
+    "−": "ahead",
+    TIE: "level",
+    "+": "behind",
+    "++": "behind_surely",
     TOO_FEW: "too_few",
 }
+"""A rival's signs, and what each says of the reference."""
 
 
 def p_value(p: float, mark: str = "") -> Number:
@@ -114,7 +115,7 @@ def pairs_across(ranking: Ranking, words: Wording) -> Table:
     labels, p = {name: ranking.labels[name] for name in ranking.ranks}, ranking.p
     return Table(
         "pairs",
-        words("pairs_across", problems=words(ranking.slug)),
+        words("pairs_across", problems=ranking.problems),
         *_square(labels, lambda a, b: p_value(p[a][b], ranking.verdict(a, b)), words),
         _posthoc_note(ranking, words("column_method"), words),
     )
@@ -135,7 +136,9 @@ def _posthoc_note(ranking: Ranking, against: str, words: Wording) -> str:
     return words.join([words(f"posthoc_{options.posthoc}", **values), too_few])
 
 
-def overview(noun: str, comparisons: Sequence[Comparison], words: Wording) -> Table:
+def overview(
+    noun: str, comparisons: Sequence[Comparison], words: Wording, dim: int | None = None
+) -> Table:
     """A row per problem and a column per method, then the totals of the verdicts."""
     labels = labels_of(comparisons)
     references = [comparison.reference for comparison in comparisons]
@@ -160,10 +163,15 @@ def overview(noun: str, comparisons: Sequence[Comparison], words: Wording) -> Ta
         counts = [sum(c.verdict(n) == sign for c in tested if n in c.labels) for n in labels]
         if sign in usual or any(counts):
             totals = ["" if n == reference else k for n, k in zip(labels, counts, strict=True)]
-            rows.append([words(key), *totals])
+            own = (
+                words.of_functions
+                if noun == "functions" and key in ("ahead", "level", "behind")
+                else words
+            )
+            rows.append([own(key, reference=labels[reference]), *totals])
     return Table(
         "overview",
-        words("overview", metrics=metrics, problems=words(noun)),
+        words("overview", metrics=metrics, problems=problems_of(noun, dim, words.lang)),
         [words(f"one_of_{noun}"), *labels.values()],
         rows,
         footnotes.verdicts(tested, words) if tested else "",
@@ -190,8 +198,8 @@ def friedman(ranking: Ranking, words: Wording) -> Table:
     ]
     return Table(
         "ranks",
-        words("friedman", problems=words(ranking.slug)),
-        [words(f"one_of_{ranking.slug}"), *(ranking.labels[name] for name in methods)],
+        words("friedman", problems=ranking.problems),
+        [words(f"one_of_{ranking.noun}"), *(ranking.labels[name] for name in methods)],
         rows,
         words.join(note),
     )

@@ -3,11 +3,14 @@
 from collections.abc import Iterator, Sequence
 
 from mhbench.report.analysis import Analysis, Outcome
-from mhbench.report.names import inline
+from mhbench.report.comparison import labels_of, mean_ranks, means_of
+from mhbench.report.names import inline, slugs
+from mhbench.report.suite import tally
 from mhbench.report.table import Cell, Number, Table, embolden
 from mhbench.report.tables import footnotes, tests
 from mhbench.report.tables.setup import assignments
-from mhbench.report.wording import Wording
+from mhbench.report.wording import Wording, in_text, numeral
+from mhbench.stats.ranks import friedman, ranks
 from mhbench.study.results import MethodInfo
 
 
@@ -32,12 +35,75 @@ def sweep(outcome: Outcome, words: Wording) -> Iterator[Table]:
         )
 
 
+def sensitivity(analysis: Analysis, words: Wording) -> Iterator[Table]:
+    """For each swept method, a row per problem and a column per setting."""
+    families = swept_families(analysis)
+    for (family, methods), slug in zip(families.items(), slugs(families), strict=True):
+        settings = [method.name for method in methods]
+        outcomes = [each for each in analysis.ranked if set(settings) <= each.labels.keys()]
+        rows: list[list[Cell]] = []
+        for each in outcomes:
+            means = [Number.mean(each.matrix[name].dropna().to_numpy()) for name in settings]
+            rows.append([each.title, *embolden(means, each.best)])
+        places = [Number(rank, digits=3) for rank in mean_ranks(outcomes, settings)]
+        p = friedman(ranks(means_of(outcomes, settings).to_numpy(float))).p
+        metrics = list(dict.fromkeys(inline(outcome.label) for outcome in outcomes))
+        yield Table(
+            f"sensitivity-{slug}",
+            words("sensitivity", method=family, metrics=metrics),
+            [words(f"one_of_{analysis.noun}"), *(assignments(m.swept, words) for m in methods)],
+            [*rows, [words("mean_rank"), *embolden(places, "lowest")]],
+            words("sensitivity_note", p=in_text(numeral(p, 3))),
+        )
+
+
+def swept_families(analysis: Analysis) -> dict[str, list[MethodInfo]]:
+    """Each swept method's settings, where all have results on two problems or more."""
+    found: dict[str, list[MethodInfo]] = {}
+    for method in analysis.results.methods:
+        if method.swept:
+            found.setdefault(method.family, []).append(method)
+    return {
+        family: methods
+        for family, methods in found.items()
+        if min(means_of(analysis.ranked, [m.name for m in methods]).shape) > 1
+    }
+
+
+def _parts(full: MethodInfo) -> tuple[dict[str, list[str]], list[str]]:
+    """What each variant lacks, and all that any lacks."""
+    lacking = {full.name: [], **full.ablations}
+    return lacking, list(dict.fromkeys(part for lacked in lacking.values() for part in lacked))
+
+
+def ablation_totals(
+    full: MethodInfo, slug: str, outcomes: Sequence[Outcome], words: Wording
+) -> Iterator[Table]:
+    """Over all problems, each variant's mean rank and the full method's verdicts against it."""
+    (lacking, parts), labels = _parts(full), labels_of(outcomes)
+    if len(means_of(outcomes, list(lacking))) < 2:
+        return
+    places = embolden([Number(r, digits=3) for r in mean_ranks(outcomes, list(lacking))], "lowest")
+    rows: list[list[Cell]] = []
+    for (name, lacked), place in zip(lacking.items(), places, strict=True):
+        counts = ["", "", ""] if name == full.name else tally(outcomes, full.name, name).values()
+        has = [words("no" if part in lacked else "yes") for part in parts]
+        rows.append([labels[name], *has, place, *counts])
+    totals = words.each("mean_rank", "full_better", "full_level", "full_worse")
+    yield Table(
+        f"variants-{slug}",
+        words("variants", method=full.label),
+        [words("variant"), *map(words.term, parts), *totals],
+        rows,
+        words.join([words("variants_note"), words("ablation_note")]),
+    )
+
+
 def ablation(
     full: MethodInfo, slug: str, outcomes: Sequence[Outcome], words: Wording
 ) -> Iterator[Table]:
     """An improved optimizer beside each variant that lacks some of its improvements."""
-    lacking = {full.name: [], **full.ablations}
-    parts = list(dict.fromkeys(part for lacked in lacking.values() for part in lacked))
+    lacking, parts = _parts(full)
     outcomes = [outcome for outcome in outcomes if full.name in outcome.labels]
     rows: list[list[Cell]] = []
     for outcome in outcomes:

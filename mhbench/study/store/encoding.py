@@ -11,6 +11,7 @@ import numpy as np
 from mhbench.data.dataset import Dataset, Note, Schema
 from mhbench.data.history import History
 from mhbench.data.splitters import SPLITTERS
+from mhbench.functions.function import About
 from mhbench.study.results import ProblemInfo
 
 
@@ -31,6 +32,7 @@ def unpack(blob: bytes) -> Mapping[str, Any]:
 
 def pack_problem(problem: ProblemInfo) -> bytes:
     facts = {k: v for k, v in vars(problem).items() if k not in ("data", "landscape", "runnable")}
+    facts["about"] = asdict(problem.about)
     arrays = {} if problem.landscape is None else {"landscape": problem.landscape}
     if (data := problem.data) and problem.splitter:
         notes = [asdict(note) for note in data.notes]
@@ -46,6 +48,7 @@ def pack_problem(problem: ProblemInfo) -> bytes:
 def unpack_problem(blob: bytes) -> ProblemInfo:
     arrays = dict(unpack(blob))
     facts, landscape = json.loads(arrays.pop("facts").item()), arrays.pop("landscape", None)
+    facts["about"] = About(**facts.get("about", {}))
     if data := facts.get("data"):
         schema, notes = Schema.from_json(data["schema"]), tuple(Note(**n) for n in data["notes"])
         past = {
