@@ -13,7 +13,7 @@ from mhbench.functions import FunctionOptions
 
 
 def resolve(name, **options):
-    return functions.resolve(name, FunctionOptions(**options))
+    return functions.resolve(name, FunctionOptions.parse(options))
 
 
 def one(name, **options):

@@ -24,6 +24,7 @@ from PIL import Image
 from scipy.special import softmax
 from sklearn.metrics import confusion_matrix
 
+import mhbench
 from mhbench import metrics
 from mhbench.data.dataset import Column, Dataset, Schema
 from mhbench.data.splitters import OrderedSplit, RandomSplit
@@ -35,6 +36,7 @@ from mhbench.report.figures import canvas, lettering, marks, search, taylor
 from mhbench.report.figures.theme import Style
 from mhbench.report.output import Folder
 from mhbench.report.typical import TypicalRun
+from mhbench.study import store
 from mhbench.study.options import ReportOptions, Study
 from mhbench.study.record import TEST, TRAIN, Record
 from mhbench.study.results import MethodInfo, ProblemInfo, Results
@@ -544,3 +546,38 @@ def test_the_check_of_legibility_sees_overlap_and_clipping():
 def test_a_search_of_one_generation_is_drawn(here, cli):
     study = "--methods woa,ssa,pso,ga,de,gwo,random --runs 1 --budget 30 --jobs 1"
     assert cli(f"compare data.csv {study} --figures convergence")[0] == 0
+
+
+@pytest.mark.parametrize("lang", ["en", "zh"])
+def test_a_suite_comes_as_pages_with_one_legend(paint, lang):
+    suite = [function(f"f{number}") for number in range(23)]
+    results = analysis(suite, METHODS[:2], figures="convergence-grid,box-grid", lang=lang)
+    drawn = paint(results)
+    assert [len(figure.axes) for figure in drawn.values()] == [12, 12, 11, 11]
+    for figure in drawn.values():
+        (legend,) = figure.legends
+        assert [text.get_text() for text in legend.texts] == ["WOA-ELM", "PSO-ELM"]
+        assert figure.get_figwidth() == 7.2
+    last = drawn["functions-2_convergence-grid"]
+    assert last.axes[0].get_title() == "f12"
+    median = results.outcomes[12].matrix["PSO-ELM"].median()
+    assert lines(last)["PSO-ELM"].get_ydata()[-1] == pytest.approx(median)
+
+
+def test_a_searchs_behaviour_is_drawn_from_its_points_and_names_its_function(paint, here):
+    mhbench.compare("f16", methods="pso,random", runs=3, budget=600, figures="none", out="out")
+    stored = store.read(here / "out")
+    study = stored.study.model_copy(update={"figures": ("behaviour", "diversity"), "jobs": 1})
+    row, spread = paint(Analysis(replace(stored, study=study))).values()
+    assert row.get_suptitle() == spread.get_suptitle() == "F16 six_hump_camel"
+    panels = {ax.get_title(): ax for ax in row.axes}
+    assert len(panels) == 5
+    assert panels["Convergence"].lines[0].get_ydata()[-1] == pytest.approx(stored.runs.error[0])
+    assert lines(spread)["Random"].get_ydata() == pytest.approx(
+        2.5, abs=0.6
+    )  # a quarter of the box
+    assert lines(spread)["PSO"].get_ydata()[-1] < 1
+    shares = lines(spread, 1)
+    assert shares["Exploration"].get_ydata() + shares["Exploitation"].get_ydata() == pytest.approx(
+        100
+    )

@@ -23,6 +23,8 @@ from mhbench.study.options import ReportOptions
 WALK = Path(__file__).with_name("random_walk.csv")
 STRONG = re.compile(r"\bbeat|significant|\b(wins?|won|loses|lost)\b|显著|胜(?!$)")
 DEFINITION = re.compile(r"\+\+|−−|was called significant")
+TALLY = re.compile(r"(wins|loses|胜|负) ?\([−+]\)|where a tie means|记为平")
+"""On test functions one test decides, and its totals are in the field's own words."""
 NOISES = {"woa": 1, "pso": 1.02, "ga": 1.25, "random": 1.3, "elm": 4, "persistence": 1.3}
 
 
@@ -157,6 +159,7 @@ def test_no_report_claims_a_win_on_a_single_sign(on_data, on_functions, tmp_path
     )
     every = sentences("\n".join([unescape(page), *printed]))
     strong = [s for s in every if STRONG.search(s) and not DEFINITION.search(s)]
+    strong = [s for s in strong if not (design == "functions" and TALLY.search(s))]
     assert bool(strong) == (design in ("random", "ordered"))
     assert any(re.search("was better than|好于", sentence) for sentence in every)
 

@@ -109,7 +109,8 @@ def test_the_best_ranks_first_by_errors_and_by_scores(on_data, metric):
     tables = tables_of(on_data({"elm": 6, "woa": 1, "ga": 3}, "abcdefgh", runs=8, metric=metric))
     assert tables["ranks"].text[-3] == ["Mean rank", "3.000", "1.000", "2.000"]
     assert tables["ranks"].text[-1] == ["Verdict", "", "+", "+"]
-    assert [row[2] for row in tables["overview"].rows[-5:]] == [8, 0, 0, 0, 0]
+    assert [row[2] for row in tables["overview"].rows[-5:]] == [0, 0, 0, 0, 8]
+    assert tables["overview"].rows[-1][0] == "ELM is worse on new data too (++)"
 
 
 def test_tables_say_who_is_outside_the_budget(on_data):

@@ -10,7 +10,7 @@ from annotated_types import Ge
 
 from mhbench.optimizers.adapters.adapter import Adapter, evaluate
 from mhbench.optimizers.lshade import LSHADE
-from mhbench.optimizers.operators import rounded, seed_from
+from mhbench.optimizers.operators import seed_from
 from mhbench.task import Task
 from mhbench.words import in_both
 
@@ -26,7 +26,7 @@ class Winner(NamedTuple):
 
 WINNERS = {
     "jSO": Winner(
-        lambda D: rounded(25 * log(D) * sqrt(D)),
+        lambda D: int(25 * log(D) * sqrt(D)),
         "Brest, J., Maučec, M. S. and Bošković, B. (2017). Single objective real-parameter "
         "optimization: algorithm jSO. IEEE Congress on Evolutionary Computation, 1311–1318.",
     ),
