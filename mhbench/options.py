@@ -16,13 +16,13 @@ def as_list(value: Any) -> Any:
     return value if isinstance(value, list | tuple | range) else [value]
 
 
-def _listed(value: Any) -> Any:
+def listed(value: Any) -> Any:
     if isinstance(value, str):
         return [part.strip() for part in value.replace("，", ",").split(",") if part.strip()]
     return as_list(value)
 
 
-Several = Annotated[tuple[T, ...], BeforeValidator(_listed)]
+Several = Annotated[tuple[T, ...], BeforeValidator(listed)]
 """One value, a list, or a text with commas."""
 
 Folder = Annotated[Path, AfterValidator(Path.expanduser)]

@@ -24,7 +24,7 @@ from joblib.parallel import LokyBackend
 def processes(count: int) -> Iterator[None]:
     """Inside this, joblib uses so many processes, each with one BLAS thread."""
     tracker._send = _tell_tracker
-    backend = _Backend(inner_max_num_threads=1, initializer=_follow, initargs=(os.getpid(),))
+    backend = _Backend(inner_max_num_threads=1, initializer=follow, initargs=(os.getpid(),))
     # Arrays go into a shared file once, instead of with each call.
     with parallel_config(backend, n_jobs=count, max_nbytes="16K"), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "A worker stopped")  # one that grew is just replaced
@@ -76,7 +76,7 @@ def _tell_tracker(command: str, name: str, kind: str) -> None:
         tracker._ensure_running_and_write(f"{line}\n".encode())
 
 
-def _follow(parent: int) -> None:
+def follow(parent: int) -> None:
     """Leave Ctrl-C to the parent, and end when it does, however it is killed."""
 
     def wait() -> None:

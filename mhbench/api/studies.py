@@ -26,6 +26,7 @@ from mhbench.study.naming import Origin
 from mhbench.study.options import ReportOptions, Study
 from mhbench.study.plan import Plan
 from mhbench.study.results import Results
+from mhbench.study.runner import Pool
 
 
 @dataclass(frozen=True)
@@ -45,6 +46,25 @@ class StudyResult:
         failures = self.results.failures.groupby(["dataset", "method", "error"], sort=False)
         for (dataset, method, error), runs in failures:
             yield f"{method} failed in {len(runs)} run{'s' * (len(runs) > 1)} on {dataset}. {error}"
+
+
+@dataclass(frozen=True)
+class Outlook:
+    """A study that is ready to run."""
+
+    labels: dict[str, str]
+    runs: int
+    seconds: float
+    """Of all its searches on this machine's workers, by the models' own rough figures."""
+
+
+def outlook(settings: dict[str, Any]) -> Outlook:
+    """Refuse what a study would refuse, and run nothing."""
+    plan = Plan.of(Study.parse(settings))
+    writer.check(plan.study, plan.problems, plan.described)
+    jobs = plan.jobs(set())
+    seconds = sum(job.effort for job in jobs) / 1e6 / Pool.sized_for(jobs, plan.study.jobs).workers
+    return Outlook({each.name: each.label for each in plan.described}, len(jobs), seconds)
 
 
 def compare(

@@ -13,6 +13,7 @@ from mhbench.errors import Notice, UserError
 # Commands are named, not imported, so that --help loads none of them.
 COMMANDS = {
     "compare": ("studies:compare", "Compare methods on your data, and write the report."),
+    "app": ("app:app", "Open a page in your browser that does the main jobs."),
     "run": ("studies:run", "Run a study file."),
     "report": ("studies:report", "Redraw a study's tables and figures, with no new search."),
     "inspect": ("inspect:inspect", "Show how a file is read."),

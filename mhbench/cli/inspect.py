@@ -28,7 +28,7 @@ def inspect(file: str, /, *, json: bool = False, **given: Any) -> None:
         return
     out.print(inspection.headline(reading, lang))
     show(inspection.columns(reading, lang), say("commands.columns", lang))
-    show(inspection.first_rows(reading, lang), say("commands.first_rows", lang))
+    show(inspection.first_rows(reading.table, lang), say("commands.first_rows", lang))
     if reading.dataset.notes:
         out.print(f"\n{say('commands.decisions', lang)}", style="bold")
     for note in reading.dataset.notes:

@@ -8,6 +8,7 @@ import pandas as pd
 from mhbench.arrays import Floats
 from mhbench.data.loading import Reading
 from mhbench.data.notes import some
+from mhbench.data.parsing.raw_table import Table
 from mhbench.words import say
 
 WIDEST = 30
@@ -36,7 +37,7 @@ def headline(reading: Reading, lang: str) -> str:
     return say("commands.loaded", lang, name=name, target=facts["target"], **counts)
 
 
-def columns(reading: Reading, lang: str) -> pd.DataFrame:
+def columns(reading: Reading, lang: str, most: int = WIDEST) -> pd.DataFrame:
     """Each column's number, name, role and values."""
     schema, records = reading.dataset.schema, reading.records
     levels = {column.name: column.levels for column in schema.columns}
@@ -56,15 +57,14 @@ def columns(reading: Reading, lang: str) -> pd.DataFrame:
         for number, name in enumerate(reading.table.columns, 1)
         for role, *rest in [described.get(name, ("left_out", "", ""))]
     ]
-    if len(lines) > WIDEST:
-        lines[WIDEST - 6 : -5] = [("…",) * 5]
+    if len(lines) > most:
+        lines[most - 6 : -5] = [("…",) * 5]
     heads = (say(f"commands.{key}", lang) for key in ("column", "role", "values", "missing"))
     return pd.DataFrame(lines, columns=["#", *heads], dtype=str)
 
 
-def first_rows(reading: Reading, lang: str, count: int = 5) -> pd.DataFrame:
+def first_rows(table: Table, lang: str, count: int = 5) -> pd.DataFrame:
     """The top of the table, as it was written, under the spreadsheet's row numbers."""
-    table = reading.table
     names = list(table.columns)
     shown = names if len(names) <= 10 else names[:5] + names[-4:]
     top = pd.DataFrame({name: table.columns[name][:count].as_written() for name in shown})

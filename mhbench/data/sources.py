@@ -73,6 +73,14 @@ def read_table(
     return replace(table, details=details)
 
 
+def sheets_of(source: str) -> list[str]:
+    """The names that --sheet can take; none unless it is a workbook."""
+    from mhbench.data.parsing.workbook import sheet_names
+
+    path = locate(source)[0]
+    return sheet_names(path) if path.is_file() and _format(path) == "workbook" else []
+
+
 def target_file(table: Table, options: DataOptions) -> str | None:
     """The file that --target names, unless it names columns."""
     try:

@@ -74,6 +74,11 @@ def _duration(seconds: float) -> str:
 
 
 @dataclass(frozen=True)
+class Begun:
+    """The folder now holds this study, in the place of any earlier one."""
+
+
+@dataclass(frozen=True)
 class Planned:
     """The runs are about to start. The store has all but the `missing` ones already."""
 
@@ -110,7 +115,7 @@ class Done:
     left: int
 
 
-Event = Loaded | Message | Estimated | Planned | RunEnded | Done
+Event = Loaded | Message | Begun | Estimated | Planned | RunEnded | Done
 Listener = Callable[[Event], Any]
 
 

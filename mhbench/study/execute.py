@@ -29,6 +29,7 @@ def run_plan(plan: Plan, folder: Path, emit: events.Listener, cancel: Event | No
                 emit(events.Message(f"{file} is from an earlier study, and could not be removed."))
             keys = [(cell.name, cell.method.name, cell.key) for cell in plan.cells]
             writer.show(settings, plan.problems, plan.described, keys)
+            emit(events.Begun())
             if not plan.study.scheduler:
                 _compile(jobs, emit)
             _decompose(jobs, plan, emit)

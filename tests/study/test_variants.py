@@ -116,7 +116,9 @@ def test_tables_of_variants_agree_with_the_runs_and_the_study_file_repeats_them(
     again = mhbench.run("out/study.toml", out="again")
     assert again.drop(columns="seconds").equals(runs.drop(columns="seconds"))
 
-    mhbench.compare("f1", "f9", "f10", methods="my.py:My", ablate=True, **SMALL | {"runs": 12, "dim": 2})
+    mhbench.compare(
+        "f1", "f9", "f10", methods="my.py:My", ablate=True, **SMALL | {"runs": 12, "dim": 2}
+    )
     totals = pd.read_csv("out/tables/variants-my-py-My.csv", index_col=0).loc["My − follows"]
     long = pd.read_csv("out/tables/ablation-my-py-My.csv").query("Variant == 'My − follows'")
     assert totals["Full method better"] == long.Verdict.str.endswith("−").sum() > 0

@@ -4,6 +4,7 @@ import re
 import zipfile
 import zlib
 from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import IO
 
@@ -23,14 +24,28 @@ _REPEATS = re.compile(rb'number-(rows|columns)-repeated="(\d+)"')
 
 def read_workbook(path: Path, wanted: str | None, notes: Notes) -> tuple[Grid, dict[str, str]]:
     """The cells of the wanted sheet, or of the first that holds data; and that sheet's name."""
+    with _opened(path) as (book, sheets):
+        shown = [name for name, is_visible in sheets.items() if is_visible]
+        name, grid = _first_with_data(book, [_named(wanted, list(sheets))] if wanted else shown)
+    if not wanted and len(sheets) > 1:
+        notes.add("sheet", name=name, others=quoted(other for other in sheets if other != name))
+    return grid, {"sheet": name}
+
+
+def sheet_names(path: Path) -> list[str]:
+    with _opened(path) as (_, sheets):
+        return list(sheets)
+
+
+@contextmanager
+def _opened(path: Path) -> Iterator[tuple[CalamineWorkbook, dict[str, bool]]]:
+    """The workbook, and whether each of its worksheets is visible."""
     try:
         _check_size(path)
         # Given the bytes alone, the reader tells the format from them and not from the name.
         with path.open("rb") as file, CalamineWorkbook.from_filelike(file) as book:
             sheets = [each for each in book.sheets_metadata if each.typ == SheetTypeEnum.WorkSheet]
-            names = [sheet.name for sheet in sheets]
-            shown = [sheet.name for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible]
-            name, grid = _first_with_data(book, [_named(wanted, names)] if wanted else shown)
+            yield book, {each.name: each.visible == SheetVisibleEnum.Visible for each in sheets}
     except (CalamineError, zipfile.BadZipFile, zlib.error) as error:
         if "cell limit" in str(error).lower():
             raise UserError(f"{error}. Delete any cells far from the table.") from None
@@ -38,9 +53,6 @@ def read_workbook(path: Path, wanted: str | None, notes: Notes) -> tuple[Grid, d
             f"it is damaged, cut short, protected by a password or no workbook ({error}). Copy it "
             "again, or open it and save it as xlsx."
         ) from None
-    if not wanted and len(names) > 1:
-        notes.add("sheet", name=name, others=quoted(other for other in names if other != name))
-    return grid, {"sheet": name}
 
 
 def _named(wanted: str, names: list[str]) -> str:

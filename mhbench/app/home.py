@@ -1,0 +1,116 @@
+"""The results folder, which is all of the disk that the app can reach."""
+
+import json
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from hashlib import file_digest, sha256
+from itertools import count
+from pathlib import Path
+from typing import IO, Any
+from uuid import uuid4
+from zipfile import ZIP_DEFLATED, ZipFile
+
+from mhbench.errors import UserError
+from mhbench.study import store
+from mhbench.study.contents import SETTINGS
+from mhbench.study.naming import HOME
+
+UPLOADS, MODELS, ENTRIES = HOME / ".uploads", "models", ".page.json"
+_DEVICES = re.compile(r"(?i)(con|prn|aux|nul|com\d|lpt\d)(\..*)?")
+
+
+def plain_name(given: str) -> str:
+    """A name that is one file or folder on every system, and needs no quotes in a command."""
+    name = re.sub(r"[^\w.-]+", "_", given)[-60:].strip(".-") or "data"
+    return f"_{name}" if _DEVICES.fullmatch(name) else name
+
+
+def inside(path: Path) -> Path:
+    """The same path, unless it or a link on its way leads out of the results folder."""
+    is_below = path.parts[: len(HOME.parts)] == HOME.parts and ".." not in path.parts
+    with suppress(OSError, ValueError):
+        if is_below and HOME.resolve() in path.resolve().parents:
+            return path
+    raise UserError(f"{path} is not in the folder {HOME}.")
+
+
+def incoming() -> Path:
+    return UPLOADS / f"{uuid4().hex}.tmp"
+
+
+def keep_upload(draft: Path, name: str) -> str:
+    """Under a hash of its content, so that no file replaces one that a study has read."""
+    with draft.open("rb") as content:
+        path = UPLOADS / file_digest(content, "sha256").hexdigest()[:10] / plain_name(name)
+    path.parent.mkdir(exist_ok=True)
+    draft.unlink() if path.is_file() else draft.replace(path)
+    return path.as_posix()
+
+
+def folder(name: str) -> Path:
+    """Where the study of this name is, or will be."""
+    if not name or name.startswith(".") or re.search(r"[/\\:]", name):
+        raise UserError(f"There is no study '{name}'.")
+    return inside(HOME / name)
+
+
+def study(name: str) -> Path:
+    if not (folder(name) / store.FILE).is_file():
+        raise UserError(f"There is no study '{name}'.")
+    return folder(name)
+
+
+def studies() -> list[Path]:
+    """The latest first."""
+    found = []
+    for stored in sorted(HOME.glob(f"*/{store.FILE}"), key=lambda file: -file.stat().st_mtime):
+        with suppress(UserError):
+            found.append(study(stored.parent.name))
+    return found
+
+
+def models() -> list[Path]:
+    return [file for each in studies() for file in _files(each / MODELS) if file.suffix == ".model"]
+
+
+def file(name: str, relative: str) -> Path:
+    if not (path := inside(study(name) / relative)).is_file():
+        raise UserError(f"There is no file {path}.")
+    return path
+
+
+def write_zip(folder: Path, out: IO[bytes]) -> None:
+    with ZipFile(out, "w", ZIP_DEFLATED, strict_timestamps=False) as archive:
+        for path in _files(folder):
+            if path.name != ".lock":
+                archive.write(path, path.relative_to(folder.parent))
+
+
+def _files(folder: Path) -> Iterator[Path]:
+    for path in sorted(folder.rglob("*")):
+        with suppress(UserError):
+            yield from filter(Path.is_file, [inside(path)])
+
+
+def numbered(stem: str) -> Iterator[str]:
+    return (plain_name(stem) + f"-{number}" * (number > 1) for number in count(1))
+
+
+def note_entries(folder: Path, entries: dict[str, Any]) -> None:
+    """Remember the form of the study that the folder's study.toml now describes."""
+    noted = {"entries": entries, "study": _hash_of_settings(folder)}
+    inside(folder / ENTRIES).write_text(json.dumps(noted), encoding="utf-8")
+
+
+def entries_of(folder: Path) -> dict[str, Any]:
+    """Empty unless the app made this very study: a command may have run another there since."""
+    with suppress(OSError, ValueError, LookupError, TypeError):
+        noted = json.loads(inside(folder / ENTRIES).read_bytes())
+        if noted["study"] == _hash_of_settings(folder):
+            return dict(noted["entries"])
+    return {}
+
+
+def _hash_of_settings(folder: Path) -> str:
+    return sha256(inside(folder / SETTINGS).read_bytes()).hexdigest()

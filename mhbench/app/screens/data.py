@@ -1,0 +1,140 @@
+"""The first part of a comparison: the file, how it was read, and what its columns are for."""
+
+from collections.abc import Awaitable, Callable
+from functools import partial
+from typing import Any
+
+from nicegui import events, ui
+
+from mhbench.app.form import COLUMNS, OF_FILE, OF_SERIES, Form
+from mhbench.app.reading import Seen
+from mhbench.app.screens import widgets
+from mhbench.app.screens.columns import Columns
+from mhbench.data import inspection
+from mhbench.data.catalogue import catalogue
+from mhbench.report.wording import Wording
+
+USUAL_LAGS = "6"
+
+
+class Data:
+    def __init__(
+        self,
+        form: Form,
+        fields: widgets.Fields,
+        words: Wording,
+        changed: Callable[[], Awaitable[object]],
+    ) -> None:
+        self._form, self._fields, self._words, self._changed = form, fields, words, changed
+        self._seen = Seen()
+        with widgets.part(words("step_data")):
+            with ui.row().classes("w-full items-center no-wrap"):
+                with ui.column().classes("grow gap-1"):
+                    widgets.drop_zone(words("drop"), words, self._use)
+                sets = {name: f"{name}: {self._about(name)}" for name in catalogue()}
+                self._bundled = widgets.choice(words("bundled"), sets, None, self._on(self._use))
+                self._bundled.classes("w-80")
+            self.alert = widgets.alert()
+            with ui.column().classes("w-full gap-2") as self._found:
+                self._headline = ui.label().classes("font-bold")
+                with ui.row() as self._sheets:
+                    self._sheet = widgets.choice(
+                        words("sheet"), [], None, self._on(self._use_sheet)
+                    )
+                    self._test_sheet = widgets.choice(
+                        words("test_sheet"), [], None, self._on(self._test_on)
+                    )
+                self._rows = ui.element("div").classes("w-full")
+                self._notes = ui.column().classes("gap-1")
+                with ui.expansion(words("reading")).props("dense").classes("w-full"):
+                    fields.add(*OF_FILE)
+                    self._test_file()
+        with widgets.part(words("step_columns")) as self._second:
+            kinds = {kind: words(kind) for kind in ("table", "series", "classes")}
+            self._kind = ui.radio(kinds, on_change=self._on(self._use_kind)).props("inline dense")
+            with ui.element("div").classes("w-full") as self._series:
+                fields.add(*OF_SERIES)
+            self.columns_alert = widgets.alert()
+            self._columns = Columns(form, words, changed)
+        self._is_filling = False
+        self.show(Seen())
+
+    def _about(self, name: str) -> str:
+        is_english = self._words.lang == "en"
+        return catalogue()[name].description if is_english else self._words(f"about_{name}")
+
+    def _test_file(self) -> None:
+        widgets.drop_zone(self._words("drop_test"), self._words, self._test_on)
+        self._test = widgets.button("", partial(self._test_on, ""), is_main=False)
+
+    async def _test_on(self, source: str) -> None:
+        self._form.enter("test", source)
+        await self._changed()
+
+    def _on(self, use: Callable[[Any], Awaitable[None]]) -> Callable[..., Any]:
+        """A handler that is deaf while the page itself fills in values."""
+
+        def handle(event: events.ValueChangeEventArguments) -> Any:
+            return None if self._is_filling else use(event.value)
+
+        return handle
+
+    async def _use(self, source: str) -> None:
+        if source != self._form.entries.get("data"):
+            for key in ("sheet", "test", "kind", "name", *COLUMNS):
+                self._form.enter(key, None)
+            if entry := catalogue().get(source):
+                self._set_series(entry.kind == "series")
+        self._form.enter("data", source)
+        await self._changed()
+
+    async def _use_sheet(self, name: str) -> None:
+        for key in COLUMNS:
+            self._form.enter(key, None)
+        self._form.enter("sheet", self._seen.sheet_key(name))
+        await self._changed()
+
+    async def _use_kind(self, kind: str) -> None:
+        self._set_series(kind == "series")
+        was_classes = self._seen.reading and self._seen.reading.dataset.schema.classes
+        numbers = "regression" if was_classes and kind == "table" else None
+        self._form.enter("kind", "classification" if kind == "classes" else numbers)
+        await self._changed()
+
+    def _set_series(self, is_series: bool) -> None:
+        lags = self._form.entries.get("lags", USUAL_LAGS)
+        for key, value in (
+            {"lags": lags} if is_series else dict.fromkeys(OF_SERIES[:-1], "")
+        ).items():
+            self._form.enter(key, value)
+            self._fields.inputs[key].value = value
+
+    def show(self, seen: Seen) -> None:
+        self._seen, self._is_filling = seen, True
+        entries, reading, lang = self._form.entries, seen.reading, self._words.lang
+        source = entries.get("data", "")
+        self._bundled.value = source if source in catalogue() else None
+        self._found.visible, self._second.visible = bool(source), seen.table is not None
+        name = source.rpartition("/")[2]
+        self._headline.text = inspection.headline(reading, lang) if reading else name
+        self._sheet.set_options(seen.sheets, value=seen.table and seen.table.details.get("sheet"))
+        self._sheets.visible = len(seen.sheets) > 1
+        tested = {f"{source}#{seen.sheet_key(name)}": name for name in seen.sheets}
+        chosen = entries["test"] if entries.get("test") in tested else ""
+        self._test_sheet.set_options({"": self._words("no_test_sheet")} | tested, value=chosen)
+        with self._rows.clear():
+            widgets.table(inspection.first_rows(seen.table, lang)) if seen.table else None
+        with self._notes.clear():
+            for note in reading.dataset.notes if reading else ():
+                ui.label(f"• {getattr(note, lang)}").classes("warning" if note.warning else "soft")
+        self._test.visible = "test" in entries
+        self._test.text = self._words("forget", name=entries.get("test", "").rpartition("/")[2])
+        has_classes = (
+            reading.dataset.schema.classes if reading else entries.get("kind") == "classification"
+        )
+        self._series.visible = bool(entries.keys() & set(OF_SERIES[:-1]))
+        self._kind.value = (
+            "series" if self._series.visible else "classes" if has_classes else "table"
+        )
+        self._columns.show(seen)
+        self._is_filling = False

@@ -1,0 +1,66 @@
+"""Keeping one method of a finished study as a model."""
+
+import asyncio
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+from nicegui import ui
+
+from mhbench.app import home, jobs
+from mhbench.app.form import Form
+from mhbench.app.reading import look_at
+from mhbench.app.screens import widgets
+from mhbench.app.screens.frame import address
+from mhbench.errors import UserError
+from mhbench.report.wording import Wording
+from mhbench.study.contents import RUNS
+
+
+class Keep:
+    """The page's own studies are trained again on all rows. Any other gives its first run."""
+
+    def __init__(self, words: Wording, folder: Path, entered: Form | None) -> None:
+        if not (folder / RUNS).is_file():
+            return
+        runs = pd.read_csv(home.inside(folder / RUNS), dtype=str, keep_default_na=False)
+        if "train_rows" not in runs:
+            return
+        self._words, self._folder = words, folder
+        self._entered = entered if entered and entered.to_fit() is not None else None
+        with widgets.part(words("keep_title")):
+            ui.label(words("all_rows" if self._entered else "first_run")).classes("soft")
+            with ui.row().classes("items-center"):
+                datasets, methods = (list(runs[key].unique()) for key in ("dataset", "method"))
+                self._dataset = widgets.choice(words("dataset"), datasets, datasets[0])
+                self._dataset.visible = len(datasets) > 1
+                self._method = widgets.choice(words("method"), methods, methods[0])
+                self._button = widgets.button(words("keep"), self._keep)
+            self._alert = widgets.alert()
+
+    async def _keep(self) -> None:
+        self._alert.text = ""
+        self._button.props("loading")
+        try:
+            job = jobs.Job("fit", self._folder, await self._settings())
+            jobs.start(job)
+            while not job.is_over:
+                await asyncio.sleep(0.2)
+            if job.state != "done":
+                raise UserError(" ".join(job.troubles))
+            ui.navigate.to(address("predict", job.settings["out"]))
+        except UserError as error:
+            self._alert.text = str(error)
+        finally:
+            self._button.props(remove="loading")
+
+    async def _settings(self) -> dict[str, Any]:
+        method, entered = self._method.value, self._entered
+        stem = f"{self._dataset.value}-{method}" if self._dataset.visible else method
+        out = home.inside(self._folder / home.MODELS / f"{home.plain_name(stem)}.model")
+        common = {"method": method, "out": out.as_posix()}
+        if not (entered and method in entered.methods()):
+            return common | {"data": self._folder.as_posix(), "dataset": self._dataset.value}
+        if error := (await jobs.aside(look_at, entered)).error:
+            raise error
+        return common | {"data": entered.source()} | (entered.to_fit() or {})

@@ -1,0 +1,135 @@
+"""Using a kept model on new rows, or to forecast ahead."""
+
+from asyncio import Lock
+from base64 import b64encode
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+from nicegui import ui
+
+from mhbench.api.predicting import predict_after
+from mhbench.app import form, home, jobs
+from mhbench.app.screens import widgets
+from mhbench.app.screens.frame import address
+from mhbench.data.notes import some
+from mhbench.data.options import PredictOptions
+from mhbench.errors import UserError
+from mhbench.models import saved
+from mhbench.report.figures import draw_forecast
+from mhbench.report.formats.excel import frame_to_xlsx
+from mhbench.report.formats.text import frame_to_csv
+from mhbench.report.wording import Wording
+
+OF_FILE = ("sheet", "range", "transpose", "encoding", "decimal", "dates", "missing")
+USUAL_INTERVAL, USUAL_STEPS, SHOWN_ROWS = "0.9", "12", 20
+WRITERS = {"xlsx": frame_to_xlsx, "csv": frame_to_csv}
+
+
+class Predict:
+    def __init__(self, words: Wording, name: str) -> None:
+        self._words, self._turn = words, Lock()
+        models = {file.as_posix(): f"{file.parts[-3]}: {file.stem}" for file in home.models()}
+        with widgets.part(words("predict")):
+            if not models:
+                ui.label(words("no_models"))
+                ui.link(words("studies"), address("studies"))
+                return
+            self._model = name if name in models else next(iter(models))
+            widgets.choice(
+                words("kept_model"),
+                models,
+                self._model,
+                lambda e: ui.navigate.to(address("predict", e.value)),
+            ).classes("w-96")
+            self._ask(Path(self._model))
+        self._result = ui.column().classes("w-full items-stretch")
+        ui.timer(0, self._refresh, once=True)
+
+    def _ask(self, file: Path) -> None:
+        model, words = saved.load(file), self._words
+        schema, self._form = model.schema, form.Form()
+        inputs = [name for name in schema.inputs if schema.lags or name not in schema.targets]
+        ui.label(words("needs", targets=some(schema.targets), inputs=some(inputs))).classes("soft")
+        study = form.Form(home.entries_of(file.parents[1]))
+        if schema.lags and study.entries:  # until a later file is dropped, the study's own
+            self._form.entries = study.of_file() | {"data": study.source()}
+        self._form.enter("steps", USUAL_STEPS * bool(schema.lags))
+        self._form.enter("interval", USUAL_INTERVAL * bool(model.intervals))
+        widgets.drop_zone(words("drop_series" if schema.lags else "drop_rows"), words, self._use)
+        self._alert = widgets.alert()
+        self._fields = widgets.Fields(PredictOptions, self._form.entries, words.lang, self._enter)
+        self._fields.add(
+            *["steps", "drivers"] * bool(schema.lags), *["interval"] * bool(model.intervals)
+        )
+        with ui.expansion(words("reading")).props("dense").classes("w-full"):
+            self._fields.add(*OF_FILE)
+
+    async def _use(self, path: str) -> None:
+        await self._enter("data", path)
+
+    async def _enter(self, key: str, value: Any) -> None:
+        self._form.enter(key, value)
+        await self._refresh()
+
+    async def _refresh(self) -> None:
+        async with self._turn:
+            self._result.clear()
+            self._alert.text, entries = "", self._form.entries
+            if "".join(map(self._fields.blame, self._fields.check())) or "data" not in entries:
+                return
+            settings = {
+                key: value for key, value in entries.items() if key in PredictOptions.model_fields
+            }
+            settings |= {"lang": "zh"} if self._words.lang == "zh" else {}
+            try:
+                source = self._form.source()
+                frame, forecast = await jobs.aside(predict_after, self._model, source, settings)
+                drawn = (
+                    await jobs.aside(draw_forecast, forecast, self._words.lang) if forecast else {}
+                )
+            except UserError as error:
+                self._alert.text = str(error)
+                if (key := form.blamed(error)) in self._fields.inputs:
+                    self._fields.blame(str(key), str(error))
+                return
+            stem = f"{Path(source).stem}-predicted"
+            with self._result, widgets.part(self._words("predictions", name=Path(source).name)):
+                self._show(frame, drawn, stem)
+                ui.label(self._words("same_command")).classes("soft")
+                line = form.command("predict", self._model, source, **settings, out=f"{stem}.xlsx")
+                ui.label(line).classes("code").props("data-role=command")
+
+    def _show(self, frame: pd.DataFrame, drawn: dict[str, bytes], stem: str) -> None:
+        words = self._words
+        with ui.row():
+            for suffix in WRITERS:
+                widgets.button(words(suffix), partial(_download, frame, stem, suffix)).props(
+                    "icon=download"
+                )
+            for suffix, content in drawn.items():
+                save = partial(ui.download.content, content, f"{stem}.{suffix}")
+                widgets.button(words("figure", format=suffix.upper()), save, is_main=False)
+        for note in frame.attrs["notes"]:
+            ui.label(f"• {note}").classes("soft")
+        if outside := int((frame["outside_training_range"] != "").sum()):
+            ui.label(Wording("commands", words.lang)("outside", count=outside)).classes("warning")
+        if drawn:
+            figure = ui.element("img").classes("w-full max-w-xl")
+            image = f"data:image/png;base64,{b64encode(drawn['png']).decode()}"
+            figure.props.update(src=image, alt=Wording("figures", words.lang)("ahead"))
+        added = frame.columns.get_loc("outside_training_range")
+        widgets.table(
+            frame.iloc[:SHOWN_ROWS, [*range(-1, added - frame.shape[1] - 1, -1), *range(added)]]
+        )
+        ui.label(words("first_rows", shown=min(len(frame), SHOWN_ROWS), count=len(frame))).classes(
+            "soft"
+        )
+
+
+async def _download(frame: pd.DataFrame, stem: str, suffix: str) -> None:
+    try:
+        ui.download.content(await jobs.aside(WRITERS[suffix], frame), f"{stem}.{suffix}")
+    except UserError as error:
+        ui.notify(str(error), type="negative")

@@ -1,0 +1,26 @@
+"""The list of earlier studies."""
+
+from datetime import datetime
+
+from nicegui import ui
+
+from mhbench.app import home, jobs
+from mhbench.app.screens import widgets
+from mhbench.app.screens.frame import address
+from mhbench.report.wording import Wording
+from mhbench.study import store
+from mhbench.study.naming import HOME
+
+
+def show(words: Wording, _name: str) -> None:
+    with widgets.part(words("studies")):
+        ui.label(words("where", folder=HOME.resolve())).classes("soft")
+        if not (folders := home.studies()):
+            ui.label(words("no_studies"))
+        with ui.grid(columns="auto auto auto").classes("justify-start gap-x-10 gap-y-2"):
+            for folder in folders:
+                job, changed = jobs.of(folder), (folder / store.FILE).stat().st_mtime
+                state = "is_finished" if (folder / "report.html").is_file() else "is_stopped"
+                ui.link(folder.name, address("study", folder.name))
+                ui.label(f"{datetime.fromtimestamp(changed):%Y-%m-%d %H:%M}").classes("soft")
+                ui.label(words("is_running" if job and not job.is_over else state))
