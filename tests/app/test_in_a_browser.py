@@ -103,13 +103,15 @@ def test_an_untidy_chinese_workbook_to_its_report_and_predictions(app, browse):
     expect(page.get_by_role("alert").first).to_contain_text("水灰比")
     rows.write_bytes("水泥,水灰比\n1.5,1.5\n9,1.2\n".encode("gbk"))
     page.locator("input[type=file]").set_input_files(rows)
-    predicted = pd.read_excel(saved(page, "预测结果（Excel）", app.folder / "p.xlsx"))
+    predicted = pd.read_excel(
+        saved(page, "预测结果（Excel）", app.folder / "p.xlsx"), engine="calamine"
+    )
     assert predicted.prediction[0] == pytest.approx(31.5, abs=2)
     assert (predicted.lower < predicted.prediction).all()
     assert predicted.outside_training_range.fillna("").tolist() == ["", "水泥"]
     with chdir(app.folder):
         assert main(shlex.split(page.locator("[data-role=command]").inner_text())[1:]) == 0
-    assert pd.read_excel(app.folder / "新-predicted.xlsx").equals(predicted)
+    assert pd.read_excel(app.folder / "新-predicted.xlsx", engine="calamine").equals(predicted)
 
 
 def start(page, dataset, **settings):

@@ -67,6 +67,7 @@ class Columns:
             table.select(entries.get(key, ())) if table else []
             for key in ("target", "inputs", "drop")
         )
+        targets = targets or self._names[-1:]
         return targets, [n for n in inputs or self._names if n not in (*targets, *dropped)]
 
     def _fill(self) -> None:

@@ -28,6 +28,7 @@ class Data:
         self._form, self._fields, self._words, self._changed = form, fields, words, changed
         self._seen = Seen()
         with widgets.part(words("step_data")):
+            ui.label(words("welcome")).classes("soft")
             with ui.row().classes("w-full items-center no-wrap"):
                 with ui.column().classes("grow gap-1"):
                     widgets.drop_zone(words("drop"), words, self._use)

@@ -36,13 +36,25 @@ class Keep:
                 self._dataset.visible = len(datasets) > 1
                 self._method = widgets.choice(words("method"), methods, methods[0])
                 self._button = widgets.button(words("keep"), self._keep)
+                self._cancel = widgets.button(words("cancel"), self._stop, is_main=False)
+            self._tick()
+            ui.timer(0.5, self._tick)
             self._alert = widgets.alert()
 
+    def _job(self) -> jobs.Job | None:
+        job = jobs.of(self._folder)
+        return job if job and job.kind == "fit" and not job.is_over else None
+
+    def _tick(self) -> None:
+        self._cancel.visible = self._button.props["loading"] = bool(self._job())
+
+    async def _stop(self) -> None:
+        if job := self._job():
+            await jobs.aside(job.cancel)
+
     async def _keep(self) -> None:
-        self._alert.text = ""
-        self._button.props("loading")
         try:
-            job = jobs.Job("fit", self._folder, await self._settings())
+            self._alert.text, job = "", jobs.Job("fit", self._folder, await self._settings())
             jobs.start(job)
             while not job.is_over:
                 await asyncio.sleep(0.2)
@@ -51,8 +63,6 @@ class Keep:
             ui.navigate.to(address("predict", job.settings["out"]))
         except UserError as error:
             self._alert.text = str(error)
-        finally:
-            self._button.props(remove="loading")
 
     async def _settings(self) -> dict[str, Any]:
         method, entered = self._method.value, self._entered

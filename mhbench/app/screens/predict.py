@@ -23,7 +23,7 @@ from mhbench.report.formats.text import frame_to_csv
 from mhbench.report.wording import Wording
 
 OF_FILE = ("sheet", "range", "transpose", "encoding", "decimal", "dates", "missing")
-USUAL_INTERVAL, USUAL_STEPS, SHOWN_ROWS = "0.9", "12", 20
+USUAL_INTERVAL, USUAL_STEPS, SHOWN_ROWS, SHOWN_COLUMNS = "0.9", "12", 20, 4
 WRITERS = {"xlsx": frame_to_xlsx, "csv": frame_to_csv}
 
 
@@ -120,9 +120,8 @@ class Predict:
             image = f"data:image/png;base64,{b64encode(drawn['png']).decode()}"
             figure.props.update(src=image, alt=Wording("figures", words.lang)("ahead"))
         added = frame.columns.get_loc("outside_training_range")
-        widgets.table(
-            frame.iloc[:SHOWN_ROWS, [*range(-1, added - frame.shape[1] - 1, -1), *range(added)]]
-        )
+        columns = [*range(min(added, SHOWN_COLUMNS)), *range(added, frame.shape[1])]
+        widgets.table(frame.iloc[:SHOWN_ROWS, columns])
         ui.label(words("first_rows", shown=min(len(frame), SHOWN_ROWS), count=len(frame))).classes(
             "soft"
         )

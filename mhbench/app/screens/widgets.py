@@ -64,7 +64,13 @@ def table(frame: pd.DataFrame) -> None:
 
 
 def _text(cell: Any) -> str:
-    return "" if pd.isna(cell) else f"{cell:.6g}" if isinstance(cell, float) else str(cell)
+    return (
+        ""
+        if pd.isna(cell)
+        else f"{cell:.6g}"
+        if isinstance(cell, float)
+        else str(cell).removesuffix(" 00:00:00")
+    )
 
 
 def duration(seconds: float, words: Wording) -> str:
@@ -118,9 +124,10 @@ class Fields:
                 with ui.column().classes("gap-1 items-stretch"):
                     self.inputs[key] = self._input(key).props(f"data-setting={key}")
                     self._alerts[key] = alert()
-                    ui.label(self.help(key)).classes("soft text-xs")
+                    flag = key.replace("_", "-")  # messages name a setting so
+                    ui.label(f"{self._help(key)} (--{flag})").classes("soft text-xs")
 
-    def help(self, key: str) -> str:
+    def _help(self, key: str) -> str:
         if self._words.lang == "zh":
             return self._words(f"{key}_help")
         return " ".join(str(self._kind.model_fields[key].description).split())
