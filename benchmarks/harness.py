@@ -1,4 +1,4 @@
-"""Whole commands: start-up, workers, drawing, and a study of very many runs."""
+"""Whole commands: start-up, and a study of very many runs."""
 
 import subprocess
 import sys
@@ -11,8 +11,7 @@ from pathlib import Path
 import psutil
 from problems import Row
 
-FIXED = "--hidden sqrt --ridge 1e-6"  # these two measure the harness, not the choice of a network
-LONG = f"compare abalone --runs 30 --figures none {FIXED}"
+FIXED = "--hidden sqrt --ridge 1e-6"  # this measures the harness, not the choice of a network
 MANY = f"compare yacht concrete --methods woa,pso,random,elm --runs 2500 --budget 60 {FIXED}"
 
 
@@ -23,20 +22,6 @@ def measure() -> Iterator[Row]:
             return timed(line, folder)[0]
 
         yield "mhbench --help", f"{min(seconds('--help') for _ in range(5)):.2f} s", "0.3 s"
-        seconds("compare concrete --runs 1 --out warm")  # the kernel's and the fonts' caches
-        yield (
-            "mhbench compare concrete, with its report",
-            f"{seconds('compare concrete'):.1f} s",
-            "a minute",
-        )
-        again = seconds("compare concrete --figures none")
-        yield "The same again, with all but the figures", f"{again:.1f} s", "3 s"
-        drawing = seconds("report results/concrete --figures all")
-        yield "Its report, with every figure", f"{drawing:.1f} s", "15 s"
-
-        one, two = (seconds(f"{LONG} --jobs {jobs} --out {jobs}") for jobs in (1, 2))
-        yield "Two workers against one", f"{one / two:.2f}× ({two:.0f} s against {one:.0f})", "1.8×"
-
         spent, memory = timed(f"{MANY} --figures none --out many", folder)
         size = Path(folder, "many", "study.sqlite").stat().st_size
         shown = f"{spent:.0f} s, parent {memory / 2**20:.0f} MB, store {size / 2**20:.0f} MB"

@@ -28,7 +28,7 @@ def measure() -> Iterator[Row]:
         yield (
             f"Kernel over its floor, {size}",
             f"{ours * rate / flops:.2f}×",
-            "≤ 3×" * (size != "small"),
+            "≤ 2×" * (size != "small"),
         )
     yield from _growth()
 

@@ -17,7 +17,12 @@ Row = tuple[str, str, str]
 """A measure, its value, and its target."""
 
 RIDGE = 1e-6
-SIZES = {"small": (280, 7, 20), "usual": (721, 8, 30), "large": (6700, 4, 100)}
+SIZES = {
+    "small": (280, 7, 20),
+    "usual": (721, 8, 30),
+    "default": (721, 8, 100),
+    "large": (6700, 4, 100),
+}
 """Training rows, inputs and hidden nodes."""
 
 

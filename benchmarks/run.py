@@ -12,7 +12,17 @@ from threadpoolctl import threadpool_info, threadpool_limits
 from mhbench.models.elm.lanes import WIDTH
 from mhbench.study.results import versions
 
-PARTS = ("kernel", "search", "kelm", "ardkelm", "decomposition", "reading", "harness", "suite")
+PARTS = (
+    "kernel",
+    "search",
+    "kelm",
+    "ardkelm",
+    "decomposition",
+    "reading",
+    "harness",
+    "release",
+    "suite",
+)
 
 blas = threadpool_info()[0]
 print(f"{platform.system()}, {cpu_count()} × {get_host_cpu_name()}, {64 * WIDTH}-bit vectors")

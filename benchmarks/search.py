@@ -54,7 +54,7 @@ def _whole_run(
     np.save(folder / "rows.npy", np.hstack([prepared.x, prepared.y]))
     command = [python, Path(__file__).with_name("peer.py"), folder / "rows.npy", str(nodes)]
     peer = float(subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout)
-    for name, theirs, target in ("the NumPy loop", loop, "15×"), ("IntelELM", peer, "20×"):
+    for name, theirs, target in ("the NumPy loop", loop, "15×"), ("IntelELM", peer, "25×"):
         shown = f"{theirs / ours:.1f}× ({ours:.3f} s against {theirs:.2f})"
         yield f"A WOA-ELM run against {name}, {size}", shown, target * (size == "usual")
 

@@ -27,6 +27,7 @@ from mhbench.study.options import ReportOptions, Study
 from mhbench.study.plan import Plan
 from mhbench.study.results import Results
 from mhbench.study.runner import Pool
+from mhbench.study.stamp import Stamp
 
 
 @dataclass(frozen=True)
@@ -137,10 +138,17 @@ def run_study(
             if problem.data and not problem.is_later_horizon:
                 emit(events.Loaded.of(problem.data, study.lang))
         warn_of_idle(plan.idle_settings())
-        run_plan(plan, out, emit, cancel)
-        with store.reading(out) as results:
+        stamp = Stamp(plan, out)
+        run_plan(plan, out, emit, cancel, stamp.holds())
+        with store.reading(out) as stored:
             methods = {cell.method.name: cell.method for cell in plan.cells}
-            return _reported(out, _styled(results, {"jobs": study.jobs}), methods)
+            results = _explaining(_styled(stored, {"jobs": study.jobs}), out, methods)
+            if stamp.holds():
+                return StudyResult(out, results, writer.summarize(results))
+            done = _reported(out, results)
+        if not any(done.troubles()):
+            stamp.leave()
+        return done
 
 
 def redraw(out: Path, style: dict[str, Any]) -> StudyResult:
@@ -150,7 +158,7 @@ def redraw(out: Path, style: dict[str, Any]) -> StudyResult:
         results = _styled(stored, style)
         folder.check_is_unedited(out, None)
         Folder(out, results.study.figures).check()
-        return _reported(out, results, {})
+        return _reported(out, _explaining(results, out, {}))
 
 
 def _styled(results: Results, style: dict[str, Any]) -> Results:
@@ -161,9 +169,13 @@ def _styled(results: Results, style: dict[str, Any]) -> Results:
     return replace(results, study=study, restyled=restyled)
 
 
-def _reported(out: Path, results: Results, methods: dict[str, Method]) -> StudyResult:
+def _explaining(results: Results, out: Path, methods: dict[str, Method]) -> Results:
     explain = None if results.study.explain == "none" else Explainer(results, out, methods)
-    summary = writer.write(replace(results, explain=explain), out)
+    return replace(results, explain=explain)
+
+
+def _reported(out: Path, results: Results) -> StudyResult:
+    summary = writer.write(results, out)
     try:
         Owned(out, "study").write(RUNS, frame_to_csv(results.runs.convert_dtypes()))
     except OSError:

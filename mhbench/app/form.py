@@ -26,6 +26,7 @@ from mhbench.study.plan import OPTIMIZERS
 
 OF_FILE = ("range", "transpose", "encoding", "decimal", "dates", "missing", "markers", "case")
 OF_SERIES = ("lags", "horizon", "known", "period", "changes")
+USUAL_LAGS = "6"
 MORE = {
     "searches": ("runs", "budget", "population", "seed", "jobs", "ablate"),
     "splits": ("split", "test_size", "folds", "group", "repeats"),
@@ -66,6 +67,7 @@ class Form:
     def given(self, *kinds: Any) -> dict[str, Any]:
         """The entered settings; or only those of these classes of options."""
         found = {key: self.entries[key] for key in SETTINGS if key in self.entries}
+        found |= {"lags": found.get("lags", USUAL_LAGS)} if "series" in self.entries else {}
         found |= {"test": self.source("test")} if "test" in self.entries else {}
         if found.get("model", DEFAULT) not in TUNED:
             raise unknown("model", str(found["model"]), TUNED)
@@ -76,11 +78,7 @@ class Form:
     def methods(self) -> list[str]:
         model = self.entries.get("model", DEFAULT)
         named = [*self.optimizers, *listed(self.entries.get("others", "")), model, REFERENCE]
-        for name in named:
-            for part in re.split(r"\s*[-+]\s*", str(name)):
-                if part.lower() not in (*_BUILT_IN, selection.NAME):
-                    raise unknown("method", part, _BUILT_IN)
-        return list(dict.fromkeys(named))
+        return list(dict.fromkeys(map(built_in, named)))
 
     def folder(self) -> Path:
         """The one that was named; or else this same study's, or the first that is free."""
@@ -110,6 +108,14 @@ class Form:
 
     def of_file(self) -> dict[str, Any]:
         return self.given(FileOptions)
+
+
+def built_in(method: str) -> str:
+    """The same name, unless it could load code."""
+    for part in re.split(r"\s*[-+]\s*", method):
+        if part.lower() not in (*_BUILT_IN, selection.NAME):
+            raise unknown("method", part, _BUILT_IN)
+    return method
 
 
 def command(name: str, *arguments: str, **settings: Any) -> str:

@@ -51,7 +51,7 @@ class WOA(Checked):
         if self.variant == "authors":
             X_rand[explores[:, 0]] = X[rng.integers(n, size=(explores.sum(), dim)), np.arange(dim)]
 
-        encircle = best - A * np.abs(C * best - X)  # (2.1), (2.2)
+        leader = np.where(explores, X_rand, best)
+        encircle = leader - A * np.abs(C * leader - X)  # (2.1), (2.2); (2.7), (2.8) if it explores
         spiral = np.abs(best - X) * (np.exp(b * l) * np.cos(2 * np.pi * l)) + best  # (2.5)
-        explore = X_rand - A * np.abs(C * X_rand - X)  # (2.7), (2.8)
-        return np.where(explores, explore, np.where(p < 0.5, encircle, spiral))  # (2.6)
+        return np.where(p < 0.5, encircle, spiral)  # (2.6)

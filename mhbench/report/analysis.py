@@ -213,6 +213,12 @@ class Analysis:
         return [outcome for outcome in self.outcomes if outcome.target is None]
 
     @property
+    def firsts(self) -> list[Outcome]:
+        """Without a series' later horizons, and a function's later dimensions."""
+        wholes = [each for each in self.wholes if not each.problem.is_later_horizon]
+        return next(iter(by_dimension(wholes).values()))
+
+    @property
     def noun(self) -> str:
         """What the study's problems are."""
         return "functions" if self.results.problems[0].kind == "function" else "datasets"

@@ -22,6 +22,7 @@ from mhbench.study.options import ReportOptions
 from mhbench.words import say
 
 Best = Literal["lowest", "highest", "zero"]
+UNBOUNDED = 1e305
 
 
 def as_loss(values: Any, best: Best) -> Any:
@@ -61,7 +62,9 @@ class Comparison:
 
     @cached_property
     def mean_losses(self) -> pd.Series:
-        return as_loss(self.matrix.mean(), self.best)
+        """Among infinite means, a smaller share of infinite runs is better."""
+        share = np.isposinf(self.losses).sum() / self.losses.count()
+        return as_loss(self.matrix.mean(), self.best).mask(share > 0, UNBOUNDED * (1 + share))
 
     @cached_property
     def order(self) -> list[str]:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from mhbench.arrays import Floats
+from mhbench.functions.function import INFEASIBLE
 from mhbench.report import skill
 from mhbench.report.analysis import SOLVED, Analysis, Outcome
 from mhbench.report.remedies import remedies
@@ -148,7 +149,7 @@ def _course(curve: Floats, outcome: Outcome) -> str | None:
     """What is wrong with a median curve, which begins at the end of the first population."""
     optimum = outcome.problem.optimum
     left = abs(curve[-1] - (optimum or 0))
-    if left < SOLVED:
+    if left < SOLVED or curve[-1] >= INFEASIBLE:
         return None
     if curve[-1] >= curve[0]:
         return "flat"
@@ -183,7 +184,7 @@ def _identical(outcome: Outcome) -> Symptoms:
     twins: dict[bytes, list[MethodInfo]] = {}
     for method in outcome.methods:
         solved = outcome.metric == "error" and outcome.matrix[method.name].max() < SOLVED
-        if not solved:
+        if not solved and np.isfinite(outcome.matrix[method.name]).any():
             key = np.array([sample[method.name] for sample in samples]).tobytes()
             twins.setdefault(key, []).append(method)
     yield from (("identical", methods, "") for methods in twins.values() if len(methods) > 1)

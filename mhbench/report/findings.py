@@ -71,7 +71,9 @@ def winner(comparison: Comparison, words: Wording, short: bool = False) -> str:
         return words("alone", method=comparison.labels[first], **values)
     places = ranks(comparison.mean_losses[comparison.order].to_numpy())
     tops = [comparison.labels[name] for name in np.array(comparison.order)[places == places[0]]]
-    said = [words("best" if len(tops) == 1 else "best_shared", methods=tops, **values)]
+    key = "best" if len(tops) == 1 else "best_shared"
+    key = "all_infinite" if np.isinf(comparison.matrix[first].mean()) else key
+    said = [words(key, methods=tops, **values)]
     if all(comparison.compare(first, other).too_few for other in others):
         needed = pairs_needed(comparison.pairs, comparison.options.alpha)
         said.append(words("too_few_runs", needed=needed))

@@ -31,7 +31,7 @@ class MethodsText:
         self._words, self.references = Wording("methods", self._study.lang), References()
         self._cite = cite or self.references.cite
         self._searches = [m for m in self._results.methods if m.role in ("search", "random")]
-        self._firsts = [each for each in analysis.wholes if not each.problem.is_later_horizon]
+        self._firsts = analysis.firsts
 
     @property
     def paragraph(self) -> str:
@@ -54,6 +54,8 @@ class MethodsText:
         planned = self._study.runs * len(cells.drop_duplicates())
         if len(results.runs) < planned:
             yield words("incomplete", planned=planned, finished=len(results.runs))
+        if len(dims := self._analysis.rankings) > 1:
+            yield words.of_functions("run_in", dims=list(map(str, dims)))
         if any(problem.shifted_as for problem in results.problems):
             yield words("shifted", source=self._cite(SOURCES["kudela"]))
 

@@ -58,6 +58,7 @@ def embolden(numbers: Sequence[Number], best: Best) -> list[Number]:
     """The same numbers, with the best in bold."""
     losses = np.array([as_loss(number.value, best) for number in numbers])
     tops = np.isclose(losses, np.fmin.reduce(losses), rtol=1e-12, atol=0) & (len(numbers) > 1)
+    tops &= losses < np.inf
     return [replace(number, bold=bool(top)) for number, top in zip(numbers, tops, strict=True)]
 
 

@@ -1,6 +1,7 @@
 """A study's report, from its results to its files."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from mhbench.report import exports, figures, findings, names, overall, tables
@@ -49,14 +50,24 @@ def write(results: Results, path: Path) -> Summary:
         folder.put("paper.docx", word.to_docx(paper, path / "figures"))
         folder.put("paper.tex", latex.to_tex(paper))
         folder.put("paper.bib", latex.to_bib(paper))
+    undrawn = figures.undrawn(results.study, drawn)
+    return replace(_summary(analysis, contents), skipped=folder.skipped, undrawn=undrawn)
+
+
+def summarize(results: Results) -> Summary:
+    """Where the files are there already."""
+    analysis = Analysis(results)
+    return _summary(analysis, compose(analysis))
+
+
+def _summary(analysis: Analysis, contents: Contents) -> Summary:
     warnings = [each.line for each in contents.diagnoses if each.name != "failed"]
     return Summary(
         fitted(_headline_tables(analysis, contents)),
         list(map(plain, _headlines(analysis, contents))),
         list(map(plain, [*warnings, *contents.advice])),
-        folder.skipped,
-        figures.undrawn(results.study, drawn),
-        list(map(plain, contents.answer)),
+        skipped=[],
+        answer=list(map(plain, contents.answer)),
     )
 
 

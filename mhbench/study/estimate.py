@@ -53,7 +53,7 @@ def _kin(cell: Cell) -> tuple[str, str]:
 
 
 def _pilot(cell: Cell, seed: int) -> Job:
-    least = 6 if cell.method.model else 300
+    least = 6 if cell.method.model else 3000
     budget = min(cell.method.budget or 1, max(least, (cell.method.budget or 1) // 100))
     method = replace(cell.method, budget=budget, interval=None)
     if method.model:  # on a test function, the optimizer's own time is much of the whole

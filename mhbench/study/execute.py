@@ -16,7 +16,13 @@ from mhbench.study.runner import Pool, run_jobs
 from mhbench.study.worker import Job
 
 
-def run_plan(plan: Plan, folder: Path, emit: events.Listener, cancel: Event | None = None) -> None:
+def run_plan(
+    plan: Plan,
+    folder: Path,
+    emit: events.Listener,
+    cancel: Event | None = None,
+    is_reported: bool = False,
+) -> None:
     """Do the missing runs, keeping each one as soon as it is finished. The folder must be held."""
     settings = resolved.settings_of(plan, folder)
     if aside := store.repair(folder):
@@ -25,7 +31,9 @@ def run_plan(plan: Plan, folder: Path, emit: events.Listener, cancel: Event | No
     with store.writing(folder) as writer:
         jobs = plan.jobs(writer.finished())
         with _pool(plan, jobs) as pool:
-            for file in begin(folder, resolved.as_toml(settings)):
+            for file in (
+                () if is_reported and not jobs else begin(folder, resolved.as_toml(settings))
+            ):
                 emit(events.Message(f"{file} is from an earlier study, and could not be removed."))
             keys = [(cell.name, cell.method.name, cell.key) for cell in plan.cells]
             writer.show(settings, plan.problems, plan.described, keys)

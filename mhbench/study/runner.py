@@ -3,6 +3,7 @@
 import threading
 import time
 import warnings
+from collections import defaultdict
 from collections.abc import Generator, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
@@ -14,6 +15,7 @@ from joblib import Parallel, cpu_count, delayed
 from joblib.externals.loky import BrokenProcessPool, get_reusable_executor
 
 from mhbench.errors import Cancelled, UserError
+from mhbench.models.choices import Known
 from mhbench.study.record import Record
 from mhbench.study.worker import Job, run_job
 from mhbench.workers import processes
@@ -98,17 +100,23 @@ def _dispatch(
     jobs: dict[int, Job],
     started: list[int],
 ) -> Iterator[tuple[int, Record | str]]:
+    known: dict[tuple[str, int], Known] = defaultdict(dict)
+
     def calls() -> Iterator[Any]:
         for number, job in jobs.items():
             started.append(number)
-            cell = job.cell
-            yield delayed(run_job)(number, cell.problem, cell.method, job.run, job.seed, timeout)
+            cell, made = job.cell, known[job.cell.name, job.run]
+            given = cell.problem, cell.method, job.run, job.seed, timeout, made
+            yield delayed(run_job)(number, *given)
 
     under_way = 2 * pool.workers if pool.workers > 1 else 1
     with pool.backend(), warnings.catch_warnings(), _stopped_by(cancel, pool):
         warnings.filterwarnings("ignore", module="joblib")  # of jobs dropped after an error
         parallel = Parallel(return_as="generator_unordered", batch_size=1, pre_dispatch=under_way)
-        yield from parallel(calls())
+        for number, outcome, made in parallel(calls()):
+            run = jobs[number].cell.name, jobs[number].run
+            known[run] = known[run] | made
+            yield number, outcome
 
 
 @contextmanager

@@ -11,6 +11,7 @@ from threadpoolctl import threadpool_limits
 
 from mhbench import usercode
 from mhbench.methods.method import Method
+from mhbench.models import choices
 from mhbench.study.problems import DataProblem, FunctionProblem
 from mhbench.study.record import Record
 from mhbench.task import minimize
@@ -41,19 +42,28 @@ class Job:
 
 
 def run_job(
-    number: int, problem: Problem, method: Method, run: int, seed: int, timeout: float | None
-) -> tuple[int, Record | str]:
-    """A job's number with its record, or with the cause of its failure."""
+    number: int,
+    problem: Problem,
+    method: Method,
+    run: int,
+    seed: int,
+    timeout: float | None,
+    known: choices.Known,
+) -> tuple[int, Record | str, choices.Known]:
+    """A job's number, its record or the cause of its failure, and the choices of its run."""
     if method.fingerprint not in _warm:
         _warm.add(method.fingerprint)
         with suppress(Exception):  # the run itself will tell
             _warm_up(method)
         threadpool_limits(1)
     try:
-        with _deadline(timeout):
-            return number, problem.run(method, run, seed)
+        with _deadline(timeout), choices.sharing(known) as shared:
+            record = problem.run(method, run, seed)
     except (Exception, SystemExit) as error:
-        return number, usercode.describe(error)
+        return number, usercode.describe(error), {}
+    # Or the first method would seem the slowest.
+    record.scores["seconds"] += shared.saved_seconds / problem.fits(method)
+    return number, record, shared.known
 
 
 def _warm_up(method: Method) -> None:

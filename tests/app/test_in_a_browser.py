@@ -3,6 +3,7 @@
 import shlex
 import sqlite3
 from contextlib import chdir, closing
+from pathlib import Path
 from zipfile import ZipFile
 
 import numpy as np
@@ -179,3 +180,26 @@ def test_a_series_is_forecast_ahead_with_its_figure(app, browse):
     ahead = pd.read_csv(saved(page, "Predictions (CSV)", app.folder / "ahead.csv"))
     assert (len(ahead), ahead.iloc[0, 0][:10]) == (12, "2016-01-01")
     assert saved(page, "Figure (PDF)", app.folder / "f.pdf").read_bytes().startswith(b"%PDF")
+
+
+def test_a_files_settings_leave_with_it_and_come_back(app, browse, table):
+    page, cases = browse(), Path(__file__).parents[1] / "data/cases"
+    command, drop = page.locator("[data-role=command]"), page.locator("input[type=file]").first
+    table.to_csv(first := app.folder / "first.csv", index=False)
+    drop.set_input_files(first)
+    page.get_by_role("radio", name="A series to forecast").click()
+    fill(page, lags=3)
+    page.locator("input[data-setting=lags]").fill("")
+    expect(command).to_contain_text("--lags 6")
+    page.get_by_text("If the file is read wrongly").click()
+    fill(page, range="A1:D60")
+
+    drop.set_input_files(cases / "equal_train_test.mat")
+    expect(page.get_by_role("alert").filter(has_text="--sheet").first).to_be_visible()
+    page.get_by_label("Variables to use").fill("x,y")
+    page.get_by_label("Variables of the test rows").fill("xt,yt")
+    expect(command).to_contain_text(".mat --sheet x,y --test ")
+    expect(command).not_to_contain_text("--lags")
+
+    drop.set_input_files(first)
+    expect(command).to_contain_text("first.csv --range A1:D60 --lags 6 --out")

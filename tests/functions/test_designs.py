@@ -159,3 +159,14 @@ def test_statistics_of_values_cover_the_feasible_runs_alone(here):
     expected = [kept.min(), kept.mean(), kept.std(), kept.max(), 100 * len(kept) / 12]
     assert table.tolist() == pytest.approx(expected)
     assert "x5 from 7.3" in Path("out/tables/design-speed_reducer.md").read_text(encoding="utf-8")
+
+
+def test_fewer_infeasible_runs_rank_better(here):
+    runs = study("speed_reducer", methods="random,woa,ssa", budget=120, runs=20)
+    shares = runs.groupby("method", sort=False).feasible.mean()
+    assert shares.max() < 1 < shares.nunique()
+    finals = pd.read_csv("out/tables/finals-speed_reducer.csv")
+    assert finals.Rank.tolist() == shares.rank(ascending=False).tolist()
+    said = " ".join(runs.attrs["findings"])
+    assert "had the fewest" in said
+    assert "never falls" not in said

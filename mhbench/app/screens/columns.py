@@ -93,6 +93,9 @@ class Columns:
             others = [each for each in targets if each != key] if self._several.value else []
             form.enter("target", others + [key] * (key not in targets or not others))
         elif key in inputs:
+            if len(inputs) == 1 and "series" not in form.entries:
+                self._fill()  # with none, every column would be an input again
+                return
             dropped += [key] * (not chosen)
         elif chosen or key not in form.entries.get("drop", ()):  # it was left out for a reason
             chosen = [*inputs, key]

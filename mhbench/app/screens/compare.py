@@ -92,7 +92,8 @@ class Compare:
     async def _refresh(self) -> tuple[Form, Outlook] | None:
         """Show what the entries come to, and give them if they can run."""
         async with self._turn:
-            _drafts[self._name] = deepcopy(self._form.entries)
+            is_same = self._form.entries.get("name") == self._name
+            _drafts[self._name * is_same] = deepcopy(self._form.entries)
             if "data" not in self._form.entries:
                 return None
             if "name" not in self._form.entries:  # another file is another study
@@ -128,7 +129,7 @@ class Compare:
 
     async def _read(self) -> None:
         """Only if a setting about the data has changed."""
-        about = ("data", *DataOptions.model_fields)
+        about = ("data", "series", *DataOptions.model_fields)
         wanted = {key: deepcopy(value) for key, value in self._form.entries.items() if key in about}
         if wanted != self._read_with:
             self._seen, self._read_with = await jobs.aside(look_at, self._form), wanted
@@ -148,5 +149,5 @@ class Compare:
             except UserError as error:
                 self._alert.text = str(error)
             else:
-                _drafts.pop(folder.name, None)
+                _drafts.pop(self._name or folder.name, None)
                 ui.navigate.to(address("study", folder.name))

@@ -2,11 +2,12 @@
 
 from collections.abc import Awaitable, Callable
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 from nicegui import events, ui
 
-from mhbench.app.form import COLUMNS, OF_FILE, OF_SERIES, Form
+from mhbench.app.form import COLUMNS, OF_FILE, OF_SERIES, USUAL_LAGS, Form
 from mhbench.app.reading import Seen
 from mhbench.app.screens import widgets
 from mhbench.app.screens.columns import Columns
@@ -14,7 +15,9 @@ from mhbench.data import inspection
 from mhbench.data.catalogue import catalogue
 from mhbench.report.wording import Wording
 
-USUAL_LAGS = "6"
+OF_ONE_FILE = ("sheet", "test", "kind", "series", "group", *COLUMNS, *OF_FILE, *OF_SERIES)
+_by_file: dict[str, dict[str, Any]] = {}
+"""Those entries of the earlier files, by their names. They come back with the file."""
 
 
 class Data:
@@ -26,7 +29,7 @@ class Data:
         changed: Callable[[], Awaitable[object]],
     ) -> None:
         self._form, self._fields, self._words, self._changed = form, fields, words, changed
-        self._seen = Seen()
+        self._seen, self._source = Seen(), ""
         with widgets.part(words("step_data")):
             ui.label(words("welcome")).classes("soft")
             with ui.row().classes("w-full items-center no-wrap"):
@@ -45,6 +48,13 @@ class Data:
                     self._test_sheet = widgets.choice(
                         words("test_sheet"), [], None, self._on(self._test_on)
                     )
+                with ui.element("div").classes("fields") as self._matlab:
+                    self._variables = {
+                        key: ui.input(words(f"{key}_variables"), placeholder="x,y")
+                        .on_value_change(self._on(partial(self._use_variables, key)))
+                        .props("outlined dense stack-label debounce=400")
+                        for key in ("sheet", "test")
+                    }
                 self._rows = ui.element("div").classes("w-full")
                 self._notes = ui.column().classes("gap-1")
                 with ui.expansion(words("reading")).props("dense").classes("w-full"):
@@ -55,6 +65,7 @@ class Data:
             self._kind = ui.radio(kinds, on_change=self._on(self._use_kind)).props("inline dense")
             with ui.element("div").classes("w-full") as self._series:
                 fields.add(*OF_SERIES)
+                fields.inputs["lags"].props["placeholder"] = USUAL_LAGS
             self.columns_alert = widgets.alert()
             self._columns = Columns(form, words, changed)
         self._is_filling = False
@@ -81,12 +92,21 @@ class Data:
         return handle
 
     async def _use(self, source: str) -> None:
-        if source != self._form.entries.get("data"):
-            for key in ("sheet", "test", "kind", "name", *COLUMNS):
-                self._form.enter(key, None)
-            if entry := catalogue().get(source):
-                self._set_series(entry.kind == "series")
-        self._form.enter("data", source)
+        entries, entry = self._form.entries, catalogue().get(source)
+        earlier = entries.get("data", "")
+        _by_file[Path(earlier).name] = {k: entries.pop(k) for k in OF_ONE_FILE if k in entries}
+        usual = {"series": True} if entry and entry.kind == "series" else {}
+        entries |= _by_file.get(Path(source).name, usual) | {"data": source}
+        if Path(earlier).name != Path(source).name:
+            entries.pop("name", None)
+        if "#" in entries.get("test", ""):  # a part of this very file
+            entries["test"] = f"{source}#{entries['test'].partition('#')[2]}"
+        self._fields.refill(*OF_ONE_FILE)
+        await self._changed()
+
+    async def _use_variables(self, key: str, names: str) -> None:
+        is_test = key == "test" and names.strip()
+        self._form.enter(key, f"{self._form.entries['data']}#{names.strip()}" if is_test else names)
         await self._changed()
 
     async def _use_sheet(self, name: str) -> None:
@@ -96,19 +116,14 @@ class Data:
         await self._changed()
 
     async def _use_kind(self, kind: str) -> None:
-        self._set_series(kind == "series")
+        self._form.enter("series", kind == "series")
+        for key in () if kind == "series" else OF_SERIES:
+            self._form.enter(key, None)
+        self._fields.refill(*OF_SERIES)
         was_classes = self._seen.reading and self._seen.reading.dataset.schema.classes
         numbers = "regression" if was_classes and kind == "table" else None
         self._form.enter("kind", "classification" if kind == "classes" else numbers)
         await self._changed()
-
-    def _set_series(self, is_series: bool) -> None:
-        lags = self._form.entries.get("lags", USUAL_LAGS)
-        for key, value in (
-            {"lags": lags} if is_series else dict.fromkeys(OF_SERIES[:-1], "")
-        ).items():
-            self._form.enter(key, value)
-            self._fields.inputs[key].value = value
 
     def show(self, seen: Seen) -> None:
         self._seen, self._is_filling = seen, True
@@ -123,6 +138,14 @@ class Data:
         tested = {f"{source}#{seen.sheet_key(name)}": name for name in seen.sheets}
         chosen = entries["test"] if entries.get("test") in tested else ""
         self._test_sheet.set_options({"": self._words("no_test_sheet")} | tested, value=chosen)
+        self._matlab.visible = source.lower().endswith(".mat")
+        named = {
+            "sheet": entries.get("sheet", ""),
+            "test": entries.get("test", "").partition("#")[2],
+        }
+        for key, box in self._variables.items() if source != self._source else ():
+            box.value = named[key]
+        self._source = source
         with self._rows.clear():
             widgets.table(inspection.first_rows(seen.table, lang)) if seen.table else None
         with self._notes.clear():
@@ -133,7 +156,7 @@ class Data:
         has_classes = (
             reading.dataset.schema.classes if reading else entries.get("kind") == "classification"
         )
-        self._series.visible = bool(entries.keys() & set(OF_SERIES[:-1]))
+        self._series.visible = "series" in entries
         self._kind.value = (
             "series" if self._series.visible else "classes" if has_classes else "table"
         )

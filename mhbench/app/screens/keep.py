@@ -8,7 +8,7 @@ import pandas as pd
 from nicegui import ui
 
 from mhbench.app import home, jobs
-from mhbench.app.form import Form
+from mhbench.app.form import Form, built_in
 from mhbench.app.reading import look_at
 from mhbench.app.screens import widgets
 from mhbench.app.screens.frame import address
@@ -69,8 +69,12 @@ class Keep:
         stem = f"{self._dataset.value}-{method}" if self._dataset.visible else method
         out = home.inside(self._folder / home.MODELS / f"{home.plain_name(stem)}.model")
         common = {"method": method, "out": out.as_posix()}
-        if not (entered and method in entered.methods()):
+        if not entered:
             return common | {"data": self._folder.as_posix(), "dataset": self._dataset.value}
         if error := (await jobs.aside(look_at, entered)).error:
             raise error
-        return common | {"data": entered.source()} | (entered.to_fit() or {})
+        return (
+            common
+            | {"data": entered.source(), "method": built_in(method)}
+            | (entered.to_fit() or {})
+        )

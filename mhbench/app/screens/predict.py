@@ -55,6 +55,7 @@ class Predict:
         study = form.Form(home.entries_of(file.parents[1]))
         if schema.lags and study.entries:  # until a later file is dropped, the study's own
             self._form.entries = study.of_file() | {"data": study.source()}
+        self._inherited = list(self._form.entries)
         self._form.enter("steps", USUAL_STEPS * bool(schema.lags))
         self._form.enter("interval", USUAL_INTERVAL * bool(model.intervals))
         widgets.drop_zone(words("drop_series" if schema.lags else "drop_rows"), words, self._use)
@@ -67,6 +68,10 @@ class Predict:
             self._fields.add(*OF_FILE)
 
     async def _use(self, path: str) -> None:
+        for key in self._inherited:
+            self._form.enter(key, None)
+        self._fields.refill(*self._inherited)
+        self._inherited = []
         await self._enter("data", path)
 
     async def _enter(self, key: str, value: Any) -> None:

@@ -116,6 +116,7 @@ class Fields:
         self._kind, self._entries, self._changed = kind, entries, changed
         self._words = Wording("settings", lang)
         self._alerts: dict[str, ui.label] = {}
+        self._blanks: dict[str, Any] = {}
         self.inputs: dict[str, Any] = {}
 
     def add(self, *keys: str) -> None:
@@ -133,7 +134,7 @@ class Fields:
         return " ".join(str(self._kind.model_fields[key].description).split())
 
     def _input(self, key: str) -> ui.element:
-        field, label, value = self._kind.model_fields[key], self._words(key), self._entries.get(key)
+        field, label = self._kind.model_fields[key], self._words(key)
         default = (
             field.default[0]
             if isinstance(field.default, tuple) and field.default
@@ -143,15 +144,23 @@ class Fields:
         async def changed(event: events.ValueChangeEventArguments) -> None:
             await self._changed(key, None if event.value == default else event.value)
 
+        names = _options(field.annotation)
+        self._blanks[key] = blank = False if field.annotation is bool else (names and default) or ""
+        value = self._entries.get(key, blank)
         if field.annotation is bool:
             return ui.checkbox(label, value=bool(value), on_change=changed)
-        if names := _options(field.annotation):
+        if names:
             shown = {"": self._words("detected")} if default is None else {}
             shown |= {name: self._value(name) for name in names}
-            return choice(label, shown, value if value in names else default or "", changed)
-        typed = ui.input(label, value=str(value or ""), on_change=changed)
+            return choice(label, shown, value if value in names else blank, changed)
+        typed = ui.input(label, value=str(value), on_change=changed)
         typed.props["placeholder"] = "" if default in (None, ()) else str(default)
         return typed.props("outlined dense stack-label debounce=400")
+
+    def refill(self, *keys: str) -> None:
+        """Show these entries, which something else has changed."""
+        for key in self.inputs.keys() & keys:
+            self.inputs[key].value = self._entries.get(key, self._blanks[key])
 
     def _value(self, name: str) -> str:
         return self._words(f"is_{name}") if has(f"settings.is_{name}") else self._words.term(name)

@@ -19,17 +19,23 @@ from mhbench.models.elm.lanes import (
     WIDTH,
     add_totals,
     load,
+    load_along,
     load_rows,
+    minimum,
     outer,
     over_root,
     spread_rows,
     store,
+    store_tile,
+    subtract_tile,
 )
 
 CHUNK = 192
-"""Rows of H that exist at a time: few enough to stay in cache."""
+"""Rows of H that exist at a time: few enough to stay in cache, and whole tiles of registers."""
 PRECISION = 1e-7
 """The relative rounding error beyond which a short cut is not taken."""
+SHIFT, WHITE_PIVOT = 1e-13, 1e-5
+"""The share of its trace that makes any Gram matrix definite, and the least pivot after that."""
 EPSILON = float(np.finfo(float).eps)
 
 # These allocate nothing, so counting references to their arrays would only cost time.
@@ -70,10 +76,12 @@ class Work(NamedTuple):
     """The blocks' lower triangles, one below the other."""
     factor: Floats
     """Cholesky factors, a register per cell, with reciprocals on the diagonal."""
-    held: Floats
-    """The Gram matrices of the scored rows, likewise."""
+    basis: Floats
+    """Another such factor L. While its first cell is not 0, H stands for H L⁻ᵀ."""
     beta: Floats
-    """(targets, nodes × folds in a register)."""
+    """For each target, the register to multiply each column of [H Y] by: β, and −1 for itself."""
+    v: Floats
+    """One lane of those, as a row."""
     outputs: Floats
     """A chunk's outputs, then its leverages."""
     sums: Floats
@@ -92,16 +100,30 @@ def score(population: Floats, rows: Rows, work: Work, squares: Floats, wrong: Fl
     """
     for i in range(len(population)):
         _decode(population[i], rows, work)
-        _sum_grams(rows, work)
-        for first in range(0, rows.folds, WIDTH):
-            _mix_folds(rows, work, first)
-            if not _factorise(rows, work):
-                wrong[i] = np.nan
-                break
-            _substitute(rows, work)
-            needs_rows = rows.classifies or rows.leaves_one_out
-            if needs_rows or not _squares_from_grams(rows, work, first, squares[i]):
-                wrong[i] += _squares_from_rows(rows, work, first, squares[i])
+        work.basis[0, 0] = 0
+        wrong[i] = _score_folds(rows, work, rows.smallest_pivot, squares[i])
+        # With no penalty, any basis of H's columns predicts alike, and this one is nearly
+        # orthogonal: the shifted Cholesky QR of Fukaya et al. (2020).
+        if np.isnan(wrong[i]) and rows.ridge == 0:
+            trace = 1.0
+            for row in range(len(work.gram)):
+                trace += work.gram[row, row % len(work.h)]
+            if _factorise(rows, work, 0, work.basis, SHIFT * trace, EPSILON):
+                wrong[i] = _score_folds(rows, work, WHITE_PIVOT, squares[i])
+
+
+@compiled
+def _score_folds(rows: Rows, work: Work, smallest_pivot: float, squares: Floats) -> float:
+    _sum_grams(rows, work)
+    wrong = 0.0
+    for first in range(0, rows.folds, WIDTH):
+        if not _factorise(rows, work, first, work.factor, rows.ridge, smallest_pivot):
+            return np.nan
+        _substitute(rows, work)
+        needs_rows = rows.classifies or rows.leaves_one_out
+        if needs_rows or not _squares_from_grams(rows, work, first, squares):
+            wrong += _squares_from_rows(rows, work, first, squares)
+    return wrong
 
 
 @compiled
@@ -117,15 +139,38 @@ def _decode(vector: Floats, rows: Rows, work: Work) -> None:
 def _fill_chunk(rows: Rows, work: Work, start: int, count: int) -> None:
     x, weights, inputs = rows.x, work.weights, len(rows.x)
     for node in range(0, rows.nodes, TILE):
+        for row in range(0, count, TILE * WIDTH):
+            z = outer(spread_rows(weights, node, 0), load_along(x, 0, start + row))
+            for i in range(1, inputs):
+                z += outer(spread_rows(weights, node, i), load_along(x, i, start + row))
+            store_tile(work.h, node, row, z)
+        biases = spread_rows(weights, node, inputs)
         for row in range(0, count, WIDTH):
-            z = spread_rows(weights, node, inputs)
-            for i in range(inputs):
-                z += spread_rows(weights, node, i) * load(x, i, start + row)
-            h = activate(z, rows.activation)
+            h = activate(load_rows(work.h, node, row) + biases, rows.activation)
             store(work.h, node, row, h * load(rows.roots, 0, start + row))
     for target in range(len(rows.y)):
         for row in range(0, count, WIDTH):
             store(work.h, rows.nodes + target, row, load(rows.y, target, start + row))
+    if work.basis[0, 0]:
+        _divide(work.h, work.basis, rows.nodes, count)
+
+
+@compiled
+def _divide(h: Floats, factor: Floats, nodes: int, count: int) -> None:
+    """Turn each column of the nodes' rows into L⁻¹h, by the factor in the first lane."""
+    for start in range(0, nodes, TILE):
+        is_whole = start + TILE <= nodes
+        for row in range(0, count if is_whole else 0, WIDTH):
+            u = load_rows(h, start, row)
+            for k in range(start):
+                u -= spread_rows(factor, start, k * WIDTH) * load(h, k, row)
+            store(h, start, row, u)
+        for j in range(start, min(start + TILE, nodes)):
+            for row in range(0, count, WIDTH):
+                one = load(h, j, row)
+                for k in range(start if is_whole else 0, j):
+                    one -= load(h, k, row) * factor[j, k * WIDTH]
+                store(h, j, row, one * factor[j, j * WIDTH])
 
 
 @compiled
@@ -144,41 +189,56 @@ def _sum_grams(rows: Rows, work: Work) -> None:
 
 
 @compiled
-def _mix_folds(rows: Rows, work: Work, first: int) -> None:
+def _mix(rows: Rows, work: Work, first: int, a: Floats, start: int) -> None:
+    """A tile of columns, from the diagonal down: each lane sums the blocks that its fold fits."""
     side = len(work.h)
-    for i in range(0, side, TILE):
-        for j in range(i + TILE):
-            cells = spread_rows(work.gram, i, j)
-            fitted, held = cells * load(rows.fitted, 0, first), cells * load(rows.scored, 0, first)
+    for i in range(start, side, TILE):
+        for j in range(start, start + TILE):
+            cells = spread_rows(work.gram, i, j) * load(rows.fitted, 0, first)
             for block in range(1, len(rows.fitted)):
-                cells = spread_rows(work.gram, block * side + i, j)
-                fitted += cells * load(rows.fitted, block, first)
-                held += cells * load(rows.scored, block, first)
-            store(work.factor, i, j * WIDTH, fitted)
-            store(work.held, i, j * WIDTH, held)
+                cells += spread_rows(work.gram, block * side + i, j) * load(
+                    rows.fitted, block, first
+                )
+            store(a, i, j * WIDTH, cells)
 
 
 @compiled
-def _factorise(rows: Rows, work: Work) -> bool:
-    """Cholesky's method on HᵀH + λI, which turns the rows of YᵀH below it into (L⁻¹HᵀY)ᵀ."""
-    a, end = work.factor, rows.nodes + len(rows.y)
-    for j in range(rows.nodes):
-        column = j * WIDTH
-        diagonal = load(a, j, column) + rows.ridge
-        store(a, j, column, diagonal)
-        for i in range(j, end, TILE):
-            cells = load_rows(a, i, column)
-            for k in range(0, column, WIDTH):
-                cells -= load_rows(a, i, k) * load(a, j, k)
-            store(a, i, column, cells)
-        store(work.sums, 0, 0, load(a, j, column) - (diagonal + 1.0) * rows.smallest_pivot)
+def _factorise(
+    rows: Rows, work: Work, first: int, a: Floats, ridge: float, smallest_pivot: float
+) -> bool:
+    """Cholesky's method on HᵀH + λI, which turns the rows of YᵀH below it into (L⁻¹HᵀY)ᵀ.
+
+    It takes a tile of columns at a time, since one at a time would wait for the second cache.
+    """
+    side = len(work.h)
+    for start in range(0, rows.nodes, TILE):
+        panel = start * WIDTH
+        _mix(rows, work, first, a, start)
+        for j in range(TILE):
+            diagonal = load(a, start + j, panel + j * WIDTH) + ridge
+            store(work.sums, j, 0, (diagonal + 1.0) * smallest_pivot)
+        for i in range(start, side if start else 0, TILE):
+            tile = outer(load_rows(a, i, 0), load_rows(a, start, 0))
+            for k in range(WIDTH, panel, WIDTH):
+                tile += outer(load_rows(a, i, k), load_rows(a, start, k))
+            subtract_tile(a, i, panel, tile)
+        margin = load(work.sums, 0, 0)
+        for j in range(start, min(start + TILE, rows.nodes)):
+            pivot = load(a, j, j * WIDTH) + ridge
+            for k in range(panel, j * WIDTH, WIDTH):
+                pivot -= load(a, j, k) * load(a, j, k)
+            margin = minimum(pivot - load(work.sums, j - start, 0), margin)
+            reciprocal = over_root(1.0, pivot)
+            for i in range(start, side, TILE):
+                cells = load_rows(a, i, j * WIDTH)
+                for k in range(panel, j * WIDTH, WIDTH):
+                    cells -= load_rows(a, i, k) * load(a, j, k)
+                store(a, i, j * WIDTH, cells * reciprocal)
+            store(a, j, j * WIDTH, reciprocal)
+        store(work.sums, 0, 0, margin)
         for lane in range(WIDTH):
             if not work.sums[0, lane] > 0:
                 return False
-        reciprocal = over_root(1.0, load(a, j, column))
-        store(a, j, column, reciprocal)
-        for i in range(j + 1, end):
-            store(a, i, column, load(a, i, column) * reciprocal)
     return True
 
 
@@ -189,32 +249,51 @@ def _substitute(rows: Rows, work: Work) -> None:
         z = rows.nodes + target
         for j in range(rows.nodes - 1, -1, -1):
             beta = load(a, z, j * WIDTH) * load(a, j, j * WIDTH)
-            store(work.beta, target, j * WIDTH, beta)
+            store(work.beta, target * len(work.h) + j, 0, beta)
             for k in range(0, j * WIDTH, WIDTH):
                 store(a, z, k, load(a, z, k) - load(a, j, k) * beta)
 
 
 @compiled
 def _squares_from_grams(rows: Rows, work: Work, first: int, squares: Floats) -> bool:
-    """‖Hβ − y‖² as βᵀHᵀHβ − 2yᵀHβ + yᵀy, unless too many of its digits cancel."""
-    gram = work.held
-    for target in range(len(rows.y)):
-        y = rows.nodes + target
-        total = size = load(gram, y, y * WIDTH)
-        for i in range(rows.nodes):
-            beta = load(work.beta, target, i * WIDTH)
-            cross = load(gram, y, i * WIDTH)
-            for k in range(0, i * WIDTH, WIDTH):
-                cross -= load(gram, i, k) * load(work.beta, target, k)
-            own = beta * beta * load(gram, i, i * WIDTH)
-            total += own - 2.0 * beta * cross
-            size += own
-        store(squares, target, first, total)
-        store(work.sums, 0, 0, total * PRECISION - size * (8 * EPSILON))
-        for lane in range(WIDTH):
-            if not work.sums[0, lane] > 0:
+    """‖Hβ − y‖² as vᵀGv for v = (β, −1), unless too many of its digits cancel."""
+    side = len(work.h)
+    for fold in range(first, min(first + WIDTH, rows.folds)):
+        for target in range(len(rows.y)):
+            for i in range(side):
+                work.v[0, i] = work.beta[target * side + i, fold - first]
+            total = size = 0.0
+            for block in range(len(rows.scored)):
+                if rows.scored[block, fold]:
+                    total += _quadratic(work, block * side)
+                    for i in range(side):
+                        size += work.v[0, i] ** 2 * work.gram[block * side + i, i]
+            if not total * PRECISION > size * (8 * EPSILON):
                 return False
+            squares[target, fold] = total
     return True
+
+
+@compiled
+def _quadratic(work: Work, top: int) -> float:
+    """vᵀGv for the block at this row. G has whole tiles on its diagonal, and zeros above them."""
+    gram, v = work.gram, work.v
+    parts, total = load_rows(gram, top, 0) * 0.0, 0.0
+    for i in range(0, len(work.h), TILE):
+        cross = load_rows(gram, top + i, 0) * load(v, 0, 0)
+        for k in range(WIDTH, i + TILE, WIDTH):
+            cross += load_rows(gram, top + i, k) * load(v, 0, k)
+        parts += cross * spread_rows(v.T, i, 0)
+        for j in range(i, i + TILE):
+            own = 0.0
+            for k in range(i, i + TILE):
+                own += gram[top + j, k] * v[0, k]
+            total -= own * v[0, j]
+    store(work.sums, 0, 0, parts)
+    for j in range(TILE):
+        for lane in range(WIDTH):
+            total += 2 * work.sums[j, lane]
+    return total
 
 
 @compiled
@@ -244,26 +323,24 @@ def _squares_from_rows(rows: Rows, work: Work, first: int, squares: Floats) -> f
 @compiled
 def _predict_chunk(rows: Rows, work: Work, count: int, lane: int) -> None:
     for target in range(len(rows.y)):
+        top = target * len(work.h)
         for row in range(0, count, WIDTH):
-            output = load(work.h, 0, row) * work.beta[target, lane]
+            output = load(work.h, 0, row) * work.beta[top, lane]
             for node in range(1, rows.nodes):
-                output += load(work.h, node, row) * work.beta[target, node * WIDTH + lane]
+                output += load(work.h, node, row) * work.beta[top + node, lane]
             store(work.outputs, target, row, output)
 
 
 @compiled
 def _leave_out(rows: Rows, work: Work, start: int, count: int) -> bool:
     """Turn fitted outputs into those of fits without the row, by its leverage ‖L⁻¹h‖²."""
-    h, a, last = work.h, work.factor, len(rows.y)
-    work.outputs[last, :] = 0
-    for j in range(rows.nodes):
-        for row in range(0, count, WIDTH):
-            u = load(h, j, row)
-            for k in range(j):
-                u -= load(h, k, row) * a[j, k * WIDTH]
-            u = u * a[j, j * WIDTH]
-            store(h, j, row, u)
-            store(work.outputs, last, row, load(work.outputs, last, row) + u * u)
+    h, last = work.h, len(rows.y)
+    _divide(h, work.factor, rows.nodes, count)
+    for row in range(0, count, WIDTH):
+        squared = load(h, 0, row) * load(h, 0, row)
+        for j in range(1, rows.nodes):
+            squared += load(h, j, row) * load(h, j, row)
+        store(work.outputs, last, row, squared)
     for row in range(count):
         leverage = work.outputs[last, row]
         slack = 1 - rows.repeats[0, start + row] * leverage

@@ -5,7 +5,7 @@ intrinsics emit portable vector IR, which LLVM lowers to AVX-512, AVX2 or NEON a
 """
 
 import operator
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from llvmlite import binding, ir
@@ -46,10 +46,10 @@ def _registers(builder: Any, value: Any, count: int) -> list[Any]:
     return [builder.extract_value(value, i % value.type.count) for i in range(count)]
 
 
-def _call(builder: Any, name: str, result: Any, *values: Any, flags: tuple[str, ...] = ()) -> Any:
+def _call(builder: Any, name: str, result: Any, *values: Any) -> Any:
     signature = ir.FunctionType(result, [value.type for value in values])
     function = cgutils.get_or_insert_function(builder.module, signature, f"llvm.{name}.v{WIDTH}f64")
-    return builder.call(function, values, fastmath=flags)
+    return builder.call(function, values)
 
 
 def _lanewise(emit: Callable[[Any, Any, Any], Any]) -> Any:
@@ -167,18 +167,70 @@ def outer(typing: Any, a: Lanes, b: Lanes) -> Any:
     return Lanes(a.count * b.count)(a, b), generate
 
 
+def _shuffled(builder: Any, a: Any, b: Any, places: Sequence[int]) -> Any:
+    return builder.shuffle_vector(a, b, ir.VectorType(ir.IntType(32), len(places))(list(places)))
+
+
+def _totals(builder: Any, registers: list[Any]) -> list[Any]:
+    """Registers whose lanes are the sums of these: halving pairs is cheaper than one by one."""
+    registers = registers + [_DOUBLES(None)] * (-len(registers) % WIDTH)
+    for gap in (gap for gap in (1, 2, 4) if gap < WIDTH):
+        low = [WIDTH + i - gap if i & gap else i for i in range(WIDTH)]
+        high = [place + gap for place in low]
+        registers = [
+            builder.fadd(_shuffled(builder, a, b, low), _shuffled(builder, a, b, high))
+            for a, b in zip(registers[::2], registers[1::2], strict=True)
+        ]
+    return registers
+
+
 @intrinsic
 def add_totals(typing: Any, array: Any, row: Any, column: Any, tile: Lanes) -> Any:
     """Add the sum of each register of an `outer` tile to its cell of the array."""
 
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> None:
-        rows = _cells(context, builder, signature, values, TILE)
-        cells = [builder.gep(start, [ir.IntType(32)(j)]) for start in rows for j in range(TILE)]
-        for cell, register in zip(cells, _registers(builder, values[3], tile.count), strict=True):
-            so_far = builder.load(cell)
-            total = _call(
-                builder, "vector.reduce.fadd", so_far.type, so_far, register, flags=("reassoc",)
-            )
-            builder.store(total, cell)
+        totals = _totals(builder, _registers(builder, values[3], tile.count)) * 2
+        for i, start in enumerate(_cells(context, builder, signature, values, TILE)):
+            first, lane = divmod(i * TILE, WIDTH)
+            part = _shuffled(builder, totals[first], totals[first + 1], range(lane, lane + TILE))
+            cells = builder.bitcast(start, part.type.as_pointer())
+            builder.store(builder.fadd(builder.load(cells, align=8), part), cells, align=8)
 
     return types.void(array, types.intp, types.intp, tile), generate
+
+
+def _along(builder: Any, start: Any) -> list[Any]:
+    """Pointers to a tile's side of registers, one after the other."""
+    first = builder.bitcast(start, _DOUBLES.as_pointer())
+    return [builder.gep(first, [ir.IntType(32)(j)]) for j in range(TILE)]
+
+
+@intrinsic
+def load_along(typing: Any, array: Any, row: Any, column: Any) -> Any:
+    """`array[row, column : column + TILE * WIDTH]`."""
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        cells = _along(builder, _cells(context, builder, signature, values, 1)[0])
+        return cgutils.pack_array(builder, [builder.load(cell, align=8) for cell in cells])
+
+    return Lanes(TILE)(array, types.intp, types.intp), generate
+
+
+def _tile_writer(subtracts: bool) -> Any:
+    @intrinsic
+    def write(typing: Any, array: Any, row: Any, column: Any, tile: Lanes) -> Any:
+        def generate(context: Any, builder: Any, signature: Any, values: Any) -> None:
+            rows = _cells(context, builder, signature, values, TILE)
+            cells = [cell for start in rows for cell in _along(builder, start)]
+            for cell, new in zip(cells, _registers(builder, values[3], tile.count), strict=True):
+                new = builder.fsub(builder.load(cell, align=8), new) if subtracts else new
+                builder.store(new, cell, align=8)
+
+        return types.void(array, types.intp, types.intp, tile), generate
+
+    return write
+
+
+store_tile = _tile_writer(subtracts=False)
+"""An `outer` tile into `array[row : row + TILE, column : column + TILE * WIDTH]`."""
+subtract_tile = _tile_writer(subtracts=True)

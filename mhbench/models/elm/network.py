@@ -58,8 +58,9 @@ def hidden_layer(x: Floats, weights: Floats, biases: Floats, activation: str) ->
 
 def output_weights(h: Floats, y: Floats, ridge: float, rows: int | None = None) -> Floats:
     """β = (HᵀH + λI)⁻¹HᵀY, by singular values, so that λ = 0 gives the pseudo-inverse."""
-    u, s, vt = _decompose(h, rows or len(h))
-    return vt.T * (s / (s**2 + ridge)) @ (u.T @ y)
+    r, nodes = _reduced(np.hstack([h, y])), h.shape[1]
+    u, s, vt = _decompose(r[:, :nodes], rows or len(h))
+    return vt.T * (s / (s**2 + ridge)) @ (u.T @ r[:, nodes:])
 
 
 def fitness(h: Floats, training: Training, folds: list[tuple[Ints, Ints]], ridge: float) -> float:
@@ -93,13 +94,17 @@ def refit(vector: Floats, training: Training, activation: str, ridge: float) -> 
     """The vector's network, with β fitted on all training rows."""
     weights, biases = decode(vector, training.x.shape[1])
     nodes = len(biases)
-    # The R of a running QR factorisation of [H Y] has the same least-squares solution.
     r = np.empty((0, nodes + training.y.shape[1]))
     for x, y, roots in zip(*map(blocks, (training.x, training.y, training.roots)), strict=True):
         h = hidden_layer(x, weights, biases, activation)
-        r = np.asarray(np.linalg.qr(np.vstack([r, np.hstack([h, y]) * roots]), mode="r"))
+        r = _reduced(np.vstack([r, np.hstack([h, y]) * roots]))
     beta = output_weights(r[:, :nodes], r[:, nodes:], ridge, len(training.y))
     return Network(weights, biases, beta, activation)
+
+
+def _reduced(rows: Floats) -> Floats:
+    """The R of [H Y], which has few rows and the same least-squares solution."""
+    return np.asarray(np.linalg.qr(rows, mode="r")) if len(rows) > rows.shape[1] else rows
 
 
 def _decompose(h: Floats, rows: int) -> tuple[Floats, Floats, Floats]:

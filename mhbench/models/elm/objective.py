@@ -92,7 +92,7 @@ def _lay_out(
         end += _whole(len(members), WIDTH)
 
     def columns(values: np.ndarray) -> Floats:
-        laid = _aligned(values.shape[1], end)
+        laid = _aligned(values.shape[1], end + TILE * WIDTH)
         laid[:, places[places >= 0]] = values[places >= 0].T
         return laid
 
@@ -120,15 +120,18 @@ def _lay_out(
 def _scratch(rows: compiled.Rows) -> compiled.Work:
     targets = len(rows.y)
     side = _whole(rows.nodes + targets, TILE)
+    beta = _aligned(targets * side, WIDTH)
+    beta[rows.nodes :: side + 1] = -1
     return compiled.Work(
         weights=_aligned(side, len(rows.x) + 1),
         h=_aligned(side, CHUNK),
-        gram=np.zeros((len(rows.fitted) * side, side)),
-        factor=_aligned(side + TILE, side * WIDTH),
-        held=_aligned(side, side * WIDTH),
-        beta=_aligned(targets, side * WIDTH),
+        gram=_aligned(len(rows.fitted) * side, side),
+        factor=_aligned(side, side * WIDTH),
+        basis=_aligned(side if rows.ridge == 0 else 1, side * WIDTH),
+        beta=beta,
+        v=_aligned(1, side),
         outputs=_aligned(targets + 1, CHUNK),
-        sums=_aligned(1, WIDTH),
+        sums=_aligned(TILE, WIDTH),
     )
 
 

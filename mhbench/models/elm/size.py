@@ -1,10 +1,13 @@
 """Choosing a network's size and λ from training rows. Random networks favour no optimizer."""
 
 from collections.abc import Sequence
+from functools import partial
+from itertools import chain
 
 import numpy as np
 
-from mhbench.arrays import Floats
+from mhbench.arrays import Floats, Ints
+from mhbench.models import choices
 from mhbench.models.elm import network
 from mhbench.models.training import Training
 
@@ -22,19 +25,38 @@ def choose(
     training: Training, sizes: Sequence[int], ridges: Sequence[float], activation: str, bound: float
 ) -> tuple[int, float]:
     """The smallest size whose random networks validate about as well as any, with its best λ."""
-    errors = np.array([_errors(training, nodes, ridges, activation, bound) for nodes in sizes])
+    folds = [[rows[:: 1 + len(rows) // MOST_ROWS] for rows in fold] for fold in training.folds()]
+    rows = training.x, training.y, training.roots, *chain(*folds)
+    settings = sizes, ridges, activation, bound
+    made = partial(_chosen, training, folds, *settings)
+    return choices.once(made, *rows, training.seed, training.classifies, *settings)
+
+
+def _chosen(
+    training: Training,
+    folds: list[list[Ints]],
+    sizes: Sequence[int],
+    ridges: Sequence[float],
+    activation: str,
+    bound: float,
+) -> tuple[int, float]:
+    errors = np.array([_errors(training, folds, n, ridges, activation, bound) for n in sizes])
     best = errors.min(axis=1)
     size = int(np.argmax(best <= (1 + TOLERANCE) * best.min()))
     return sizes[size], ridges[int(errors[size].argmin())]
 
 
 def _errors(
-    training: Training, nodes: int, ridges: Sequence[float], activation: str, bound: float
+    training: Training,
+    folds: list[list[Ints]],
+    nodes: int,
+    ridges: Sequence[float],
+    activation: str,
+    bound: float,
 ) -> Floats:
     """For each λ, the mean fitness of a few random networks on the run's folds."""
     x, rng = training.x, training.rng(f"size {nodes}")
     y = training.y * (roots := training.roots)
-    folds = [[rows[:: 1 + len(rows) // MOST_ROWS] for rows in fold] for fold in training.folds()]
     used = np.unique(np.concatenate([rows for fold in folds for rows in fold]))
     scored, errors = [rows for _, rows in folds], []
     for vector in rng.uniform(-bound, bound, (DRAWS, nodes * (x.shape[1] + 1))):

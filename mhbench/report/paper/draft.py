@@ -22,7 +22,7 @@ class Draft:
         self.words = words = Wording("paper", analysis.options.lang)
         self.tables = {table.slug: table for table in contents.every_table}
         self.figures = {figure.stem: figure for figure in figures if figure.has_image}
-        self.firsts = [each for each in analysis.wholes if not each.problem.is_later_horizon]
+        self.firsts = analysis.firsts
         self.is_full = len(self.firsts) <= IN_FULL
         many = Wording("methods", words.lang)(
             "many", count=len(self.firsts), noun=words.tables(analysis.noun)

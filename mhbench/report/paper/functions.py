@@ -19,7 +19,7 @@ def searches(draft: Draft) -> None:
 
 def sensitivities(draft: Draft) -> list[str]:
     """To the dimension, and on a lone function to a setting."""
-    said = [draft.table("dimensions", "dimensions") if draft.is_full else ""]
+    said = [draft.table("dimensions", "dimensions")]
     said.append(_figures(draft, _drawn(draft, "dimensions"), "dimensions_figure"))
     if len(ranked := draft.analysis.ranked) == 1:
         said.append(draft.table(f"sweep-{ranked[0].slug}", "sweep"))

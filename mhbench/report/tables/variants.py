@@ -86,17 +86,21 @@ def ablation_totals(
     places = embolden([Number(r, digits=3) for r in mean_ranks(outcomes, list(lacking))], "lowest")
     rows: list[list[Cell]] = []
     for (name, lacked), place in zip(lacking.items(), places, strict=True):
-        counts = ["", "", ""] if name == full.name else tally(outcomes, full.name, name).values()
+        counts: list[Cell] = [""] * 4
+        if name != full.name:
+            found = list(tally(outcomes, full.name, name).values())
+            counts = [*found, len(means_of(outcomes, [full.name, name])) - sum(found)]
         has = [words("no" if part in lacked else "yes") for part in parts]
         rows.append([labels[name], *has, place, *counts])
-    totals = words.each("mean_rank", "full_better", "full_level", "full_worse")
-    yield Table(
+    totals = words.each("mean_rank", "full_better", "full_level", "full_worse", "too_few")
+    table = Table(
         f"variants-{slug}",
         words("variants", method=full.label),
         [words("variant"), *map(words.term, parts), *totals],
         rows,
         words.join([words("variants_note"), words("ablation_note")]),
     )
+    yield table if any(row[-1] for row in rows) else table.take(range(len(table.header) - 1))
 
 
 def ablation(
