@@ -51,7 +51,7 @@ def measure() -> Iterator[Row]:
             "1.4×",
         )
         for env in old, {}:  # the caches of fonts
-            command("compare yacht --runs 1 --budget 30 --out {}", env)
+            command("compare yacht --runs 1 --budget 300 --out {}", env)
         then, now = (
             command("compare concrete --out then", old),
             command("compare concrete --out now"),

@@ -127,3 +127,16 @@ def test_narrower_vectors_agree_too(tmp_path, cpu, features):
     command = [sys.executable, "-m", "pytest", "-q", "-p", "no:cacheprovider", __file__]
     done = subprocess.run(command, env=os.environ | target, capture_output=True, text=True)
     assert done.returncode == 0, done.stdout[-3000:]
+
+
+@pytest.mark.parametrize("fitness", FITNESSES)
+def test_with_no_penalty_a_poor_basis_stays_on_the_compiled_path(dataset, fitness):
+    rng = np.random.default_rng(0)
+    x = rng.random((400, 4))
+    objective = compiled(dataset(x, np.sin(3 * x).sum(axis=1)), 60, fitness, ridge=0)
+    population = rng.uniform(-1, 1, (4, 300))
+    layer = network.hidden_layer(x, *network.decode(population[1], 4), "sigmoid")
+    assert np.linalg.cond(layer.T @ layer) > 1e11
+    expected = [objective.definition(vector) for vector in population]
+    objective.definition = None
+    assert_allclose(objective(population), expected, rtol=1e-6)
