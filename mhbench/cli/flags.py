@@ -11,6 +11,18 @@ from mhbench.options import Options
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 NEGATIVE_VALUES = ("bounds", "missing", "target_fitness")
+USUAL = (
+    "target",
+    "inputs",
+    "lags",
+    "methods",
+    "model",
+    "runs",
+    "budget",
+    "test_size",
+    "lang",
+    "out",
+)
 
 
 def with_flags(*kinds: type[Options]) -> Callable[[Command], Command]:
@@ -22,8 +34,7 @@ def with_flags(*kinds: type[Options]) -> Callable[[Command], Command]:
     def decorate(command: Command) -> Command:
         signature = inspect.signature(command)
         own = [p for p in signature.parameters.values() if p.kind != p.VAR_KEYWORD]
-        flags = {flag.name: flag for flag in _flags(kinds)}
-        added = [flag for name, flag in flags.items() if name not in signature.parameters]
+        added = [flag for flag in _flags(kinds) if flag.name not in signature.parameters]
         command.__signature__ = signature.replace(parameters=own + added)  # type: ignore[attr-defined]
         command.__annotations__ |= {flag.name: flag.annotation for flag in added}
         return command
@@ -32,16 +43,21 @@ def with_flags(*kinds: type[Options]) -> Callable[[Command], Command]:
 
 
 def _flags(kinds: tuple[type[Options], ...]) -> Iterator[inspect.Parameter]:
+    """Where they are many, the usual ones come first."""
     homes = dict.fromkeys(home for kind in kinds for home in reversed(kind.__mro__))
+    first, flags = Group.create_ordered("The usual settings"), {}
     for home in (home for home in homes if issubclass(home, Options)):
         group = Group.create_ordered((home.__doc__ or "").split(".")[0])
-        for name in inspect.get_annotations(home):
-            if field := home.model_fields.get(name):
-                yield _flag(name, field, group)
+        for name in filter(home.model_fields.__contains__, inspect.get_annotations(home)):
+            flags[name] = home.model_fields[name], group
+    usual = [name for name in USUAL if name in flags and len(flags) > 3 * len(USUAL)]
+    for name in dict.fromkeys([*usual, *flags]):
+        field, group = flags[name]
+        yield _flag(name, field, first if name in usual else group)
 
 
 def _flag(name: str, field: FieldInfo, group: Group) -> inspect.Parameter:
-    text, is_switch = field.description or "", field.annotation is bool
+    text, is_switch = " ".join((field.description or "").split()), field.annotation is bool
     if get_origin(field.annotation) is Literal:
         text += f" One of: {', '.join(get_args(field.annotation))}."
     default = field.default if isinstance(field.default, tuple) else (field.default,)

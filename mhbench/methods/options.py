@@ -18,8 +18,8 @@ class SearchOptions(Options):
     model: Any = DEFAULT
     """The model that optimizers tune unless a method names its own: a name, or FILE.py:name."""
     budget: Annotated[int, Field(ge=1, le=LARGEST_BUDGET)] | PerDimension | None = None
-    """Evaluations per run; on test functions, 10000D is so many per dimension. Default: 3000, or
-    the model's own."""
+    """Evaluations per run. Default: 3000, or the model's own. On test functions, 10000D means so
+    many for each dimension."""
     target_fitness: float | None = None
     """Stop a search once its fitness is this low."""
     interval: Level | None = None

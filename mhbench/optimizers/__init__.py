@@ -1,4 +1,7 @@
-"""The built-in optimizers, in the order in which they are listed. One line here adds another."""
+"""The built-in optimizers, in the order in which they are listed. One line here adds another.
+
+docs/optimizers.md says where each departs from its paper.
+"""
 
 # isort: skip_file
 from mhbench.optimizers.woa import WOA as WOA

@@ -1,8 +1,4 @@
-"""CMA-ES from the cmaes package, searching the box scaled to a unit cube.
-
-Our choices: it starts at the best of a uniform population, is told its points as clipped, and
-starts again once it has converged.
-"""
+"""CMA-ES from the cmaes package, searching the box scaled to a unit cube."""
 
 from dataclasses import dataclass
 from typing import Annotated

@@ -1,7 +1,4 @@
-"""Dung beetle optimizer, after the authors' code.
-
-Departure: the four roles keep their shares, 6:6:7:11, in a population of any size.
-"""
+"""Dung beetle optimizer, after the authors' code."""
 
 from dataclasses import dataclass
 

@@ -1,4 +1,4 @@
-"""Differential evolution, DE/rand/1/bin. Our choice: trials are clipped to the box."""
+"""Differential evolution, DE/rand/1/bin."""
 
 from dataclasses import dataclass
 

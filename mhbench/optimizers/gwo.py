@@ -1,7 +1,4 @@
-"""Grey wolf optimizer, after the authors' code.
-
-Departure from the paper, which keeps the three best: a displaced leader is dropped, not demoted.
-"""
+"""Grey wolf optimizer, after the authors' code."""
 
 from dataclasses import dataclass
 

@@ -1,8 +1,4 @@
-"""Harris hawks optimization, after the authors' code, whose Lévy steps are not scaled by 0.01.
-
-Departures: all hawks move at once; dives are clipped to the box; and a fitness that is already
-known is not evaluated again.
-"""
+"""Harris hawks optimization, after the authors' code."""
 
 from dataclasses import dataclass
 

@@ -1,8 +1,4 @@
-"""L-SHADE: differential evolution that learns F and CR while its population shrinks to four.
-
-Departure: it starts with `population_size` individuals, because the paper's 18 per dimension
-would exceed a usual ELM budget.
-"""
+"""L-SHADE: differential evolution that learns F and CR while its population shrinks to four."""
 
 from dataclasses import dataclass
 from typing import Annotated

@@ -1,7 +1,4 @@
-"""Particle swarm with a falling inertia weight.
-
-Our choices: particles start at rest, have a speed limit, and stop where they meet a bound.
-"""
+"""Particle swarm with a falling inertia weight."""
 
 from dataclasses import dataclass
 from typing import Annotated

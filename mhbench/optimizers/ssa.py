@@ -1,7 +1,4 @@
-"""Sparrow search, after the authors' code, which gives each sparrow a memory.
-
-Departure: scouts are a fifth of the flock, as in the paper; the code always has 20.
-"""
+"""Sparrow search, after the authors' code."""
 
 from dataclasses import dataclass
 from typing import Annotated

@@ -1,4 +1,4 @@
-"""Whale optimization. Departure: all whales move at once, from where the others stood."""
+"""Whale optimization."""
 
 from dataclasses import dataclass
 from typing import Annotated, Literal

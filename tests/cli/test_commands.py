@@ -1,3 +1,4 @@
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -101,3 +102,28 @@ def test_help_loads_no_heavy_library():
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, encoding="utf-8")
     assert "cyclopts" in done.stdout.split()
     assert not {"numpy", "pandas", "pydantic", "numba"} & set(done.stdout.split())
+
+
+def test_help_opens_with_the_usual_settings(cli):
+    flags = re.findall(r"^│ --([a-z-]+)", cli("compare --help")[1], re.MULTILINE)
+    assert flags[:4] == ["target", "inputs", "lags", "methods"]
+    assert flags[9] == "out"
+    assert len(flags) == len(set(flags)) > 50
+
+
+def test_an_unchanged_study_writes_nothing_and_any_change_does(here, cli):
+    def written(line):
+        said = cli(line)[1]
+        return said, Path("out/report.html").stat().st_mtime_ns
+
+    line = "compare data.csv --methods elm,linear --runs 2 --figures none --out out"
+    first = written(line)
+    assert written(line) == first
+    Path("out/tables/test-data.csv").unlink()
+    assert written(line)[1] != first[1]
+    assert Path("out/tables/test-data.csv").exists()
+    cli("report out --lang zh --figures none")
+    written(line)
+    assert 'lang="en"' in Path("out/report.html").read_text(encoding="utf-8")
+    before = written(line)
+    assert written(f"{line} --alpha 0.1")[1] != before[1]

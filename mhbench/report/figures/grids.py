@@ -106,7 +106,8 @@ def dimensions(sheet: Sheet, theme: Theme) -> Chart | None:
 def count_evaluations(ax: Axes) -> None:
     """Short ticks for a narrow panel, such as 100k."""
     ax.xaxis.set(
-        major_locator=MaxNLocator(3, steps=[1, 2, 5]), major_formatter=EngFormatter(sep="")
+        major_locator=MaxNLocator(3, steps=[1, 1.5, 2, 5, 7.5]),
+        major_formatter=EngFormatter(sep=""),
     )
     ax.update_datalim([(0, 0)], updatey=False)
     ax.margins(x=0.02)

@@ -17,10 +17,15 @@ def data(draft: Draft) -> None:
     paper, words = draft.paper, draft.words
     if draft.analysis.noun == "functions":
         paper.heading(1, words("functions"))
+        suites = [each.problem.about.suite for each in draft.firsts]
+        suites = [
+            name for name in dict.fromkeys(suites) if name not in ("", "classic", "engineering")
+        ]
         shifted = sum(bool(each.problem.shifted_as) for each in draft.firsts)
         paper.say(
             [
                 draft.table("functions", "of_functions", count=len(draft.firsts)),
+                words("of_suites", suites=suites) if suites else "",
                 words("of_shifted", count=shifted) if shifted else "",
             ]
         )
