@@ -13,7 +13,7 @@ from zipfile import ZIP_DEFLATED, ZipFile
 
 from mhbench.errors import UserError
 from mhbench.study import store
-from mhbench.study.contents import SETTINGS
+from mhbench.study.contents import RUNS, SETTINGS
 from mhbench.study.naming import HOME
 
 UPLOADS, MODELS, ENTRIES = HOME / ".uploads", "models", ".page.json"
@@ -59,6 +59,11 @@ def study(name: str) -> Path:
     if not (folder(name) / store.FILE).is_file():
         raise UserError(f"There is no study '{name}'.")
     return folder(name)
+
+
+def is_finished(folder: Path) -> bool:
+    """runs.csv is written last."""
+    return (folder / "report.html").is_file() and (folder / RUNS).is_file()
 
 
 def studies() -> list[Path]:

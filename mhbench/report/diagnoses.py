@@ -8,7 +8,9 @@ import numpy as np
 from mhbench.arrays import Floats
 from mhbench.functions.function import INFEASIBLE
 from mhbench.report import skill
-from mhbench.report.analysis import SOLVED, Analysis, Outcome
+from mhbench.report.analysis import Analysis
+from mhbench.report.optima import SOLVED
+from mhbench.report.outcome import Outcome
 from mhbench.report.remedies import remedies
 from mhbench.report.table import plain
 from mhbench.report.typical import TypicalRun

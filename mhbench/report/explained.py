@@ -9,7 +9,7 @@ import pandas as pd
 from mhbench.arrays import Floats
 from mhbench.data.dataset import Column, Dataset
 from mhbench.models.explanation import BACKGROUND, Explanation, cancels
-from mhbench.report.analysis import Outcome
+from mhbench.report.outcome import Outcome
 from mhbench.report.typical import TypicalRun
 from mhbench.report.wording import Wording
 from mhbench.study.record import TEST, TRAIN

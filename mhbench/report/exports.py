@@ -8,8 +8,8 @@ import pandas as pd
 from mhbench.arrays import Floats
 from mhbench.functions.function import INFEASIBLE
 from mhbench.report import names
-from mhbench.report.analysis import Outcome
 from mhbench.report.explained import Explained
+from mhbench.report.outcome import Outcome
 from mhbench.report.typical import TypicalRun, relative_error
 from mhbench.study.record import TEST, TRAIN, UNUSED
 

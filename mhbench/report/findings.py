@@ -5,10 +5,11 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 
 from mhbench.report import suite
-from mhbench.report.analysis import Analysis, Outcome
+from mhbench.report.analysis import Analysis
 from mhbench.report.comparison import Comparison
 from mhbench.report.explained import attempt
 from mhbench.report.names import inline
+from mhbench.report.outcome import Outcome
 from mhbench.report.tables import footnotes
 from mhbench.report.wording import Wording, in_text, numeral
 from mhbench.stats.ranks import ranks

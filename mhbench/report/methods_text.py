@@ -10,10 +10,11 @@ import pandas as pd
 from mhbench.data.splitters import distinct
 from mhbench.models import selection
 from mhbench.report import series
-from mhbench.report.analysis import Analysis, Outcome
+from mhbench.report.analysis import Analysis
 from mhbench.report.comparison import second_levels
 from mhbench.report.explained import Explained
 from mhbench.report.names import inline
+from mhbench.report.outcome import Outcome
 from mhbench.report.references import SECOND_LEVELS, SOURCES, References
 from mhbench.report.tables import footnotes
 from mhbench.report.tuned import Parameter, criteria, short

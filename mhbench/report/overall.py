@@ -4,9 +4,10 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from mhbench.report import suite
-from mhbench.report.analysis import Analysis, Outcome
+from mhbench.report.analysis import Analysis
 from mhbench.report.comparison import Ranking
 from mhbench.report.findings import spans_of, winner
+from mhbench.report.outcome import Outcome
 from mhbench.report.tables import footnotes
 from mhbench.report.wording import Wording, in_text, numeral
 from mhbench.stats.verdicts import TIE, TOO_FEW

@@ -1,6 +1,6 @@
 """What to change for a diagnosis: only settings that a method reads, and that are not in force."""
 
-from mhbench.report.analysis import Outcome
+from mhbench.report.outcome import Outcome
 from mhbench.study.results import MethodInfo
 
 GENERATIONS = 10

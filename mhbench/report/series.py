@@ -7,7 +7,7 @@ import pandas as pd
 from mhbench.arrays import Floats
 from mhbench.data.dataset import Dataset
 from mhbench.data.preparation import latest, trending
-from mhbench.report.analysis import Outcome
+from mhbench.report.outcome import Outcome
 from mhbench.report.wording import Wording
 from mhbench.study.results import MethodInfo
 

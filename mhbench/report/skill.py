@@ -6,7 +6,7 @@ The R² of levels is near 1 for any forecast of a series that wanders, a useless
 import pandas as pd
 
 from mhbench.models import Persistence
-from mhbench.report.analysis import Outcome
+from mhbench.report.outcome import Outcome
 
 
 def is_forecast(outcome: Outcome) -> bool:

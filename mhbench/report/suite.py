@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 
-from mhbench.report.analysis import Analysis, Outcome, by_dimension
+from mhbench.report.analysis import Analysis, by_dimension
 from mhbench.report.comparison import problems_of
+from mhbench.report.outcome import Outcome
 from mhbench.report.wording import Wording
 
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from mhbench.models import MODELS
 from mhbench.models.selection import MASK
-from mhbench.report.analysis import Outcome
+from mhbench.report.outcome import Outcome
 from mhbench.report.wording import Wording, in_text
 from mhbench.study.results import MethodInfo
 

@@ -13,7 +13,7 @@ import pandas as pd
 from mhbench.arrays import Floats
 from mhbench.data.dataset import Dataset
 from mhbench.report import names
-from mhbench.report.analysis import Outcome
+from mhbench.report.outcome import Outcome
 from mhbench.report.wording import Wording
 from mhbench.stats.significance import DIGITS
 from mhbench.study.record import TEST, Record

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from mhbench.arrays import Floats
-from mhbench.report.analysis import Outcome
+from mhbench.report.outcome import Outcome
 
 
 @dataclass(frozen=True, eq=False)

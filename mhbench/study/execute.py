@@ -31,9 +31,8 @@ def run_plan(
     with store.writing(folder) as writer:
         jobs = plan.jobs(writer.finished())
         with _pool(plan, jobs) as pool:
-            for file in (
-                () if is_reported and not jobs else begin(folder, resolved.as_toml(settings))
-            ):
+            is_new = jobs or not is_reported
+            for file in begin(folder, resolved.as_toml(settings)) if is_new else ():
                 emit(events.Message(f"{file} is from an earlier study, and could not be removed."))
             keys = [(cell.name, cell.method.name, cell.key) for cell in plan.cells]
             writer.show(settings, plan.problems, plan.described, keys)

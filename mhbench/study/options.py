@@ -19,7 +19,8 @@ class ReportOptions(Language):
     reference: str | None = None
     """The method that the others are held against. Default: the first."""
     explain: str | None = None
-    """The method whose inputs are explained, or none for no SHAP values. Default: the reference."""
+    """The method whose inputs are explained, or whose search is drawn on a test function; none
+    gives no SHAP values. Default: the reference."""
     metric: str | None = None
     """The metric that is tested, such as test_mae. Default: test_rmse, or test_accuracy."""
     extra_metrics: Several[

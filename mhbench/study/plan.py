@@ -131,6 +131,7 @@ def _described(
     method: Method, by_name: bool, ablations: dict[str, list[str]], others: list[Method]
 ) -> MethodInfo:
     model, cited = method.model, getattr(method.plain_optimizer, "citation", None)
+    described = getattr(method.plain_optimizer, "description", None)
     of_model: dict[str, Any] = {"model": ""}
     if model:
         name, own = reference(method.plain_model), method.table.get("model")
@@ -170,8 +171,6 @@ def _described(
         **of_model,
         optimizer=reference(plain) if (plain := method.plain_optimizer) else "",
         optimizer_label=parameters.label(plain) if plain else "",
-        optimizer_description=own
-        if isinstance(own := getattr(plain, "description", 0), dict)
-        else {},
+        optimizer_description=described if isinstance(described, dict) else {},
         improvements=list(method.improvements),
     )

@@ -21,8 +21,6 @@ class Keep:
     """The page's own studies are trained again on all rows. Any other gives its first run."""
 
     def __init__(self, words: Wording, folder: Path, entered: Form | None) -> None:
-        if not (folder / RUNS).is_file():
-            return
         runs = pd.read_csv(home.inside(folder / RUNS), dtype=str, keep_default_na=False)
         if "train_rows" not in runs:
             return

@@ -20,7 +20,7 @@ def show(words: Wording, _name: str) -> None:
         with ui.grid(columns="auto auto auto").classes("justify-start gap-x-10 gap-y-2"):
             for folder in folders:
                 job, changed = jobs.of(folder), (folder / store.FILE).stat().st_mtime
-                state = "is_finished" if (folder / "report.html").is_file() else "is_stopped"
+                state = "is_finished" if home.is_finished(folder) else "is_stopped"
                 ui.link(folder.name, address("study", folder.name))
                 ui.label(f"{datetime.fromtimestamp(changed):%Y-%m-%d %H:%M}").classes("soft")
                 ui.label(words("is_running" if job and not job.is_over else state))

@@ -130,7 +130,7 @@ class Study:
         words, folder = self._words, self._folder
         entries, files = home.entries_of(folder), f"../files/{quote(folder.name)}"
         entered = Form(entries | {"name": folder.name}) if entries else None
-        has_report = (folder / "report.html").is_file() and (not job or job.state == "done")
+        has_report = home.is_finished(folder) and (not job or job.state == "done")
         with widgets.part(folder.name):
             counts = {"done": job.kept + job.ended, "runs": job.runs} if job and job.runs else {}
             state = "finished" if has_report else "stopped_at" if counts else "stopped"

@@ -6,14 +6,13 @@ those, and are solved side by side, one fold per vector lane.
 """
 
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 
-from mhbench.arrays import Floats, Ints
+from mhbench.arrays import Floats
 from mhbench.models.compiling import cached
 from mhbench.models.elm.activations import activate
+from mhbench.models.elm.buffers import Rows, Work, compiled
 from mhbench.models.elm.lanes import (
     TILE,
     WIDTH,
@@ -21,70 +20,15 @@ from mhbench.models.elm.lanes import (
     load,
     load_along,
     load_rows,
-    minimum,
     outer,
-    over_root,
     spread_rows,
     store,
     store_tile,
-    subtract_tile,
 )
+from mhbench.models.elm.solving import EPSILON, divide, factorise, squares_from_grams, substitute
 
-CHUNK = 192
-"""Rows of H that exist at a time: few enough to stay in cache, and whole tiles of registers."""
-PRECISION = 1e-7
-"""The relative rounding error beyond which a short cut is not taken."""
 SHIFT, WHITE_PIVOT = 1e-13, 1e-5
 """The share of its trace that makes any Gram matrix definite, and the least pivot after that."""
-EPSILON = float(np.finfo(float).eps)
-
-# These allocate nothing, so counting references to their arrays would only cost time.
-compiled = njit(error_model="numpy", _nrt=False)
-
-
-class Rows(NamedTuple):
-    """Training rows as columns, sorted by block, each padded with zeros to whole registers."""
-
-    x: Floats
-    y: Floats
-    repeats: Floats
-    """The size of each row's group, then the sums of the group's targets; for leave-one-out."""
-    roots: Floats
-    """The root of a row's weight, which `y` holds already; 0 for padding."""
-    chunks: Ints
-    """First column, count of rows, and block."""
-    fitted: Floats
-    """(blocks, folds), 1 where the fold is fitted on the block. Spare lanes repeat a fold."""
-    scored: Floats
-    folds: int
-    nodes: int
-    activation: int
-    ridge: float
-    smallest_pivot: float
-    classifies: bool
-    leaves_one_out: bool
-
-
-class Work(NamedTuple):
-    """One thread's scratch space."""
-
-    weights: Floats
-    """A row per node: its weights, then its bias."""
-    h: Floats
-    """A chunk of [H Y], transposed."""
-    gram: Floats
-    """The blocks' lower triangles, one below the other."""
-    factor: Floats
-    """Cholesky factors, a register per cell, with reciprocals on the diagonal."""
-    basis: Floats
-    """Another such factor L. While its first cell is not 0, H stands for H L⁻ᵀ."""
-    beta: Floats
-    """For each target, the register to multiply each column of [H Y] by: β, and −1 for itself."""
-    v: Floats
-    """One lane of those, as a row."""
-    outputs: Floats
-    """A chunk's outputs, then its leverages."""
-    sums: Floats
 
 
 def is_cached() -> bool:
@@ -108,7 +52,7 @@ def score(population: Floats, rows: Rows, work: Work, squares: Floats, wrong: Fl
             trace = 1.0
             for row in range(len(work.gram)):
                 trace += work.gram[row, row % len(work.h)]
-            if _factorise(rows, work, 0, work.basis, SHIFT * trace, EPSILON):
+            if factorise(rows, work, 0, work.basis, SHIFT * trace, EPSILON):
                 wrong[i] = _score_folds(rows, work, WHITE_PIVOT, squares[i])
 
 
@@ -117,11 +61,11 @@ def _score_folds(rows: Rows, work: Work, smallest_pivot: float, squares: Floats)
     _sum_grams(rows, work)
     wrong = 0.0
     for first in range(0, rows.folds, WIDTH):
-        if not _factorise(rows, work, first, work.factor, rows.ridge, smallest_pivot):
+        if not factorise(rows, work, first, work.factor, rows.ridge, smallest_pivot):
             return np.nan
-        _substitute(rows, work)
+        substitute(rows, work)
         needs_rows = rows.classifies or rows.leaves_one_out
-        if needs_rows or not _squares_from_grams(rows, work, first, squares):
+        if needs_rows or not squares_from_grams(rows, work, first, squares):
             wrong += _squares_from_rows(rows, work, first, squares)
     return wrong
 
@@ -152,25 +96,7 @@ def _fill_chunk(rows: Rows, work: Work, start: int, count: int) -> None:
         for row in range(0, count, WIDTH):
             store(work.h, rows.nodes + target, row, load(rows.y, target, start + row))
     if work.basis[0, 0]:
-        _divide(work.h, work.basis, rows.nodes, count)
-
-
-@compiled
-def _divide(h: Floats, factor: Floats, nodes: int, count: int) -> None:
-    """Turn each column of the nodes' rows into L⁻¹h, by the factor in the first lane."""
-    for start in range(0, nodes, TILE):
-        is_whole = start + TILE <= nodes
-        for row in range(0, count if is_whole else 0, WIDTH):
-            u = load_rows(h, start, row)
-            for k in range(start):
-                u -= spread_rows(factor, start, k * WIDTH) * load(h, k, row)
-            store(h, start, row, u)
-        for j in range(start, min(start + TILE, nodes)):
-            for row in range(0, count, WIDTH):
-                one = load(h, j, row)
-                for k in range(start if is_whole else 0, j):
-                    one -= load(h, k, row) * factor[j, k * WIDTH]
-                store(h, j, row, one * factor[j, j * WIDTH])
+        divide(work.h, work.basis, rows.nodes, count)
 
 
 @compiled
@@ -186,114 +112,6 @@ def _sum_grams(rows: Rows, work: Work) -> None:
                 for row in range(WIDTH, count, WIDTH):
                     tile += outer(load_rows(h, i, row), load_rows(h, j, row))
                 add_totals(work.gram, block * side + i, j, tile)
-
-
-@compiled
-def _mix(rows: Rows, work: Work, first: int, a: Floats, start: int) -> None:
-    """A tile of columns, from the diagonal down: each lane sums the blocks that its fold fits."""
-    side = len(work.h)
-    for i in range(start, side, TILE):
-        for j in range(start, start + TILE):
-            cells = spread_rows(work.gram, i, j) * load(rows.fitted, 0, first)
-            for block in range(1, len(rows.fitted)):
-                cells += spread_rows(work.gram, block * side + i, j) * load(
-                    rows.fitted, block, first
-                )
-            store(a, i, j * WIDTH, cells)
-
-
-@compiled
-def _factorise(
-    rows: Rows, work: Work, first: int, a: Floats, ridge: float, smallest_pivot: float
-) -> bool:
-    """Cholesky's method on HᵀH + λI, which turns the rows of YᵀH below it into (L⁻¹HᵀY)ᵀ.
-
-    It takes a tile of columns at a time, since one at a time would wait for the second cache.
-    """
-    side = len(work.h)
-    for start in range(0, rows.nodes, TILE):
-        panel = start * WIDTH
-        _mix(rows, work, first, a, start)
-        for j in range(TILE):
-            diagonal = load(a, start + j, panel + j * WIDTH) + ridge
-            store(work.sums, j, 0, (diagonal + 1.0) * smallest_pivot)
-        for i in range(start, side if start else 0, TILE):
-            tile = outer(load_rows(a, i, 0), load_rows(a, start, 0))
-            for k in range(WIDTH, panel, WIDTH):
-                tile += outer(load_rows(a, i, k), load_rows(a, start, k))
-            subtract_tile(a, i, panel, tile)
-        margin = load(work.sums, 0, 0)
-        for j in range(start, min(start + TILE, rows.nodes)):
-            pivot = load(a, j, j * WIDTH) + ridge
-            for k in range(panel, j * WIDTH, WIDTH):
-                pivot -= load(a, j, k) * load(a, j, k)
-            margin = minimum(pivot - load(work.sums, j - start, 0), margin)
-            reciprocal = over_root(1.0, pivot)
-            for i in range(start, side, TILE):
-                cells = load_rows(a, i, j * WIDTH)
-                for k in range(panel, j * WIDTH, WIDTH):
-                    cells -= load_rows(a, i, k) * load(a, j, k)
-                store(a, i, j * WIDTH, cells * reciprocal)
-            store(a, j, j * WIDTH, reciprocal)
-        store(work.sums, 0, 0, margin)
-        for lane in range(WIDTH):
-            if not work.sums[0, lane] > 0:
-                return False
-    return True
-
-
-@compiled
-def _substitute(rows: Rows, work: Work) -> None:
-    a = work.factor
-    for target in range(len(rows.y)):
-        z = rows.nodes + target
-        for j in range(rows.nodes - 1, -1, -1):
-            beta = load(a, z, j * WIDTH) * load(a, j, j * WIDTH)
-            store(work.beta, target * len(work.h) + j, 0, beta)
-            for k in range(0, j * WIDTH, WIDTH):
-                store(a, z, k, load(a, z, k) - load(a, j, k) * beta)
-
-
-@compiled
-def _squares_from_grams(rows: Rows, work: Work, first: int, squares: Floats) -> bool:
-    """‖Hβ − y‖² as vᵀGv for v = (β, −1), unless too many of its digits cancel."""
-    side = len(work.h)
-    for fold in range(first, min(first + WIDTH, rows.folds)):
-        for target in range(len(rows.y)):
-            for i in range(side):
-                work.v[0, i] = work.beta[target * side + i, fold - first]
-            total = size = 0.0
-            for block in range(len(rows.scored)):
-                if rows.scored[block, fold]:
-                    total += _quadratic(work, block * side)
-                    for i in range(side):
-                        size += work.v[0, i] ** 2 * work.gram[block * side + i, i]
-            if not total * PRECISION > size * (8 * EPSILON):
-                return False
-            squares[target, fold] = total
-    return True
-
-
-@compiled
-def _quadratic(work: Work, top: int) -> float:
-    """vᵀGv for the block at this row. G has whole tiles on its diagonal, and zeros above them."""
-    gram, v = work.gram, work.v
-    parts, total = load_rows(gram, top, 0) * 0.0, 0.0
-    for i in range(0, len(work.h), TILE):
-        cross = load_rows(gram, top + i, 0) * load(v, 0, 0)
-        for k in range(WIDTH, i + TILE, WIDTH):
-            cross += load_rows(gram, top + i, k) * load(v, 0, k)
-        parts += cross * spread_rows(v.T, i, 0)
-        for j in range(i, i + TILE):
-            own = 0.0
-            for k in range(i, i + TILE):
-                own += gram[top + j, k] * v[0, k]
-            total -= own * v[0, j]
-    store(work.sums, 0, 0, parts)
-    for j in range(TILE):
-        for lane in range(WIDTH):
-            total += 2 * work.sums[j, lane]
-    return total
 
 
 @compiled
@@ -335,7 +153,7 @@ def _predict_chunk(rows: Rows, work: Work, count: int, lane: int) -> None:
 def _leave_out(rows: Rows, work: Work, start: int, count: int) -> bool:
     """Turn fitted outputs into those of fits without the row, by its leverage ‖L⁻¹h‖²."""
     h, last = work.h, len(rows.y)
-    _divide(h, work.factor, rows.nodes, count)
+    divide(h, work.factor, rows.nodes, count)
     for row in range(0, count, WIDTH):
         squared = load(h, 0, row) * load(h, 0, row)
         for j in range(1, rows.nodes):

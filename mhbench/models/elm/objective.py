@@ -8,7 +8,7 @@ from mhbench.arrays import Floats, Ints
 from mhbench.data.splitters import Split
 from mhbench.models.elm import compiled, network
 from mhbench.models.elm.activations import CODES
-from mhbench.models.elm.compiled import CHUNK
+from mhbench.models.elm.buffers import CHUNK, Rows, Work
 from mhbench.models.elm.lanes import TILE, WIDTH
 from mhbench.models.training import Training, error_rate
 
@@ -73,7 +73,7 @@ def _lay_out(
     groups: Ints | None,
     activation: str,
     ridge: float,
-) -> compiled.Rows:
+) -> Rows:
     # Rows that every fold treats alike form a block: one bit per fold and side names it.
     sides = [side for fold in folds for side in fold]
     marks = np.zeros(len(training.y), dtype=int)
@@ -98,7 +98,7 @@ def _lay_out(
 
     ones = np.ones((len(marks), 1))
     repeats = ones if groups is None else np.hstack(network.group_totals(training.y, groups))
-    return compiled.Rows(
+    return Rows(
         x=columns(training.x),
         y=columns(training.y * training.roots),
         repeats=columns(repeats),
@@ -117,12 +117,12 @@ def _lay_out(
     )
 
 
-def _scratch(rows: compiled.Rows) -> compiled.Work:
+def _scratch(rows: Rows) -> Work:
     targets = len(rows.y)
     side = _whole(rows.nodes + targets, TILE)
     beta = _aligned(targets * side, WIDTH)
     beta[rows.nodes :: side + 1] = -1
-    return compiled.Work(
+    return Work(
         weights=_aligned(side, len(rows.x) + 1),
         h=_aligned(side, CHUNK),
         gram=_aligned(len(rows.fitted) * side, side),

@@ -16,10 +16,11 @@ from joblib import Parallel, cpu_count, delayed
 from mhbench.arrays import Floats
 from mhbench.data.ahead import Forecast
 from mhbench.errors import unknown
-from mhbench.report.analysis import Analysis, Outcome
+from mhbench.report.analysis import Analysis
 from mhbench.report.comparison import Comparison, Ranking
 from mhbench.report.figures.sheets import Sheet, sheets
 from mhbench.report.figures.theme import Theme
+from mhbench.report.outcome import Outcome
 from mhbench.report.wording import Wording
 from mhbench.study.options import ReportOptions
 from mhbench.workers import processes

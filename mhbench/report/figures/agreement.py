@@ -8,11 +8,11 @@ import seaborn as sns
 from matplotlib.lines import Line2D
 
 from mhbench.report import skill
-from mhbench.report.analysis import Outcome
 from mhbench.report.figures.canvas import Canvas, Chart
 from mhbench.report.figures.marks import finite, space_ticks, thinned
 from mhbench.report.figures.samples import SIDES, panelled
 from mhbench.report.figures.theme import INK, Theme
+from mhbench.report.outcome import Outcome
 from mhbench.report.typical import TypicalRun
 
 POINTS = 1500

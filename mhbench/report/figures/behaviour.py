@@ -7,12 +7,12 @@ from matplotlib.axes import Axes
 from matplotlib.colors import BoundaryNorm
 
 from mhbench.arrays import Floats
-from mhbench.report.analysis import Outcome
 from mhbench.report.figures import marks
 from mhbench.report.figures.canvas import Canvas, Chart
 from mhbench.report.figures.grids import count_evaluations, scale_y
 from mhbench.report.figures.search import above
 from mhbench.report.figures.theme import COLOURS, INK, Theme
+from mhbench.report.outcome import Outcome
 
 
 def row(outcome: Outcome, theme: Theme) -> Chart | None:

@@ -3,12 +3,12 @@
 import numpy as np
 
 from mhbench import metrics
-from mhbench.report.analysis import Outcome
 from mhbench.report.figures.canvas import Canvas, Chart
 from mhbench.report.figures.lettering import fit, inches
 from mhbench.report.figures.marks import annotate, grid, thinned
 from mhbench.report.figures.samples import LINE, PANELS, panelled
 from mhbench.report.figures.theme import GREY, Theme
+from mhbench.report.outcome import Outcome
 from mhbench.report.typical import TypicalRun
 from mhbench.study.record import TEST
 

@@ -10,12 +10,12 @@ from mhbench.arrays import Floats
 from mhbench.data.dataset import Dataset
 from mhbench.data.preparation import NONE, Preparation
 from mhbench.report import series
-from mhbench.report.analysis import Outcome
 from mhbench.report.figures import marks
 from mhbench.report.figures.canvas import Canvas, Chart
 from mhbench.report.figures.lettering import fit, inches
 from mhbench.report.figures.marks import annotate, grid, number, space_ticks, thinned
 from mhbench.report.figures.theme import COLOURS, INK, WHISKERS, Theme
+from mhbench.report.outcome import Outcome
 from mhbench.report.variables import Variable, variables
 
 BARS, HISTOGRAMS = 20, 18

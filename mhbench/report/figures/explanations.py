@@ -5,12 +5,12 @@ from matplotlib.axes import Axes
 from scipy.stats import rankdata
 
 from mhbench.arrays import Floats
-from mhbench.report.analysis import Outcome
 from mhbench.report.explained import Explained
 from mhbench.report.figures.canvas import Canvas, Chart
 from mhbench.report.figures.lettering import fit
 from mhbench.report.figures.marks import space_ticks
 from mhbench.report.figures.theme import GREY, INK, Theme
+from mhbench.report.outcome import Outcome
 from mhbench.report.wording import Wording
 
 ROWS, PANELS = 15, 4

@@ -7,12 +7,12 @@ import numpy as np
 from mhbench.data.ahead import Forecast
 from mhbench.data.preparation import latest
 from mhbench.report import series
-from mhbench.report.analysis import Outcome
 from mhbench.report.figures.canvas import Canvas, Chart
 from mhbench.report.figures.marks import extremes
 from mhbench.report.figures.samples import LINE, panelled, x_ticks
 from mhbench.report.figures.series import axis_of, line
 from mhbench.report.figures.theme import COLOURS, INK, Theme
+from mhbench.report.outcome import Outcome
 from mhbench.report.typical import TypicalRun
 from mhbench.study.record import TEST
 

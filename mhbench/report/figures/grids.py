@@ -10,12 +10,12 @@ from matplotlib.lines import Line2D
 from matplotlib.ticker import EngFormatter, MaxNLocator
 
 from mhbench.arrays import Floats
-from mhbench.report.analysis import Outcome
 from mhbench.report.figures import marks
 from mhbench.report.figures.canvas import Canvas, Chart
 from mhbench.report.figures.search import above, quantity
 from mhbench.report.figures.sheets import ACROSS, Sheet
 from mhbench.report.figures.theme import GREY, INK, Style, Theme
+from mhbench.report.outcome import Outcome
 
 Panel = dict[Style, tuple[Floats, Floats]]
 """Each method's x and y."""

@@ -8,10 +8,10 @@ from matplotlib.dates import AutoDateLocator, ConciseDateFormatter
 from matplotlib.ticker import MaxNLocator
 
 from mhbench.arrays import Ints
-from mhbench.report.analysis import Outcome
 from mhbench.report.figures.canvas import Canvas, Chart
 from mhbench.report.figures.marks import extremes, thinned
 from mhbench.report.figures.theme import GREY, INK, Theme
+from mhbench.report.outcome import Outcome
 from mhbench.report.typical import Samples, TypicalRun
 from mhbench.study.record import TEST, TRAIN
 

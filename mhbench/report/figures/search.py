@@ -5,10 +5,10 @@ import seaborn as sns
 
 from mhbench.arrays import Floats
 from mhbench.models import selection
-from mhbench.report.analysis import Outcome
 from mhbench.report.figures.canvas import Canvas, Chart
 from mhbench.report.figures.marks import HUGE, finite, log_floor, logarithmic, space_ticks, thinned
 from mhbench.report.figures.theme import Theme
+from mhbench.report.outcome import Outcome
 from mhbench.report.tuned import criteria
 from mhbench.report.wording import Wording
 from mhbench.study.record import geometrically

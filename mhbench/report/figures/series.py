@@ -11,11 +11,11 @@ from mhbench.arrays import Floats, Ints
 from mhbench.data.history import History
 from mhbench.data.seasons import period_of
 from mhbench.report import series
-from mhbench.report.analysis import Outcome
 from mhbench.report.figures.canvas import Canvas, Chart
 from mhbench.report.figures.marks import extremes
 from mhbench.report.figures.samples import LINE, x_ticks
 from mhbench.report.figures.theme import COLOURS, GREY, INK, PALE, Theme
+from mhbench.report.outcome import Outcome
 from mhbench.report.typical import TypicalRun
 from mhbench.report.wording import Wording
 from mhbench.study.record import TEST

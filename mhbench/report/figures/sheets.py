@@ -6,7 +6,8 @@ from math import ceil
 
 import numpy as np
 
-from mhbench.report.analysis import Analysis, Outcome, by_dimension
+from mhbench.report.analysis import Analysis, by_dimension
+from mhbench.report.outcome import Outcome
 from mhbench.study.options import ReportOptions
 
 ACROSS, DOWN = 4, 5

@@ -7,12 +7,12 @@ from matplotlib.colors import to_rgba
 
 from mhbench.arrays import Floats
 from mhbench.report import names, skill
-from mhbench.report.analysis import Outcome
 from mhbench.report.comparison import Comparison, as_loss
 from mhbench.report.figures import marks
 from mhbench.report.figures.canvas import Canvas, Chart
 from mhbench.report.figures.lettering import fit, inches
 from mhbench.report.figures.theme import GOLDEN, GREY, INK, WHISKERS, Style, Theme
+from mhbench.report.outcome import Outcome
 
 
 def box(comparison: Comparison, theme: Theme) -> Chart | None:

@@ -7,12 +7,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from mhbench.report.analysis import Analysis, Outcome
+from mhbench.report.analysis import Analysis
 from mhbench.report.comparison import mean_ranks
 from mhbench.report.figures import marks
 from mhbench.report.figures.canvas import Canvas, Chart
 from mhbench.report.figures.lettering import fit
 from mhbench.report.figures.theme import Style, Theme
+from mhbench.report.outcome import Outcome
 from mhbench.report.tables.variants import swept_families
 from mhbench.report.wording import Wording
 from mhbench.words import has

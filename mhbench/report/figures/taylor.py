@@ -12,10 +12,10 @@ from matplotlib.transforms import Bbox
 from scipy.spatial.distance import pdist
 
 from mhbench.arrays import Floats
-from mhbench.report.analysis import Outcome
 from mhbench.report.figures.canvas import Canvas, Chart
 from mhbench.report.figures.marks import number
 from mhbench.report.figures.theme import CENTRED, GREY, INK, PALE, Style, Theme
+from mhbench.report.outcome import Outcome
 from mhbench.report.typical import Samples, TypicalRun
 
 CORRELATIONS = (0.2, 0.4, 0.6, 0.7, 0.8, 0.9, 0.95, 0.99)

@@ -5,8 +5,8 @@ from typing import Any
 from mhbench.data.catalogue import catalogue
 from mhbench.models import MODELS
 from mhbench.report import series
-from mhbench.report.analysis import Outcome
 from mhbench.report.methods_text import MOST_NAMED
+from mhbench.report.outcome import Outcome
 from mhbench.report.paper.draft import Draft
 from mhbench.report.tables.scores import shown_metrics
 from mhbench.study.results import MethodInfo

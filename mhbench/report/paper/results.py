@@ -4,8 +4,8 @@ from dataclasses import replace
 from itertools import takewhile
 
 from mhbench.report import series
-from mhbench.report.analysis import Outcome
 from mhbench.report.explained import Explained
+from mhbench.report.outcome import Outcome
 from mhbench.report.paper import functions
 from mhbench.report.paper.draft import Draft
 from mhbench.report.tables import footnotes

@@ -4,8 +4,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from mhbench.report import names, suite
-from mhbench.report.analysis import Analysis, Outcome, by_dimension
+from mhbench.report.analysis import Analysis, by_dimension
 from mhbench.report.comparison import Comparison, Ranking
+from mhbench.report.outcome import Outcome
 from mhbench.report.table import Table, stacked
 from mhbench.report.tables import (
     classes,

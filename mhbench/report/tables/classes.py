@@ -7,7 +7,7 @@ import numpy as np
 from mhbench import metrics
 from mhbench.arrays import Floats
 from mhbench.data.dataset import Dataset
-from mhbench.report.analysis import Outcome
+from mhbench.report.outcome import Outcome
 from mhbench.report.table import Cell, Number, Table
 from mhbench.report.typical import TypicalRun
 from mhbench.report.wording import Wording

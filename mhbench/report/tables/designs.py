@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from mhbench.arrays import Floats
-from mhbench.report.analysis import Outcome
+from mhbench.report.outcome import Outcome
 from mhbench.report.table import Cell, Number, Table, embolden
 from mhbench.report.wording import Wording, in_text
 

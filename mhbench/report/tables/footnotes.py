@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from mhbench.report.analysis import Outcome
 from mhbench.report.comparison import Comparison, Ranking, second_levels
+from mhbench.report.outcome import Outcome
 from mhbench.report.wording import Wording
 from mhbench.study.options import ReportOptions
 from mhbench.study.results import MethodInfo

@@ -6,7 +6,7 @@ import numpy as np
 
 from mhbench.data.screening import screen
 from mhbench.report import names, series
-from mhbench.report.analysis import Outcome
+from mhbench.report.outcome import Outcome
 from mhbench.report.table import Cell, Number, Table, embolden
 from mhbench.report.tables import footnotes
 from mhbench.report.wording import Wording

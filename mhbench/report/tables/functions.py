@@ -6,9 +6,10 @@ from itertools import compress
 
 import numpy as np
 
-from mhbench.report.analysis import Analysis, Outcome, by_dimension
+from mhbench.report.analysis import Analysis, by_dimension
 from mhbench.report.comparison import labels_of, mean_ranks
 from mhbench.report.names import inline
+from mhbench.report.outcome import Outcome
 from mhbench.report.table import Cell, Number, Table, embolden
 from mhbench.report.tables import designs, footnotes
 from mhbench.report.wording import Wording, in_text

@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 
 from mhbench.report import names, series
-from mhbench.report.analysis import Outcome
 from mhbench.report.explained import Explained
+from mhbench.report.outcome import Outcome
 from mhbench.report.table import Cell, Number, Table
 from mhbench.report.variables import variables
 from mhbench.report.wording import Wording

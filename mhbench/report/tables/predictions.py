@@ -7,7 +7,7 @@ import pandas as pd
 
 from mhbench.arrays import Floats
 from mhbench.report import exports
-from mhbench.report.analysis import Outcome
+from mhbench.report.outcome import Outcome
 from mhbench.report.table import Cell, Number, Table
 from mhbench.report.typical import TypicalRun, relative_error
 from mhbench.report.wording import Wording

@@ -9,8 +9,8 @@ import pandas as pd
 from mhbench import metrics
 from mhbench.arrays import Floats
 from mhbench.report import names
-from mhbench.report.analysis import Outcome
 from mhbench.report.comparison import Best, Comparison, as_loss
+from mhbench.report.outcome import Outcome
 from mhbench.report.table import Cell, Number, Table, embolden
 from mhbench.report.tables import footnotes, tests
 from mhbench.report.tables.setup import costs_of

@@ -8,7 +8,7 @@ import pandas as pd
 
 from mhbench.arrays import Floats
 from mhbench.models import REFERENCE
-from mhbench.report.analysis import Outcome
+from mhbench.report.outcome import Outcome
 from mhbench.report.table import Cell, Number, Table
 from mhbench.report.tables import footnotes
 from mhbench.report.wording import Wording, in_text

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import pandas as pd
 
 from mhbench.report import series
-from mhbench.report.analysis import Outcome
+from mhbench.report.outcome import Outcome
 from mhbench.report.table import Cell, Number, Table
 from mhbench.report.tuned import Parameter
 from mhbench.report.wording import Wording

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 
-from mhbench.report.analysis import Analysis, Outcome
+from mhbench.report.analysis import Analysis
 from mhbench.report.comparison import labels_of, mean_ranks, means_of
 from mhbench.report.names import inline, slugs
+from mhbench.report.outcome import Outcome
 from mhbench.report.suite import tally
 from mhbench.report.table import Cell, Number, Table, embolden
 from mhbench.report.tables import footnotes, tests

@@ -1,0 +1,58 @@
+"""The arrays that the compiled objective reads and writes."""
+
+from typing import NamedTuple
+
+from numba import njit
+
+from mhbench.arrays import Floats, Ints
+
+CHUNK = 192
+"""Rows of H that exist at a time: few enough to stay in cache, and whole tiles of registers."""
+
+# These allocate nothing, so counting references to their arrays would only cost time.
+compiled = njit(error_model="numpy", _nrt=False)
+
+
+class Rows(NamedTuple):
+    """Training rows as columns, sorted by block, each padded with zeros to whole registers."""
+
+    x: Floats
+    y: Floats
+    repeats: Floats
+    """The size of each row's group, then the sums of the group's targets; for leave-one-out."""
+    roots: Floats
+    """The root of a row's weight, which `y` holds already; 0 for padding."""
+    chunks: Ints
+    """First column, count of rows, and block."""
+    fitted: Floats
+    """(blocks, folds), 1 where the fold is fitted on the block. Spare lanes repeat a fold."""
+    scored: Floats
+    folds: int
+    nodes: int
+    activation: int
+    ridge: float
+    smallest_pivot: float
+    classifies: bool
+    leaves_one_out: bool
+
+
+class Work(NamedTuple):
+    """One thread's scratch space."""
+
+    weights: Floats
+    """A row per node: its weights, then its bias."""
+    h: Floats
+    """A chunk of [H Y], transposed."""
+    gram: Floats
+    """The blocks' lower triangles, one below the other."""
+    factor: Floats
+    """Cholesky factors, a register per cell, with reciprocals on the diagonal."""
+    basis: Floats
+    """Another such factor L. While its first cell is not 0, H stands for H L⁻ᵀ."""
+    beta: Floats
+    """For each target, the register to multiply each column of [H Y] by: β, and −1 for itself."""
+    v: Floats
+    """One lane of those, as a row."""
+    outputs: Floats
+    """A chunk's outputs, then its leverages."""
+    sums: Floats
