@@ -527,9 +527,10 @@ def test_workers_draw_the_same_files_and_never_receive_the_store(tmp_path):
     drawn = figures.draw(
         Analysis(replace(stored, record=Store(stored.record))), into(tmp_path / "many")
     )
-    # These need real models or a real series, and the tests of those draw them.
+    # These need real models, a real series or a suite, and the tests of those draw them.
     others = "series autocorrelation horizons changes trend vmd ceemdan selection band "
-    others += "beeswarm shap dependence partial"
+    others += "beeswarm shap dependence partial "
+    others += "behaviour diversity convergence-grid box-grid dimensions"
     assert {each.name for each in drawn} == set(figures.FIGURES) - set(others.split())
     figures.draw(analysis(problems[:1], swept, figures="scatter"), into(tmp_path / "one"))
     one, many = (tmp_path / each / "figures" / "slope_scatter.png" for each in ("one", "many"))

@@ -41,6 +41,6 @@ def test_it_is_told_before_the_runs_and_changes_no_number(here, monkeypatch, num
     assert numbers(
         mhbench.compare("data.csv", out="b", on_event=seen.append, **settings)
     ) == numbers(plain)
-    assert [type(event) for event in seen[1:3]] == [events.Estimated, events.Planned]
+    assert [type(event) for event in seen[1:4]] == [events.Begun, events.Estimated, events.Planned]
     with pytest.warns(UserWarning, match="This will take roughly"):
         mhbench.compare("data.csv", out="c", **settings)
