@@ -16,7 +16,7 @@ from typing import Any, Literal, TypeVar
 
 import numpy as np
 
-from mhbench.app import work
+from mhbench.app import home, work
 from mhbench.arrays import Floats
 from mhbench.errors import UserError
 from mhbench.study.record import Record, evenly
@@ -38,8 +38,8 @@ class Job:
     folder: Path
     settings: dict[str, Any]
     labels: dict[str, str] = field(default_factory=dict)
-    on_begin: Callable[[], None] = lambda: None
-    """Called once the folder holds this study."""
+    entries: dict[str, Any] = field(default_factory=dict)
+    """The form that it came from."""
     state: Literal["preparing", "running", "reporting", "done", "cancelled", "failed"] = "preparing"
     runs: int = 0
     kept: int = 0
@@ -83,7 +83,7 @@ class Job:
     def _hear(self, event: dict[str, Any]) -> None:
         match event:
             case {"kind": "Begun"}:
-                self.on_begin()
+                home.note_entries(self.folder, self.entries)
             case {"kind": "Planned", "runs": runs, "missing": missing}:
                 self.runs, self.kept, self._since = runs, runs - missing, time.monotonic()
                 self.state = "running"

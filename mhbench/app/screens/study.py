@@ -25,8 +25,7 @@ DOWNLOADS = {"word": "paper.docx", "excel": "tables.xlsx"}
 
 def launch(entered: Form, expected: Outlook) -> Path:
     folder = entered.folder()
-    note = partial(home.note_entries, folder, entered.entries)
-    jobs.start(jobs.Job("compare", folder, entered.settings(), expected.labels, note))
+    jobs.start(jobs.Job("compare", folder, entered.settings(), expected.labels, entered.entries))
     return folder
 
 
@@ -128,7 +127,8 @@ class Study:
 
     def _at_rest(self, job: jobs.Job | None) -> None:
         words, folder = self._words, self._folder
-        entries, files = home.entries_of(folder), f"../files/{quote(folder.name)}"
+        stored, files = home.entries_of(folder), f"../files/{quote(folder.name)}"
+        entries = job.entries if job else stored  # it may have stopped before it was stored
         entered = Form(entries | {"name": folder.name}) if entries else None
         has_report = home.is_finished(folder) and (not job or job.state == "done")
         with widgets.part(folder.name):
@@ -145,15 +145,15 @@ class Study:
                     _link(words("zip"), f"../zip/{quote(folder.name)}")
                 elif entered:
                     widgets.button(words("resume"), partial(self._resume, entered))
-                if entered or job:
-                    ui.link(words("change"), address("compare", folder.name if entered else ""))
+                if entered:
+                    ui.link(words("change"), address("compare", folder.name if stored else ""))
         if has_report:
             Keep(words, folder, entered)
             report = ui.element("iframe").classes("report")
             report.props.update(src=f"{files}/report.html", title=words("report_title"))
         with widgets.part(words("recipe")):
-            if entered or job:
-                Recipe(words).show(entered.settings() if entered else job.settings)  # type: ignore[union-attr]
+            if entered:
+                Recipe(words).show(entered.settings())
             else:
                 ui.label(words("made_elsewhere")).classes("soft")
                 ui.label(form.command("run", (folder / SETTINGS).as_posix())).classes("code")
