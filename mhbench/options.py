@@ -80,3 +80,7 @@ class Language(Options):
 
     lang: Literal["en", "zh"] = "en"
     """The language of tables, figures and sentences."""
+
+    @classmethod
+    def among(cls, settings: dict[str, Any]) -> str:
+        return Language.parse({"lang": settings.get("lang")}).lang

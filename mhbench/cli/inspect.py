@@ -21,8 +21,8 @@ def inspect(file: str, /, *, json: bool = False, **given: Any) -> None:
     from mhbench.data import inspection
     from mhbench.data.loading import read
 
-    lang = Language.parse({"lang": given.pop("lang", None)}).lang
-    reading = read(file, DataOptions.parse(given))
+    lang = Language.among(given)
+    reading = read(file, DataOptions.parse({k: v for k, v in given.items() if k != "lang"}))
     if json:
         print(dumps(inspection.summary(reading), indent=2))
         return

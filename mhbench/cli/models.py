@@ -44,7 +44,7 @@ def fit(
     from mhbench.models.saved import is_model
     from mhbench.report.fit_summary import claim_importance, write_importance
 
-    lang = _language(given)
+    lang = Language.among(given)
     path, inputs = Path(out).expanduser(), inputs_of(data, method, given)
     save = destination(out, overwrite, inputs)
     owned = claim_importance(path, is_model(path), overwrite, inputs)
@@ -78,7 +78,7 @@ def predict(
     from mhbench.report.formats.excel import frame_to_xlsx
     from mhbench.report.formats.text import frame_to_csv
 
-    out, lang = out.expanduser(), _language(given)
+    out, lang = out.expanduser(), Language.among(given)
     writer = {".csv": frame_to_csv, ".xlsx": frame_to_xlsx}.get(out.suffix.lower())
     if not writer:
         raise UserError(f"--out must end in .csv or .xlsx, and {out.name} does not.")
@@ -98,10 +98,6 @@ def predict(
     console.out.print(say("commands.wrote", lang, count=len(frame), out=out))
     if forecast:
         console.out.print(say("commands.drew", lang, file=out.with_name(f"{figure}.png")))
-
-
-def _language(given: dict[str, Any]) -> str:
-    return Language.parse({"lang": given.get("lang")}).lang
 
 
 def export(model: Path, /, *, out: Path, overwrite: Overwrite = False) -> None:

@@ -73,5 +73,4 @@ def _identifies(reader: Reader, name: str) -> bool:
     is_named = (is_identifier(name) or _SUBJECT.fullmatch(name)) and not _ORDINAL.search(name)
     if not is_named or reader.kind(name) == "date":
         return False
-    is_whole = not (reader.table.columns[name].rough_numbers() % 1 > 0).any()
-    return is_whole or name.lower().endswith(("id", "号"))  # 3.1 is a measure in "Nusselt No."
+    return name.lower().endswith(("id", "号")) or not reader.table.columns[name].has_fractions()

@@ -43,7 +43,7 @@ def choose_targets(reader: Reader, options: DataOptions) -> list[str]:
         if not share and not is_remark:
             raise UserError(f"its last column, '{name}', is empty. Name the target with --target.")
         is_id = is_identifier(name) and cells.count_distinct() > 0.9 * len(table)
-        is_id = is_id and not (cells.rough_numbers() % 1 > 0).any()  # as a "Nusselt No." has
+        is_id = is_id and not cells.has_fractions()
         if not (kind == "date" or is_remark or is_id) and share >= (0.5 if kind == "text" else 0.1):
             _check_default_target(table, name, options)
             if passed:

@@ -19,7 +19,7 @@ from mhbench.models.space import Real, Space
 from mhbench.models.standardized import Standardized, unstandardized
 from mhbench.models.training import Training
 from mhbench.models.tunable import TunableModel
-from mhbench.task import Objective, Task
+from mhbench.task import Objective
 from mhbench.words import in_both
 
 DECAYS = (0.001, 0.01, 0.1, 1.0, 10.0)
@@ -67,9 +67,6 @@ class BP(HiddenLayer, TunableModel):
             return training.fitness([y.restore(outputs)], rows)
 
         return lambda population: [fitness(vector) for vector in population]
-
-    def default(self, training: Training, task: Task) -> Floats:
-        return task.sample(1)[0]
 
     def fit_with(self, training: Training, weights: Floats) -> Fit:
         x, y = Standardized.of(training.x), Standardized.of(training.y)

@@ -19,7 +19,7 @@ from mhbench.models.elm.network import ACTIVATIONS, Network
 from mhbench.models.space import Real, Space
 from mhbench.models.training import Training
 from mhbench.models.tunable import TunableModel
-from mhbench.task import Objective, Task
+from mhbench.task import Objective
 from mhbench.words import in_both
 
 NODES = 30
@@ -104,9 +104,6 @@ class DeepELM(HiddenLayer, TunableModel):
             return training.fitness(outputs, [rows for _, rows in folds])
 
         return lambda population: [fitness(vector) for vector in population]
-
-    def default(self, training: Training, task: Task) -> Floats:
-        return task.sample(1)[0]
 
     def fit_with(self, training: Training, weights: Floats) -> Fit:
         (first, *later), h = self._encoded(training.x, weights)

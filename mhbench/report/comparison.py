@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations
 from math import comb
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple, TypeVar
 
 import numpy as np
 import pandas as pd
@@ -22,6 +22,7 @@ from mhbench.study.options import ReportOptions
 from mhbench.words import say
 
 Best = Literal["lowest", "highest", "zero"]
+Compared = TypeVar("Compared", bound="Comparison")
 UNBOUNDED = 1e305
 
 
@@ -225,6 +226,25 @@ def mean_ranks(comparisons: Sequence[Comparison], names: Sequence[str]) -> pd.Se
     """Of these methods among themselves."""
     means = means_of(comparisons, names)
     return pd.DataFrame(ranks.ranks(means.to_numpy(float)), columns=list(names)).mean()
+
+
+class Tally(NamedTuple):
+    wins: int
+    ties: int
+    losses: int
+
+
+def tally(comparisons: Sequence[Comparison], one: str, other: str) -> Tally:
+    """The first method's verdicts, where runs are enough. A sign that can be double must be."""
+    tests = [c.compare(one, other) for c in comparisons if {one, other} <= c.labels.keys()]
+    signs = [int(test.level / (2 if test.expected else 1)) for test in tests if not test.too_few]
+    return Tally(*map(signs.count, (1, 0, -1)))
+
+
+def countable(comparisons: Sequence[Compared]) -> tuple[list[Compared], str]:
+    """Those to tally, and the ending of the keys of the words for it: double signs come first."""
+    doubled = [each for each in comparisons if each.second_level]
+    return (doubled, "_surely") if doubled else (list(comparisons), "")
 
 
 def labels_of(comparisons: Sequence[Comparison]) -> dict[str, str]:

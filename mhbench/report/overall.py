@@ -5,9 +5,8 @@ from collections.abc import Iterator
 
 from mhbench.report import suite
 from mhbench.report.analysis import Analysis
-from mhbench.report.comparison import Ranking
+from mhbench.report.comparison import Ranking, Tally, countable, tally
 from mhbench.report.findings import spans_of, winner
-from mhbench.report.outcome import Outcome
 from mhbench.report.tables import footnotes
 from mhbench.report.wording import Wording, in_text, numeral
 from mhbench.stats.verdicts import TIE, TOO_FEW
@@ -97,28 +96,19 @@ def _across(ranking: Ranking, one: str, others: list[str], words: Wording) -> It
             yield words("allowed_across", spans=spans, level=level)
 
 
-def _wins(outcomes: list[Outcome], one: str, other: str) -> list[int]:
-    """1, 0 or −1 for each problem with enough runs. Where a sign can be double, it must be."""
-    both = [outcome for outcome in outcomes if {one, other} <= outcome.labels.keys()]
-    found = [outcome.compare(one, other) for outcome in both]
-    return [int(test.level / (2 if test.expected else 1)) for test in found if not test.too_few]
-
-
-def _counted(analysis: Analysis) -> tuple[list[Outcome], str]:
-    """The problems to count verdicts on, and the ending of the names of those sentences."""
-    doubled = [outcome for outcome in analysis.ranked if outcome.second_level]
-    return (doubled, "_surely") if doubled else (analysis.ranked, "")
-
-
 def _random_across(analysis: Analysis, words: Wording) -> str:
     """On how many problems each search does better than random draws."""
-    outcomes, ending = _counted(analysis)
-    wins: dict[str, list[int]] = defaultdict(list)
+    outcomes, ending = countable(analysis.ranked)
+    tallies: dict[str, list[Tally]] = defaultdict(list)
     for outcome in outcomes:
         for method in outcome.having("search"):
             if base := outcome.baseline(method, "random"):
-                wins[method.label] += _wins([outcome], method.name, base.name)
-    counts = [words("count", method=m, wins=w.count(1), of=len(w)) for m, w in wins.items() if w]
+                tallies[method.label].append(tally([outcome], method.name, base.name))
+    counts = [
+        words("count", method=label, wins=sum(each.wins for each in found), of=tested)
+        for label, found in tallies.items()
+        if (tested := sum(map(sum, found)))
+    ]
     if len(outcomes) < 2 or not counts:
         return ""
     return words(f"random_across{ending}", counts=counts, problems=words.tables(analysis.noun))
@@ -126,14 +116,13 @@ def _random_across(analysis: Analysis, words: Wording) -> str:
 
 def _ablations_across(analysis: Analysis, words: Wording) -> Iterator[str]:
     """On how many problems an improved method does better than each variant, and worse."""
-    outcomes, ending = _counted(analysis)
+    outcomes, ending = countable(analysis.ranked)
     for full in analysis.results.methods if len(outcomes) > 1 else ():
         said = []
         for name in full.ablations:
-            if wins := _wins(outcomes, full.name, name):
-                counts = {"wins": wins.count(1), "losses": wins.count(-1), "of": len(wins)}
-                other = analysis.labels[name]
-                said.append(words(f"tally{ending}", one=full.label, other=other, **counts))
+            if any(found := tally(outcomes, full.name, name)):
+                pair = {"one": full.label, "other": analysis.labels[name]}
+                said.append(words(f"tally{ending}", of=sum(found), **pair, **found._asdict()))
         if said:
             yield words.join([words("ask_ablation", method=full.label), *said])
 

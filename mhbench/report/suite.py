@@ -3,17 +3,9 @@
 from collections.abc import Iterator, Sequence
 
 from mhbench.report.analysis import Analysis, by_dimension
-from mhbench.report.comparison import problems_of
+from mhbench.report.comparison import problems_of, tally
 from mhbench.report.outcome import Outcome
 from mhbench.report.wording import Wording
-
-
-def tally(outcomes: Sequence[Outcome], one: str, other: str) -> dict[str, int]:
-    """How often the first method is better, is not told apart, and is worse."""
-    both = [each for each in outcomes if {one, other} <= each.labels.keys()]
-    levels = [test.level for each in both if not (test := each.compare(one, other)).too_few]
-    wins, ties = sum(level > 0 for level in levels), levels.count(0)
-    return {"wins": wins, "ties": ties, "losses": len(levels) - wins - ties}
 
 
 def tallies(analysis: Analysis, words: Wording) -> Iterator[str]:
@@ -23,7 +15,7 @@ def tallies(analysis: Analysis, words: Wording) -> Iterator[str]:
         if analysis.noun == "functions" and len(outcomes) > 1:
             rivals = [name for name in labels if name != reference and name not in variants]
             found = {labels[name]: tally(outcomes, reference, name) for name in rivals}
-            said = [words("against", other=k, **n) for k, n in found.items() if any(n.values())]
+            said = [words("against", other=k, **n._asdict()) for k, n in found.items() if any(n)]
             if said:
                 problems = problems_of("functions", dim, words.lang)
                 counts = words("semicolon").join(said)

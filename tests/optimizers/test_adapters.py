@@ -89,6 +89,12 @@ def test_the_algorithms_with_their_own_start_say_so(library):
         assert kind(name).uses_sample == (task.population_size > 0), name
 
 
+def test_niapys_random_search_is_refused_instead_of_hanging():
+    pytest.importorskip("niapy")
+    with pytest.raises(UserError, match="RandomSearch"):
+        niapy.NiaPy.create("RandomSearch", {})
+
+
 def test_niapy_does_not_swallow_errors_in_a_worker(trace):
     optimizer = made("niapy:BatAlgorithm")
     with ThreadPoolExecutor(1) as worker:

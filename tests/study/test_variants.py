@@ -125,6 +125,18 @@ def test_tables_of_variants_agree_with_the_runs_and_the_study_file_repeats_them(
     assert (totals.follows, totals.fades) == ("no", "yes")
 
 
+def test_on_datasets_the_table_of_variants_counts_double_signs_as_the_sentence_does():
+    small = {"runs": 12, "budget": 300, "hidden": 5, "figures": "none", "explain": "none"}
+    mhbench.compare("yacht", "concrete", methods="my.py:My", ablate=True, out="out", **small)
+    totals = pd.read_csv("out/tables/variants-my-py-My.csv", index_col=0).iloc[1:]
+    signs = pd.read_csv("out/tables/ablation-my-py-My.csv").dropna(subset="Verdict")
+    assert signs.Verdict.eq("−").any()
+    for variant, row in totals.iterrows():
+        wins = signs.query("Variant == @variant").Verdict.eq("−−").sum()
+        assert row["Full method better (++)"] == wins
+        assert f"better than {variant} on {wins} of 2" in Path("out/report.html").read_text("utf-8")
+
+
 def test_each_dimension_has_its_budget_and_its_own_ranking():
     settings = SMALL | {"dim": "2,20", "budget": "50D", "figures": "dimensions"}
     runs = mhbench.compare("f1", "f9", "f16", methods="de,random", **settings)

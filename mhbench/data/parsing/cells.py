@@ -83,6 +83,10 @@ class Cells:
         """The numbers, for judging a column before its decimal mark is settled."""
         return self.read(NUMBER, lambda word: spelling.number(word.replace(",", "."), "point"))
 
+    def has_fractions(self) -> bool:
+        """As a measure such as "Nusselt No." has, and an identifier has not."""
+        return bool((self.rough_numbers() % 1 > 0).any())
+
     def as_written(self) -> pd.Series:
         """The cells for writing out again: a code such as 007 or a per cent stays text."""
         is_text = self.count(TEXT) > self.count(NUMBER)

@@ -56,7 +56,7 @@ class Decomposition(ABC):
     @property
     def usual_count(self) -> int:
         """Of its components, before any data is seen."""
-        return 7 if getattr(self, "modes", None) == "auto" else len(self.components)
+        return len(self.components)
 
     @property
     def chosen(self) -> dict[str, Any]:
@@ -111,6 +111,10 @@ class IntoModes(Decomposition):
     @property
     def length(self) -> int:
         return self.window
+
+    @property
+    def usual_count(self) -> int:
+        return 7 if self.modes == "auto" else len(self.components)
 
     def split(self, window: Floats) -> Floats:
         parts = np.zeros((len(self.components), len(window)))

@@ -47,6 +47,10 @@ class HiddenLayer(Model):
         guarded = replace(training.preparation, margin=inf if margin == "none" else margin)
         return replace(training, preparation=guarded)
 
+    def default(self, training: Training, task: Task) -> Floats:
+        """Untuned, its weights are random: at the box's centre all nodes would be alike."""
+        return task.sample(1)[0]
+
     def given_nodes(self, rows: int) -> int | None:
         """None for `auto`, which each model settles in its own way."""
         if self.hidden == "sqrt":
@@ -112,9 +116,6 @@ class ELM(HiddenLayer, TunableModel):
             return np.ravel(objective((vector * kept)[np.newaxis]))[0]
 
         return fitness
-
-    def default(self, training: Training, task: Task) -> Floats:
-        return task.sample(1)[0]
 
     def fit_with(self, training: Training, weights: Floats) -> Fit:
         fitted = network.refit(weights, training, self.activation, float(self.ridge))

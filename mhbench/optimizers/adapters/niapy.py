@@ -11,7 +11,7 @@ from mhbench.optimizers.adapters.adapter import EpochAdapter, evaluate
 from mhbench.optimizers.operators import seed_from
 from mhbench.task import Task
 
-COUNT_EPOCHS = {"ca", "fss", "hho", "hs", "kh", "mbo", "mfo", "pso", "rs"}
+COUNT_EPOCHS = {"ca", "fss", "hho", "hs", "kh", "mbo", "mfo", "pso"}
 """NiaPy's modules with a schedule in epochs. A limit on epochs would cut the others short."""
 
 
@@ -34,7 +34,7 @@ class NiaPy(EpochAdapter):
     )
     own_starts = (
         *("CamelAlgorithm", "ClonalSelectionAlgorithm", "FishSchoolSearch", "HillClimbAlgorithm"),
-        *("EvolutionStrategy1p1", "EvolutionStrategyMp1", "NelderMeadMethod", "RandomSearch"),
+        *("EvolutionStrategy1p1", "EvolutionStrategyMp1", "NelderMeadMethod"),
         "SimulatedAnnealing",
     )
 
@@ -47,7 +47,8 @@ class NiaPy(EpochAdapter):
             name: kind
             for family in (basic, modified, other)
             for name, kind in inspect.getmembers(family, inspect.isclass)
-            if issubclass(kind, Algorithm)
+            # Its random search compares every pair of its points before it starts, for hours.
+            if issubclass(kind, Algorithm) and name != "RandomSearch"
         }
 
     def run(self, task: Task) -> None:

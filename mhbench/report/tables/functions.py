@@ -7,11 +7,11 @@ from itertools import compress
 import numpy as np
 
 from mhbench.report.analysis import Analysis, by_dimension
-from mhbench.report.comparison import labels_of, mean_ranks
+from mhbench.report.comparison import labels_of
 from mhbench.report.names import inline
 from mhbench.report.outcome import Outcome
 from mhbench.report.table import Cell, Number, Table, embolden
-from mhbench.report.tables import designs, footnotes
+from mhbench.report.tables import designs, footnotes, tests
 from mhbench.report.wording import Wording, in_text
 from mhbench.study.results import ProblemInfo
 
@@ -108,14 +108,10 @@ def groups(outcomes: Sequence[Outcome], words: Wording) -> Iterator[Table]:
         for group in dict.fromkeys(filter(None, (each.problem.about.group for each in alike))):
             members = [each for each in alike if each.problem.about.group == group]
             title = own(group) + f" (D={dim})" * bool(dim)
-            rows.append([title, len(members), *_ranks(members, labels)])
+            rows.append([title, len(members), *tests.rank_cells(members, labels)])
     if len(labels) > 1 and len({each.problem.about.group for each in outcomes} - {""}) > 1:
         header = [*own.each("type", "count"), *labels.values()]
         yield Table("types", own("types"), header, rows, own("ranks_note"))
-
-
-def _ranks(outcomes: Sequence[Outcome], labels: dict[str, str]) -> list[Number]:
-    return embolden([Number(r, digits=3) for r in mean_ranks(outcomes, list(labels))], "lowest")
 
 
 def dimensions(analysis: Analysis, words: Wording) -> Iterator[Table]:
@@ -127,14 +123,9 @@ def dimensions(analysis: Analysis, words: Wording) -> Iterator[Table]:
     families = list(dict.fromkeys(each.problem.about.family for each in varied))
     rows: list[list[Cell]] = []
     for outcome in sorted(varied, key=lambda each: families.index(each.problem.about.family)):
-        means = [Number.mean(outcome.matrix[name].dropna().to_numpy()) for name in outcome.labels]
-        cells = {
-            name: replace(mean, mark=outcome.verdict(name))
-            for name, mean in zip(outcome.labels, embolden(means, outcome.best), strict=True)
-        }
-        rows.append([outcome.title, *(cells.get(name, "") for name in labels)])
+        rows.append([outcome.title, *tests.mean_cells(outcome, labels)])
     for dim, alike in by_dimension(varied).items() if len(families) > 1 < len(labels) else ():
-        rows.append([f"{words('mean_rank')} (D={dim})", *_ranks(alike, labels)])
+        rows.append([f"{words('mean_rank')} (D={dim})", *tests.rank_cells(alike, labels)])
     title = own("dimensions", metrics=list(dict.fromkeys(inline(each.label) for each in varied)))
     header = [words("one_of_functions"), *labels.values()]
     note = footnotes.verdicts(varied, words)

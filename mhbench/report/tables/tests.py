@@ -1,12 +1,19 @@
 """The statistical tests, within a problem and across problems."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from itertools import combinations
 
 import numpy as np
 
-from mhbench.report.comparison import Comparison, Ranking, labels_of, problems_of, second_levels
+from mhbench.report.comparison import (
+    Comparison,
+    Ranking,
+    labels_of,
+    mean_ranks,
+    problems_of,
+    second_levels,
+)
 from mhbench.report.names import inline
 from mhbench.report.table import Cell, Number, Table, embolden
 from mhbench.report.tables import footnotes
@@ -30,6 +37,21 @@ def p_value(p: float, mark: str = "") -> Number:
 
 def rank(place: float) -> Cell:
     return int(place) if place == int(place) else Number(place, digits=len(f"{place:g}") - 1)
+
+
+def mean_cells(comparison: Comparison, names: Iterable[str], signed: bool = True) -> list[Cell]:
+    """Each method's mean, with the best in bold and its sign against the reference."""
+    means = [Number.mean(runs.dropna().to_numpy()) for _, runs in comparison.matrix.items()]
+    cells = {
+        name: replace(mean, mark=comparison.verdict(name) if signed else "")
+        for name, mean in zip(comparison.labels, embolden(means, comparison.best), strict=True)
+    }
+    return [cells.get(name, "") for name in names]
+
+
+def rank_cells(comparisons: Sequence[Comparison], names: Iterable[str]) -> list[Number]:
+    """These methods' mean ranks among themselves."""
+    return embolden([Number(r, digits=3) for r in mean_ranks(comparisons, list(names))], "lowest")
 
 
 def wilcoxon(comparison: Comparison, words: Wording) -> Table:
@@ -147,17 +169,10 @@ def overview(
     metrics = list(dict.fromkeys(inline(comparison.label) for comparison in comparisons))
     rows: list[list[Cell]] = []
     for comparison in comparisons:
-        means = [
-            Number.mean(comparison.matrix[name].dropna().to_numpy()) for name in comparison.labels
-        ]
-        cells = {
-            name: replace(mean, mark=comparison.verdict(name) if comparison in tested else "")
-            for name, mean in zip(comparison.labels, embolden(means, comparison.best), strict=True)
-        }
         title = (
             comparison.title if len(metrics) == 1 else f"{comparison.title} ({comparison.label})"
         )
-        rows.append([title, *(cells.get(name, "") for name in labels)])
+        rows.append([title, *mean_cells(comparison, labels, signed=comparison in tested)])
     usual = ("+", TIE, "−", *(("++", "−−") if second_levels(tested) else ()))
     for sign, key in TOTALS.items() if tested else ():
         counts = [sum(c.verdict(n) == sign for c in tested if n in c.labels) for n in labels]

@@ -3,10 +3,9 @@
 from collections.abc import Iterator, Sequence
 
 from mhbench.report.analysis import Analysis
-from mhbench.report.comparison import labels_of, mean_ranks, means_of
+from mhbench.report.comparison import countable, labels_of, means_of, tally
 from mhbench.report.names import inline, slugs
 from mhbench.report.outcome import Outcome
-from mhbench.report.suite import tally
 from mhbench.report.table import Cell, Number, Table, embolden
 from mhbench.report.tables import footnotes, tests
 from mhbench.report.tables.setup import assignments
@@ -46,14 +45,13 @@ def sensitivity(analysis: Analysis, words: Wording) -> Iterator[Table]:
         for each in outcomes:
             means = [Number.mean(each.matrix[name].dropna().to_numpy()) for name in settings]
             rows.append([each.title, *embolden(means, each.best)])
-        places = [Number(rank, digits=3) for rank in mean_ranks(outcomes, settings)]
         p = friedman(ranks(means_of(outcomes, settings).to_numpy(float))).p
         metrics = list(dict.fromkeys(inline(outcome.label) for outcome in outcomes))
         yield Table(
             f"sensitivity-{slug}",
             words("sensitivity", method=family, metrics=metrics),
             [words(f"one_of_{analysis.noun}"), *(assignments(m.swept, words) for m in methods)],
-            [*rows, [words("mean_rank"), *embolden(places, "lowest")]],
+            [*rows, [words("mean_rank"), *tests.rank_cells(outcomes, settings)]],
             words("sensitivity_note", p=in_text(numeral(p, 3))),
         )
 
@@ -84,22 +82,23 @@ def ablation_totals(
     (lacking, parts), labels = _parts(full), labels_of(outcomes)
     if len(means_of(outcomes, list(lacking))) < 2:
         return
-    places = embolden([Number(r, digits=3) for r in mean_ranks(outcomes, list(lacking))], "lowest")
+    places, (counted, ending) = tests.rank_cells(outcomes, lacking), countable(outcomes)
     rows: list[list[Cell]] = []
     for (name, lacked), place in zip(lacking.items(), places, strict=True):
         counts: list[Cell] = [""] * 4
         if name != full.name:
-            found = list(tally(outcomes, full.name, name).values())
-            counts = [*found, len(means_of(outcomes, [full.name, name])) - sum(found)]
+            found = tally(counted, full.name, name)
+            counts = [*found, len(means_of(counted, [full.name, name])) - sum(found)]
         has = [words("no" if part in lacked else "yes") for part in parts]
         rows.append([labels[name], *has, place, *counts])
-    totals = words.each("mean_rank", "full_better", "full_level", "full_worse", "too_few")
+    verdicts = (f"full_{key}{ending}" for key in ("better", "level", "worse"))
+    totals = words.each("mean_rank", *verdicts, "too_few")
     table = Table(
         f"variants-{slug}",
         words("variants", method=full.label),
         [words("variant"), *map(words.term, parts), *totals],
         rows,
-        words.join([words("variants_note"), words("ablation_note")]),
+        words.join([words(f"variants_note{ending}"), words("ablation_note")]),
     )
     yield table if any(row[-1] for row in rows) else table.take(range(len(table.header) - 1))
 
