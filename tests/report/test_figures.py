@@ -32,7 +32,7 @@ from mhbench.errors import UserError
 from mhbench.report import figures
 from mhbench.report.analysis import Analysis
 from mhbench.report.comparison import Comparison, ranking_of
-from mhbench.report.figures import canvas, lettering, marks, search, taylor
+from mhbench.report.figures import canvas, lettering, marks, samples, search, taylor
 from mhbench.report.figures.theme import Style
 from mhbench.report.output import Folder
 from mhbench.report.typical import TypicalRun
@@ -535,6 +535,17 @@ def test_workers_draw_the_same_files_and_never_receive_the_store(tmp_path):
     figures.draw(analysis(problems[:1], swept, figures="scatter"), into(tmp_path / "one"))
     one, many = (tmp_path / each / "figures" / "slope_scatter.png" for each in ("one", "many"))
     assert one.read_bytes() == many.read_bytes()
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("days", [0.05, 1.5, 12, 50, 200, 400, 570, 700, 3000])
+def test_a_narrow_panel_has_room_for_its_dates(days):
+    ax, start = Figure().subplots(), np.datetime64("2011-06-01T00:00")
+    ax.plot([start, start + np.timedelta64(int(days * 1440), "m")], [0, 1])
+    samples.x_ticks(ax, "date", 0.5)
+    ticks, (low, high) = ax.get_xticks(), ax.get_xlim()
+    assert any((low <= ticks) & (ticks <= high))
+    assert np.all(np.diff(ticks) > (high - low) / 3)
 
 
 def test_the_check_of_legibility_sees_overlap_and_clipping():

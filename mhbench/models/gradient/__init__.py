@@ -27,7 +27,6 @@ class GradientELM(HiddenLayer):
     """An average of networks whose input weights are trained by gradients."""
 
     name = "gradient"
-    label = "Gradient ELM (average)"
     role = "gradient"
     citations = (
         "Golub, G. H. and Pereyra, V. (1973). The differentiation of pseudo-inverses and nonlinear "
@@ -40,6 +39,10 @@ class GradientELM(HiddenLayer):
     steps: Annotated[int, Ge(1)] = 80
     """Evaluations of the gradient at each strength of the penalty."""
     solver: Solver = "L-BFGS-B"
+
+    @property
+    def label(self) -> str:  # type: ignore[override]
+        return "Gradient ELM" + " (average)" * (self.networks > 1)
 
     def check(self, data: Dataset, splitter: Splitter) -> None:
         if self.activation == "hardlim":

@@ -4,7 +4,15 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.dates import AutoDateLocator, ConciseDateFormatter
+from matplotlib.dates import (
+    DAILY,
+    HOURLY,
+    MINUTELY,
+    MONTHLY,
+    SECONDLY,
+    AutoDateLocator,
+    ConciseDateFormatter,
+)
 from matplotlib.ticker import MaxNLocator
 
 from mhbench.arrays import Ints
@@ -24,6 +32,8 @@ PANELS = 12
 """The most that fit a printed page."""
 LINE = 1500
 """More points than this add nothing to a printed line."""
+LONG_STEPS = {MONTHLY: [9, 12], DAILY: [31], HOURLY: [24], MINUTELY: [60], SECONDLY: [60]}
+"""Between ticks. With matplotlib's own steps, a narrow panel's dates can run into each other."""
 
 
 def panelled(run: TypicalRun, theme: Theme, most: int = PANELS) -> tuple[list[str], str]:
@@ -169,8 +179,10 @@ def x_ticks(ax: Axes, axis: str, columns: float) -> None:
     if axis != "date":
         ax.xaxis.set_major_locator(MaxNLocator(most - 1, steps=[1, 2, 5, 10], integer=True))
         return
+    locator = AutoDateLocator(minticks=2, maxticks=most - (columns < 1), interval_multiples=False)
+    for unit, longer in LONG_STEPS.items():
+        locator.intervald[unit] = [*locator.intervald[unit], *longer]
     # Digits only: the names of months would follow the machine's language, not the report's.
-    locator = AutoDateLocator(minticks=2, maxticks=most, interval_multiples=False)
     formats = ["%Y", "%Y-%m", "%m-%d", "%H:%M", "%H:%M", "%H:%M:%S"]
     zeros = ["%Y", "%Y-%m", "%m-%d", "%m-%d", "%H:%M", "%H:%M:%S"]
     offsets = ["", "", "%Y", "%Y-%m-%d", "%Y-%m-%d", "%Y-%m-%d"]

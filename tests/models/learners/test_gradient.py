@@ -11,6 +11,8 @@ from mhbench.models.gradient import GradientELM
 from mhbench.models.gradient.ensemble import pick
 from mhbench.models.gradient.first_solver import descend
 from mhbench.models.gradient.projection import CORNER, Penalty, Projection
+from mhbench.optimizers import parameters
+from mhbench.report.wording import Wording
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -102,3 +104,12 @@ def test_noise_and_planes_are_not_overfitted(slope, training_of):
     y = slope * x @ np.arange(8) + rng.normal(size=1200)
     training, test = training_of(x[:200], y[:200]), (x[200:], y[200:])
     assert rmse(GradientELM(), training, *test) < 1.04 * rmse(Linear(), training, *test)
+
+
+def test_only_several_networks_are_called_an_average():
+    labels = [parameters.label(GradientELM(networks=count)) for count in (1, 12)]
+    assert labels == ["Gradient ELM", "Gradient ELM (average)"]
+    assert [Wording("glossary", "zh").label(each) for each in labels] == [
+        "梯度ELM",
+        "梯度ELM（集成）",
+    ]
