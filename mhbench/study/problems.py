@@ -102,7 +102,7 @@ class FunctionProblem:
         return replace(result, x=x, fitness=float(descent[1, -1]), descent=descent)
 
     def effort(self, method: Method) -> float:
-        return method.limits["budget"] * (5 + self.function.dim / 4)
+        return method.limits["budget"] * (30 + self.function.dim)
 
     def fits(self, method: Method) -> int:
         return 1
