@@ -11,17 +11,12 @@ import numpy as np
 import pandas as pd
 
 from mhbench.report.analysis import Analysis
-from mhbench.report.comparison import ranking_of
+from mhbench.report.comparison import means_of, ranking_of
 from mhbench.report.outcome import Outcome
 from mhbench.stats.ranks import friedman
 from mhbench.study import store
 
 SEARCHES = ["woa", "ssa", "pso", "ga", "lshade", "cmaes"]
-
-
-def means(outcomes: list[Outcome]) -> pd.DataFrame:
-    """Mean test RMSE, with a row for each dataset."""
-    return pd.DataFrame({each.title: each.matrix.mean() for each in outcomes}).T
 
 
 def ratios(outcomes: list[Outcome], pairs: list[tuple[str, str]]) -> pd.DataFrame:
@@ -37,7 +32,7 @@ def ratios(outcomes: list[Outcome], pairs: list[tuple[str, str]]) -> pd.DataFram
 def duel(outcomes: list[Outcome], one: str, other: str) -> dict[str, object]:
     """Two methods over all the datasets, and with each dataset left out in turn."""
     tests = [each.compare(one, other) for each in outcomes]
-    signs, errors = Counter(test.verdict for test in tests), means(outcomes)
+    signs, errors = Counter(test.verdict for test in tests), means_of(outcomes, [one, other])
     ratio = errors[one] / errors[other]
     uncorrected = [np.sign(t.expected.gain) for t in tests if max(t.p, t.expected.p) < 0.05]
     subsets = [[each for each in outcomes if each is not out] for out in outcomes]
@@ -60,7 +55,7 @@ def duels(outcomes: list[Outcome], pairs: list[tuple[str, str]]) -> pd.DataFrame
 
 def order(outcomes: list[Outcome], names: list[str]) -> pd.DataFrame:
     """Mean ranks among these methods, and how often each leads when a dataset is left out."""
-    ranks = means(outcomes)[names].rank(axis=1)
+    ranks = means_of(outcomes, names).rank(axis=1)
     subsets = pd.DataFrame({out: ranks.drop(out).mean() for out in ranks.index}).T
     leads = subsets.eq(subsets.min(axis=1), axis=0).sum()
     p = friedman(ranks.to_numpy()).p
@@ -83,7 +78,7 @@ def pace(outcomes: list[Outcome]) -> pd.DataFrame:
 
 
 def optimizers(outcomes: list[Outcome]) -> list[pd.DataFrame]:
-    errors, to_random = means(outcomes)[SEARCHES], [(name, "random") for name in SEARCHES]
+    errors, to_random = means_of(outcomes, SEARCHES), [(name, "random") for name in SEARCHES]
     spread = (errors.max(axis=1) / errors.min(axis=1)).round(3)
     pairs = to_random + [(name, "elm") for name in (*SEARCHES, "random")]
     pairs += [("gradient", name) for name in ("woa", "pso", "boosting")]
