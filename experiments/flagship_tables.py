@@ -10,9 +10,9 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from mhbench.report.analysis import Analysis
-from mhbench.report.comparison import means_of, ranking_of
-from mhbench.report.outcome import Outcome
+from mhbench.report.analysis.outcome import Outcome
+from mhbench.report.analysis.ranking import Scope, means_of, ranking_of
+from mhbench.report.kinds import kind_of
 from mhbench.stats.ranks import friedman
 from mhbench.study import store
 
@@ -37,14 +37,16 @@ def duel(outcomes: list[Outcome], one: str, other: str) -> dict[str, object]:
     uncorrected = [np.sign(t.expected.gain) for t in tests if max(t.p, t.expected.p) < 0.05]
     subsets = [[each for each in outcomes if each is not out] for out in outcomes]
     medians = [ratio.drop(out.title).median() for out in outcomes]
-    verdicts = [ranking_of("datasets", subset, other).verdict(one, other) for subset in subsets]
+    verdicts = [
+        ranking_of(Scope("datasets"), subset, other).verdict(one, other) for subset in subsets
+    ]
     return {
         "++ / −−": f"{signs['++']} / {signs['−−']}",
         "without Holm": f"{uncorrected.count(1)} / {uncorrected.count(-1)}",
         "median": f"{ratio.median():.3f}",
         "range": f"{ratio.min():.2f} to {ratio.max():.2f}",
         "median, one left out": f"{min(medians):.3f} to {max(medians):.3f}",
-        "across datasets": ranking_of("datasets", outcomes, other).verdict(one, other),
+        "across datasets": ranking_of(Scope("datasets"), outcomes, other).verdict(one, other),
         "+ with one left out": verdicts.count("+"),
     }
 
@@ -107,5 +109,5 @@ def models(outcomes: list[Outcome]) -> list[pd.DataFrame]:
 
 if __name__ == "__main__":
     part = {each.__name__: each for each in (optimizers, settings, models)}[sys.argv[1]]
-    for table in part(Analysis(store.read(Path(sys.argv[2]))).outcomes):
+    for table in part(kind_of(store.read(Path(sys.argv[2]))).analysis.outcomes):
         print(table.to_string(), end="\n\n")

@@ -20,11 +20,11 @@ from scipy.signal import lfilter
 import mhbench
 from mhbench.data import splitters
 from mhbench.data.dataset import Column, Dataset, Schema
-from mhbench.report.analysis import Analysis
-from mhbench.report.comparison import as_loss
-from mhbench.report.heldout import RowTest
-from mhbench.report.names import METRICS
-from mhbench.report.resampled import SplitTest
+from mhbench.report.analysis.heldout import RowTest
+from mhbench.report.analysis.names import METRICS
+from mhbench.report.analysis.resampled import SplitTest
+from mhbench.report.kinds import kind_of
+from mhbench.report.parts.best import as_loss
 from mhbench.stats.verdicts import PairTest, compare_all
 from mhbench.study import store
 from mhbench.study.record import TEST, TRAIN, Record
@@ -138,7 +138,7 @@ def walks(folder: Path, count: int = 40) -> Counter[str]:
         walk = pd.DataFrame({"y": 100 + np.random.default_rng(seed).normal(size=200).cumsum()})
         out, methods = folder / f"walk-{seed}", ["woa", "elm", "linear"]
         mhbench.compare(walk, methods=methods, lags=3, figures="none", jobs=1, out=out)
-        (outcome,) = Analysis(store.read(out)).outcomes
+        (outcome,) = kind_of(store.read(out)).analysis.outcomes
         found.update({outcome.compare(name, "persistence").verdict for name in methods})
     return found
 

@@ -25,9 +25,9 @@ from mhbench.data.splitters import KFoldSplit, RandomSplit, Splitter
 from mhbench.methods.evaluation import Evaluation
 from mhbench.methods.parsing import parse
 from mhbench.models import choices
-from mhbench.report.comparison import as_loss
-from mhbench.report.names import METRICS
-from mhbench.report.resampled import CorrectedTest, SplitTest
+from mhbench.report.analysis.names import METRICS
+from mhbench.report.analysis.resampled import CorrectedTest, SplitTest
+from mhbench.report.parts.best import as_loss
 from mhbench.study.datasets import problems
 from mhbench.study.options import Study
 from mhbench.study.record import TEST, TRAIN, Record, sides_of

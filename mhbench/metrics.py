@@ -11,7 +11,6 @@ from mhbench.arrays import Bools, Floats
 
 @dataclass(frozen=True)
 class Metric:
-    label: str
     score: Callable[[Floats, Floats], float]
     """A function of the actual and the predicted values."""
     best: Literal["lowest", "highest", "zero"] = "lowest"
@@ -164,24 +163,24 @@ def auc(actual: Floats, probabilities: Floats) -> float:
 
 
 REGRESSION = {
-    "mae": Metric("MAE", mae),
-    "mape": Metric("MAPE (%)", mape),
-    "mse": Metric("MSE", mse),
-    "rmse": Metric("RMSE", rmse),
-    "r2": Metric("R²", r2, "highest"),
-    "nse": Metric("NSE", r2, "highest", extra=True),
-    "kge": Metric("KGE", kge, "highest", extra=True),
-    "rpd": Metric("RPD", rpd, "highest", extra=True),
-    "bias": Metric("Mean bias", bias, "zero", extra=True),
-    "smape": Metric("sMAPE (%)", smape, extra=True),
-    "vaf": Metric("VAF (%)", vaf, "highest", extra=True),
-    "a20": Metric("a20 index", a20, "highest", extra=True),
-    "willmott": Metric("Willmott's d", willmott, "highest", extra=True),
+    "mae": Metric(mae),
+    "mape": Metric(mape),
+    "mse": Metric(mse),
+    "rmse": Metric(rmse),
+    "r2": Metric(r2, "highest"),
+    "nse": Metric(r2, "highest", extra=True),
+    "kge": Metric(kge, "highest", extra=True),
+    "rpd": Metric(rpd, "highest", extra=True),
+    "bias": Metric(bias, "zero", extra=True),
+    "smape": Metric(smape, extra=True),
+    "vaf": Metric(vaf, "highest", extra=True),
+    "a20": Metric(a20, "highest", extra=True),
+    "willmott": Metric(willmott, "highest", extra=True),
 }
 CLASSIFICATION = {
-    "accuracy": Metric("Accuracy", accuracy, "highest"),
-    "balanced_accuracy": Metric("Balanced accuracy", balanced_accuracy, "highest", pooled=True),
-    "f1": Metric("Macro F1", macro_f1, "highest", pooled=True),
-    "mcc": Metric("MCC", mcc, "highest", pooled=True),
-    "auc": Metric("AUC", auc, "highest", of_probabilities=True, pooled=True),
+    "accuracy": Metric(accuracy, "highest"),
+    "balanced_accuracy": Metric(balanced_accuracy, "highest", pooled=True),
+    "f1": Metric(macro_f1, "highest", pooled=True),
+    "mcc": Metric(mcc, "highest", pooled=True),
+    "auc": Metric(auc, "highest", of_probabilities=True, pooled=True),
 }

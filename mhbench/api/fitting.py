@@ -28,7 +28,7 @@ from mhbench.methods.parsing import parse
 from mhbench.models import saved
 from mhbench.models.intervals import Intervals
 from mhbench.models.pipeline import Pipeline
-from mhbench.report.heldout import standard_errors
+from mhbench.report.analysis.heldout import standard_errors
 from mhbench.seeds import run_seed
 from mhbench.study import events, pooling, replay, store
 from mhbench.study.options import FitOptions
@@ -183,8 +183,7 @@ def _explained(label: str) -> Iterator[None]:
 def _from_study(folder: Path, dataset: str | None, method: str, run: int, save: Save) -> FitResult:
     with store.reading(folder) as results, threadpool_limits(1):
         model, chosen, record = replay.model_of(results, dataset, method, run)
-    problem, scores = next(p for p in results.problems if dataset in (None, p.name)), record.scores
-    assert problem.data and problem.splitter
+    problem, scores = next(p for p in results.datasets if dataset in (None, p.name)), record.scores
     test = np.flatnonzero(record["sides"] == TEST)
     if problem.splitter.test == "rows":
         scores = scores | standard_errors(problem.data, problem.splitter, test, record.arrays)

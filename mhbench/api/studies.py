@@ -13,10 +13,10 @@ from mhbench.data.notes import some
 from mhbench.errors import UserError, warn_of_idle
 from mhbench.files import Owned
 from mhbench.methods.method import Method
-from mhbench.report import writer
-from mhbench.report.formats.text import frame_to_csv
-from mhbench.report.output import Folder
-from mhbench.report.table import Summary
+from mhbench.report import build
+from mhbench.report.folder import Folder
+from mhbench.report.render.terminal import Summary
+from mhbench.report.render.text import frame_to_csv
 from mhbench.study import events, file, folder, store
 from mhbench.study.contents import RUNS, SETTINGS
 from mhbench.study.datasets import sources
@@ -43,7 +43,7 @@ class StudyResult:
                 f"Could not write {some(skipped)}. Close it in other programs, rename it if it is "
                 f'your own, or make room on the disk; then: mhbench report "{self.folder}"'
             )
-        yield from self.summary.undrawn
+        yield from (each.text(self.results.study.lang) for each in self.summary.undrawn)
         failures = self.results.failures.groupby(["dataset", "method", "error"], sort=False)
         for (dataset, method, error), runs in failures:
             yield f"{method} failed in {len(runs)} run{'s' * (len(runs) > 1)} on {dataset}. {error}"
@@ -63,7 +63,7 @@ class Outlook:
 def outlook(settings: dict[str, Any]) -> Outlook:
     """Refuse what a study would refuse, and run nothing."""
     plan = Plan.of(Study.parse(settings))
-    writer.check(plan.study, plan.problems, plan.described)
+    build.check(plan.study, plan.problems, plan.described)
     jobs = plan.jobs(set())
     seconds = sum(job.effort for job in jobs) / 1e6 / Pool.sized_for(jobs, plan.study.jobs).workers
     labels = {each.name: each.label for each in plan.described}
@@ -125,7 +125,7 @@ def run_study(
     """Do the runs that the folder lacks, and report on all of the study's."""
     plan = Plan.of(Study.parse(settings))
     study, origin = plan.study, None
-    writer.check(study, plan.problems, plan.described)
+    build.check(study, plan.problems, plan.described)
     if not (out := study.out):
         origin = Origin.of(study, study_file and _study_file(study_file))
         out = origin.folder()
@@ -136,8 +136,8 @@ def run_study(
         Folder(out, study.figures).check(inputs)
         if origin:
             origin.mark(out)
-        for problem in plan.problems:
-            if problem.data and not problem.is_later_horizon:
+        for problem in plan.datasets:
+            if not problem.is_later_horizon:
                 emit(events.Loaded.of(problem.data, study.lang))
         warn_of_idle(plan.idle_settings())
         if few := plan.few_runs():
@@ -148,7 +148,7 @@ def run_study(
             methods = {cell.method.name: cell.method for cell in plan.cells}
             results = _explaining(_styled(stored, {"jobs": study.jobs}), out, methods)
             if stamp.holds():
-                return StudyResult(out, results, writer.summarize(results))
+                return StudyResult(out, results, build.summarize(results))
             done = _reported(out, results)
         if not any(done.troubles()):
             stamp.leave()
@@ -179,7 +179,7 @@ def _explaining(results: Results, out: Path, methods: dict[str, Method]) -> Resu
 
 
 def _reported(out: Path, results: Results) -> StudyResult:
-    summary = writer.write(results, out)
+    summary = build.write(results, out)
     try:
         Owned(out, "study").write(RUNS, frame_to_csv(results.runs.convert_dtypes()))
     except OSError:
@@ -191,6 +191,6 @@ def _as_frame(result: StudyResult) -> pd.DataFrame:
     for cause in result.troubles():
         warnings.warn(cause, RuntimeWarning, stacklevel=3)
     runs = result.results.runs
-    findings = [*result.summary.findings, *result.summary.warnings]
+    findings = [*result.summary.all_findings, *result.summary.warnings]
     runs.attrs = {"folder": str(result.folder), "findings": findings}
     return runs

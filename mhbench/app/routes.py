@@ -14,7 +14,7 @@ from mhbench.app import home
 from mhbench.app.screens import compare, predict, studies, study
 from mhbench.app.screens.frame import LANGUAGES, frame
 from mhbench.errors import UserError
-from mhbench.report.wording import Wording
+from mhbench.words import Wording
 
 SCREENS: dict[str, Callable[[Wording, str], object]] = {
     "compare": compare.Compare,
@@ -38,7 +38,7 @@ def register() -> None:
 
 def _page(screen: str, lang: str) -> Callable[..., Any]:
     def page(name: str = "") -> None:
-        words = Wording("app", lang)
+        words = Wording(lang)
         with frame(screen, name, words):
             try:
                 SCREENS[screen](words, name)

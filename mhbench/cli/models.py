@@ -11,8 +11,9 @@ from mhbench.data.options import PredictOptions
 from mhbench.errors import UserError
 from mhbench.files import Owned
 from mhbench.options import Language
+from mhbench.report.parts.figure import FORMATS
 from mhbench.study.options import FitOptions
-from mhbench.words import say
+from mhbench.words import Wording, say
 
 OVERWRITE = "Replace a file even if it was edited, or mhbench did not write it."
 Overwrite = Annotated[bool, Parameter(help=OVERWRITE, negative=(), show_default=False)]
@@ -41,17 +42,20 @@ def fit(
     """
     from mhbench.api.fitting import destination, fit_and_save, inputs_of
     from mhbench.cli.progress import Terminal
-    from mhbench.models.saved import is_model
-    from mhbench.report.fit_summary import claim_importance, write_importance
+    from mhbench.report.kinds import model
+    from mhbench.report.render.terminal import summary_of
 
     lang = Language.among(given)
     path, inputs = Path(out).expanduser(), inputs_of(data, method, given)
     save = destination(out, overwrite, inputs)
-    owned = claim_importance(path, is_model(path), overwrite, inputs)
+    owned, stem = Owned(path.parent, "fit"), f"{path.name}-importance"
+    for suffix in "csv", *FORMATS:
+        owned.claim(f"{stem}.{suffix}", overwrite, inputs)
     done = fit_and_save(data, method, save, given | {"run": run, "dataset": dataset}, Terminal())
-    for title, table in write_importance(
-        done.label, done.scores, done.importance, path, owned, lang
-    ):
+    for suffix, content in model.importance_files(done.scores, done.importance, lang).items():
+        owned.write(f"{stem}.{suffix}", content)
+    report = model.report_of(done.label, done.scores, done.importance, Wording(lang))
+    for title, table in summary_of(report).tables:
         console.show(table, title)
     console.out.print("", say("commands.kept", lang, out=out), sep="\n")
 
@@ -74,9 +78,8 @@ def predict(
         out: The .csv or .xlsx file to write.
     """
     from mhbench.api import predicting
-    from mhbench.report.figures import FORMATS, draw_forecast
-    from mhbench.report.formats.excel import frame_to_xlsx
-    from mhbench.report.formats.text import frame_to_csv
+    from mhbench.report.render.excel import frame_to_xlsx
+    from mhbench.report.render.text import frame_to_csv
 
     out, lang = out.expanduser(), Language.among(given)
     writer = {".csv": frame_to_csv, ".xlsx": frame_to_xlsx}.get(out.suffix.lower())
@@ -89,14 +92,16 @@ def predict(
         owned.claim(f"{figure}.{suffix}", overwrite, [model, file])
     frame, forecast = predicting.predict_after(model, file, given)
     owned.write(out.name, writer(frame))
-    for suffix, content in draw_forecast(forecast, lang).items() if forecast else ():
-        owned.write(f"{figure}.{suffix}", content)
     for note in frame.attrs["notes"]:
         console.out.print(f"- {note}")
     if outside := int((frame["outside_training_range"] != "").sum()):
         console.out.print("!", say("commands.outside", lang, count=outside))
     console.out.print(say("commands.wrote", lang, count=len(frame), out=out))
     if forecast:
+        from mhbench.report.kinds.model import forecast_files
+
+        for suffix, content in forecast_files(forecast, lang).items():
+            owned.write(f"{figure}.{suffix}", content)
         console.out.print(say("commands.drew", lang, file=out.with_name(f"{figure}.png")))
 
 

@@ -176,7 +176,7 @@ class Dataset:
         return len(self.y)
 
     def note(self, key: str) -> Note | None:
-        return next((note for note in self.notes if note.key == f"data.{key}"), None)
+        return next((note for note in self.notes if note.key == f"notes.{key}"), None)
 
     def without_test_file(self) -> Self:
         return self if self.fixed_test is None else self.take(np.flatnonzero(~self.fixed_test))

@@ -14,7 +14,7 @@ SHOWN = 8
 
 class Notes(list[Note]):
     def add(self, key: str, /, *, warning: bool = False, **values: object) -> None:
-        self.append(Note.of(f"data.{key}", warning=warning, **values))
+        self.append(Note.of(f"notes.{key}", warning=warning, **values))
 
     def about_rows(self, key: str, rows: Ints, /, *, warning: bool = False, **values: str) -> None:
         """Add a note that counts and names these rows, if there are any."""
@@ -23,7 +23,7 @@ class Notes(list[Note]):
 
     def include(self, key: str, others: "Notes") -> None:
         """Add the notes on another file, each after a label."""
-        label = Note.of(f"data.{key}")
+        label = Note.of(f"notes.{key}")
         self.extend(replace(n, en=label.en + n.en, zh=label.zh + n.zh) for n in others)
 
 

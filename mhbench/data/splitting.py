@@ -20,7 +20,7 @@ def split(data: Dataset, options: DataOptions) -> tuple[Dataset, Splitter]:
         )
     splitter = choose(data, options)
     if splitter.ordered and (untrained := _untrained(data, splitter)):
-        note = Note.of("data.untrained_classes", warning=True, classes=quoted(untrained))
+        note = Note.of("notes.untrained_classes", warning=True, classes=quoted(untrained))
         data = replace(data, notes=(*data.notes, note))
     return data, splitter
 

@@ -1,7 +1,7 @@
 """Seven engineering design problems. Each formula takes a column per variable.
 
 The best values are the lowest known, not proven optima. Other variants of these problems exist, and
-words/functions.toml says what marks ours.
+words/report/functions.toml says what marks ours.
 """
 
 from collections.abc import Callable, Sequence

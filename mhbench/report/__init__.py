@@ -1,1 +1,1 @@
-"""Stored results to tables, figures and a page. Nothing here runs a search."""
+"""From stored results to tables, figures, the page and the manuscript. It runs no search."""

@@ -1,5 +1,6 @@
 """A study's datasets or test functions, loaded and checked."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -19,7 +20,7 @@ from mhbench.models import MODELS
 from mhbench.optimizers import registry
 from mhbench.study.options import Study
 from mhbench.study.problems import DataProblem, FunctionProblem
-from mhbench.study.results import Kind, ProblemInfo
+from mhbench.study.results import DatasetInfo, FunctionInfo, Kind, ProblemInfo
 
 
 def problems(study: Study) -> list[ProblemInfo]:
@@ -41,7 +42,7 @@ def sources(study: Study) -> list[dict[str, Any]]:
     return tables
 
 
-def _loaded(study: Study, table: dict[str, Any]) -> list[ProblemInfo]:
+def _loaded(study: Study, table: dict[str, Any]) -> Sequence[ProblemInfo]:
     source, name = table.pop("path"), table.pop("name", None)
     if isinstance(source, str) and not Path(source).is_file() and functions.is_function(source):
         if name is not None:
@@ -56,7 +57,7 @@ def _loaded(study: Study, table: dict[str, Any]) -> list[ProblemInfo]:
     first = _of_data(load(source, each[0], name and str(name)), each[0])
     if len(horizons) == 1:
         return [first]
-    assert first.data and first.splitter and first.data.steps is not None
+    assert first.data.steps is not None
     start, found = first.data.steps[first.splitter.outer(first.data, 1, 0)[1][0]], [first]
     for later in each[1:]:
         data = load(source, later, first.name)
@@ -66,16 +67,16 @@ def _loaded(study: Study, table: dict[str, Any]) -> list[ProblemInfo]:
     return [replace(p, name=n, first_horizon=names[0]) for p, n in zip(found, names, strict=True)]
 
 
-def _of_data(data: Dataset, options: DataOptions) -> ProblemInfo:
+def _of_data(data: Dataset, options: DataOptions) -> DatasetInfo:
     data, splitter = split(data, options)
     kind: Kind = "classification" if data.schema.classes else "regression"
     runnable = DataProblem(data, splitter)
-    return ProblemInfo(data.name, kind, main_metric(data), data, splitter, runnable=runnable)
+    return DatasetInfo(data.name, kind, main_metric(data), data, splitter, runnable=runnable)
 
 
-def _of_function(function: functions.Function) -> ProblemInfo:
+def _of_function(function: functions.Function) -> FunctionInfo:
     box = np.column_stack([function.lower, function.upper])
-    return ProblemInfo(
+    return FunctionInfo(
         function.name,
         "function",
         "fitness" if function.optimum is None else "error",
@@ -107,10 +108,14 @@ def _named_apart(found: list[ProblemInfo]) -> list[ProblemInfo]:
     """Number problems that share a name, as two files called data.xlsx do."""
     named: dict[str, ProblemInfo] = {}
     for problem in found:
-        count = 1
-        while (name := problem.name + f" ({count})" * (count > 1)) in named:
+        count, ending = 1, ""
+        while problem.name + ending in named:
             count += 1
-        kin = problem.shifted_as, problem.first_horizon
-        twin, first = (each and each + f" ({count})" * (count > 1) for each in kin)
-        named[name] = replace(problem, name=name, shifted_as=twin, first_horizon=first)
+            ending = f" ({count})"
+        # A problem's names for others get the same ending, as those others do.
+        names = {
+            key: getattr(problem, key, None) for key in ("name", "shifted_as", "first_horizon")
+        }
+        renamed: dict[str, Any] = {key: name + ending for key, name in names.items() if name}
+        named[problem.name + ending] = replace(problem, **renamed)
     return list(named.values())

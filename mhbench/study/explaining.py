@@ -41,9 +41,8 @@ class Explainer:
         return self._known[key]
 
     def _kept(self, problem: str, method: str, run: int) -> Explanation:
-        data = next(each.data for each in self.results.problems if each.name == problem)
+        data = next(each.data for each in self.results.datasets if each.name == problem)
         record, owned = self.results.record(problem, method, run), Owned(self.folder, "explain")
-        assert data
         if len(data.schema.inputs) > MOST_INPUTS:
             raise UserError(f"It has more than {MOST_INPUTS:,} inputs.")
         said = [record.arrays.get(name) for name in ("predicted", "probabilities", "sides")]

@@ -1,6 +1,7 @@
 """From a study's settings to its runs. Whatever can be refused is refused before any starts."""
 
 from collections import Counter
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from math import lcm
@@ -22,7 +23,7 @@ from mhbench.stats.significance import family_size, pairs_needed
 from mhbench.study.datasets import problems, sources
 from mhbench.study.events import FewRuns
 from mhbench.study.options import Study
-from mhbench.study.results import MethodInfo, ProblemInfo
+from mhbench.study.results import DatasetInfo, FunctionInfo, MethodInfo, ProblemInfo
 from mhbench.study.store import format1, format2
 from mhbench.study.worker import Cell, Job
 
@@ -42,31 +43,29 @@ class Plan:
     @classmethod
     def of(cls, study: Study) -> "Plan":
         found = problems(study)
-        kinds = {info.kind == "function" for info in found}
-        if len(kinds) > 1:
+        datasets = [info for info in found if isinstance(info, DatasetInfo)]
+        if 0 < len(datasets) < len(found):
             raise UserError("Datasets and test functions need a study each; they share no metric.")
-        folds = lcm(*(info.splitter.folds for info in found if info.splitter))
+        folds = lcm(*(info.splitter.folds for info in datasets))
         study = study.model_copy(update={"runs": whole_repeats(study.runs, folds)})
-        named = _methods(study, found)
+        named = _methods(study, datasets)
         added, ablations = sweeps.ablate(named) if study.ablate else ([], {})
         methods, cells = named + added, []
         for info in found:
-            if study.interval and info.kind == "regression" and info.data and info.splitter:
-                residuals.check(info.data, info.splitter, study.interval)
             common = info.runnable.fingerprint(), study.seed
-            for method in methods:
-                if info.data and method.model.naive and _is_for_others(method, info, found):
-                    continue
-                if info.data and info.splitter:
-                    method.check(info.data, info.splitter)
-                sized = method.in_dimensions(info.dim) if info.dim else method
-                key = fingerprint(*common, sized.fingerprint)
-                cells.append(Cell(info.name, info.runnable, sized, key))
+            for method in _methods_on(info, methods, study, datasets):
+                key = fingerprint(*common, method.fingerprint)
+                cells.append(Cell(info.name, info.runnable, method, key))
         labels = Counter(method.label for method in methods)
         described = [
             _described(m, labels[m.label] > 1, ablations.get(m.name, {}), methods) for m in methods
         ]
         return cls(study, tuple(found), named, described, tuple(cells))
+
+    @property
+    def datasets(self) -> list[DatasetInfo]:
+        """Empty in a study of test functions."""
+        return [problem for problem in self.problems if isinstance(problem, DatasetInfo)]
 
     def jobs(self, finished: set[tuple[str, int]]) -> list[Job]:
         """The runs that are not in the store yet, the longest first."""
@@ -88,29 +87,30 @@ class Plan:
         """What to say if its runs can give no verdict at all."""
         needed = self.runs_needed(with_reference=True), self.runs_needed(with_reference=False)
         # On shared test rows, methods that draw no random numbers are judged by those rows alone.
-        by_rows = all(each.splitter and each.splitter.test == "rows" for each in self.problems)
+        by_rows = {each.splitter.test for each in self.datasets} == {"rows"}
         if self.study.runs >= needed[0] or (by_rows and all(map(_is_seedless, self.methods))):
             return None
         return FewRuns(self.study.runs, len(self.described), *needed, self.study.lang)
 
     def idle_settings(self) -> list[str]:
         """The settings that were changed from their defaults, and that nothing here reads."""
-        if self.problems[0].kind == "function":
+        if not self.datasets:
             read = {"dim", "shift", "budget", "target_fitness", "population"}
             if any(usercode.is_reference(each["path"]) for each in sources(self.study)):
                 read.add("bounds")
         else:
             read = {key for method in self.methods for key in method.settings}
             read |= {*DataOptions.model_fields, "population", "model"}
-            if not any(problem.data and problem.data.schema.lags for problem in self.problems):
+            if not any(problem.data.schema.lags for problem in self.datasets):
                 read.discard("changes")
             if any(problem.kind == "regression" for problem in self.problems):
                 read.add("interval")
             if not any(problem.kind == "classification" for problem in self.problems):
                 read.discard("class_weight")
-            if {problem.split for problem in self.problems} <= {"fixed", "kfold"}:
+            splits = {problem.splitter.name for problem in self.datasets}
+            if splits <= {"fixed", "kfold"}:
                 read.discard("test_size")
-            if not {problem.split for problem in self.problems} & {"kfold", "rolling"}:
+            if not splits & {"kfold", "rolling"}:
                 read.discard("folds")
         changed = self.study.changed(MethodOptions, DataOptions, FunctionOptions)
         # An earlier release's study.toml is given all of its rules, whatever it reads.
@@ -119,9 +119,9 @@ class Plan:
         return [key for key in changed if key not in read]
 
 
-def _methods(study: Study, found: list[ProblemInfo]) -> list[Method]:
+def _methods(study: Study, datasets: list[DatasetInfo]) -> list[Method]:
     """Those that it names, and each naive forecast that suits one of its series."""
-    settings, on_functions = study.part(MethodOptions), found[0].kind == "function"
+    settings, on_functions = study.part(MethodOptions), not datasets
     usual = OPTIMIZERS if on_functions else (*OPTIMIZERS, study.model, REFERENCE)
     methods = sweeps.expand(
         study.methods or usual, settings, on_functions, study.seed, study.parameters
@@ -129,23 +129,36 @@ def _methods(study: Study, found: list[ProblemInfo]) -> list[Method]:
     there = {type(method.model) for method in methods}
     naive = [name for name, kind in MODELS.items() if kind.naive and kind not in there]
     baselines = [] if on_functions else sweeps.expand(naive, settings, on_functions)
-    return methods + [each for each in baselines if any(_suits(each, info) for info in found)]
+    return methods + [each for each in baselines if any(_suits(each, info) for info in datasets)]
 
 
 def _is_seedless(method: Method) -> bool:
     return not method.optimizer and (method.model.naive or method.model.is_linear)
 
 
-def _suits(method: Method, info: ProblemInfo) -> bool:
+def _suits(method: Method, info: DatasetInfo) -> bool:
     with suppress(UserError):
-        assert info.data and info.splitter
         method.check(info.data, info.splitter)
         return True
     return False
 
 
-def _is_for_others(method: Method, info: ProblemInfo, found: list[ProblemInfo]) -> bool:
-    return not _suits(method, info) and any(_suits(method, other) for other in found)
+def _methods_on(
+    problem: ProblemInfo, methods: list[Method], study: Study, datasets: list[DatasetInfo]
+) -> Iterator[Method]:
+    """Those that are run on a problem, each checked and with its budget there."""
+    if isinstance(problem, FunctionInfo):
+        yield from (method.in_dimensions(problem.dim) for method in methods)
+        return
+    assert isinstance(problem, DatasetInfo)
+    if study.interval and problem.kind == "regression":
+        residuals.check(problem.data, problem.splitter, study.interval)
+    for method in methods:
+        # A naive forecast is left to the series that it suits, if the study has any.
+        is_unsuited = method.model.naive and not _suits(method, problem)
+        if not (is_unsuited and any(_suits(method, other) for other in datasets)):
+            method.check(problem.data, problem.splitter)
+            yield method
 
 
 def _described(

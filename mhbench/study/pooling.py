@@ -65,8 +65,8 @@ def pseudo_values(data: Dataset, runs: Runs, folds: int, column: str) -> pd.Seri
 def pooled(results: Results) -> Results:
     """With the pooled scores in place of each fold's own, wherever the splitter pools."""
     runs = results.runs.copy()
-    for problem in results.problems:
-        if problem.data and problem.splitter and problem.splitter.pools:
+    for problem in results.datasets:
+        if problem.splitter.pools:
             for method, rows in results.scores(problem.name).groupby("method"):
                 records = ((run, results.record(problem.name, method, run)) for run in rows.run)
                 found = scores(problem.data, records, problem.splitter.folds)

@@ -20,7 +20,7 @@ def model_of(
     results: Results, dataset: str | None, method: str, run: int, live: Method | None = None
 ) -> tuple[Pipeline, MethodInfo, Record]:
     """A model of the user's own needs the `live` method that made the run."""
-    datasets = {problem.name: problem for problem in results.problems if problem.data}
+    datasets = {problem.name: problem for problem in results.datasets}
     methods = {each.name: each for each in results.methods}
     if not datasets:
         raise UserError("This study is of test functions, so it holds no model.")
@@ -39,7 +39,6 @@ def model_of(
 
     data, splitter = datasets[name].data, datasets[name].splitter
     record = results.record(name, method, run)
-    assert data and splitter
     train = data.take(np.flatnonzero(record["sides"] == TRAIN))
     repeated = _repeated(live or _rebuilt(methods[method], record, results.study.seed), record)
     model = repeated.fit(train, splitter, record.scores["seed"])

@@ -26,36 +26,39 @@ LIBRARIES = ("mhbench", "numpy", "scipy", "numba", "pymoo", "cmaes", "scikit-lea
 
 @dataclass(frozen=True, eq=False)
 class ProblemInfo:
-    """A dataset or a test function. Names are unique within a study."""
+    """What a study's methods are run on. Names are unique within a study."""
 
     name: str
     kind: Kind
     metric: str
     """The column of `Results.runs` that is tested by default."""
-    data: Dataset | None = None
-    splitter: Splitter | None = None
-    dim: int | None = None
-    """A function's dimension."""
-    optimum: float | None = None
-    """A function's lowest value, if known."""
-    shifted_as: str | None = None
-    """The shifted twin of a function run as published, which stands for it in rankings."""
-    landscape: Floats | None = None
-    """A function in two dimensions: x, y and value on a grid, of shape (3, n, n)."""
-    about: About = field(default_factory=About)
-    """A function's suite, group and range."""
+    runnable: Any = field(default=None, kw_only=True)
+    """What a worker is sent. It may hold code, so it is never stored."""
+
+
+@dataclass(frozen=True, eq=False)
+class DatasetInfo(ProblemInfo):
+    data: Dataset
+    splitter: Splitter
     first_horizon: str | None = None
     """Where a series is forecast at several horizons, the name of its problem at the first."""
-    runnable: Any = None
-    """What a worker is sent. It may hold code, so it is never stored."""
 
     @property
     def is_later_horizon(self) -> bool:
         return self.first_horizon not in (None, self.name)
 
-    @property
-    def split(self) -> str | None:
-        return self.splitter.name if self.splitter else None
+
+@dataclass(frozen=True, eq=False)
+class FunctionInfo(ProblemInfo):
+    dim: int
+    optimum: float | None = None
+    """Its lowest value, if known."""
+    shifted_as: str | None = None
+    """The name of its shifted form, which takes its place in rankings."""
+    landscape: Floats | None = None
+    """In two dimensions: x, y and value on a grid, of shape (3, n, n)."""
+    about: About = field(default_factory=About)
+    """Its suite, group and range."""
 
 
 @dataclass(frozen=True)
@@ -134,6 +137,14 @@ class Results:
     """The report's settings that differ from those in study.toml."""
     explain: Callable[[str, str, int], Explanation | str] | None = None
     """For the same three as `record`, the run's model explained, or why it cannot be."""
+
+    @property
+    def datasets(self) -> list[DatasetInfo]:
+        return [problem for problem in self.problems if isinstance(problem, DatasetInfo)]
+
+    @property
+    def functions(self) -> list[FunctionInfo]:
+        return [problem for problem in self.problems if isinstance(problem, FunctionInfo)]
 
     def scores(self, problem: str, target: str | None = None) -> pd.DataFrame:
         """A problem's rows of `runs`; for one of several targets, under plain column names."""

@@ -13,9 +13,8 @@ from scipy.io import savemat
 
 import mhbench
 from mhbench.files import LEDGER
-from mhbench.report import figures
+from mhbench.report import build
 from mhbench.study.events import RunFinished
-from mhbench.words import say
 
 STORED = Path(__file__).parents[1] / "stored" / "format-1"
 SMALL = {"methods": "linear,elm", "runs": 2, "jobs": 1, "figures": "none"}
@@ -94,14 +93,6 @@ def test_an_input_is_never_replaced(here, cli, refused):
         "compare out/exports/predictions-data.csv --target actual --methods elm --out out",
     ):
         refused(line, "this command's input")
-
-
-def test_a_model_of_0_1_0_is_refitted_with_its_importance(here, cli):
-    assert cli(FIT)[0] == 0
-    shutil.copy(STORED / "abalone.model", "m")
-    Path(LEDGER).unlink()
-    assert cli(f"{FIT} --seed 1")[0] == 0
-    assert len(mhbench.predict("m", "data.csv")) == 80
 
 
 @pytest.mark.parametrize("file", ["tables.docx", "tables/test-data.md", "runs.csv", "study.toml"])
@@ -198,7 +189,7 @@ def test_one_figure_is_redrawn_and_the_others_stay(here, cli):
 
 
 def test_every_figure_can_say_what_it_needs():
-    assert all(say(f"undrawn.{name}", lang) for name in figures.FIGURES for lang in ("en", "zh"))
+    assert all(each.needs.text(lang) for each in build.FIGURES.values() for lang in ("en", "zh"))
 
 
 def test_no_old_report_is_there_while_a_new_study_runs(here, cli, monkeypatch):

@@ -1,7 +1,5 @@
 import json
 import re
-import tomllib
-from importlib.resources import files
 
 import numpy as np
 import pytest
@@ -172,13 +170,6 @@ def test_inspect(rows, save, capsys):
     main(["inspect", path])
     assert re.search(r"\[red\]kind +input +a, b", capsys.readouterr().out)
     assert main(["inspect", path, "--target", "nothing"]) == 2
-
-
-def test_both_languages_of_a_note_have_the_same_fields():
-    text = files("mhbench.words").joinpath("data.toml").read_text(encoding="utf-8")
-    for note in tomllib.loads(text).values():
-        en, zh = (set(re.findall(r"{(\w+)}", note[lang])) for lang in ("en", "zh"))
-        assert en == zh
 
 
 def test_a_last_column_of_identifiers_is_no_target(rows, save, read, holds):

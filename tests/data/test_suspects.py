@@ -15,7 +15,7 @@ SEEDS = st.integers(0, 10_000)
 
 
 def keys(data):
-    return [note.key.removeprefix("data.") for note in data.notes]
+    return [note.key.removeprefix("notes.") for note in data.notes]
 
 
 @pytest.mark.parametrize("name", ["marker_low.csv", "marker_high.csv"])

@@ -9,7 +9,7 @@ from mhbench.data.dataset import Column, Dataset, Schema
 from mhbench.data.splitters import FixedSplit, KFoldSplit, OrderedSplit, RandomSplit, RollingSplit
 from mhbench.study.options import Study
 from mhbench.study.record import TEST, TRAIN, Record
-from mhbench.study.results import MethodInfo, ProblemInfo, Results
+from mhbench.study.results import DatasetInfo, FunctionInfo, MethodInfo, Results
 
 ROWS, BUDGET = 100, 300
 ROLES = {"random": "random", "elm": "untuned", "linear": "reference", "gradient": "gradient"}
@@ -62,7 +62,7 @@ def _dataset(name, targets, classes, y, split, group):
 def _record(problem, noise, rng, run, curve):
     """`noise` is the size of the errors, or a function of the targets and sides that predicts."""
     data, sides = problem.data, np.zeros(ROWS, int)
-    if problem.split == "random":
+    if problem.splitter.name == "random":
         sides = np.random.default_rng(run).permutation(np.repeat([TRAIN, TEST], [70, 30]))
     else:
         train, test = problem.splitter.outer(data, run, 0)
@@ -142,7 +142,7 @@ def on_data():
         kind = "classification" if classes else "regression"
         metric = "test_accuracy" if classes else "test_nrmse" if targets[1:] else "test_rmse"
         problems = [
-            ProblemInfo(
+            DatasetInfo(
                 name, kind, metric, _dataset(name, targets, classes, y, split, group), SPLITS[split]
             )
             for name in datasets
@@ -169,7 +169,7 @@ def on_functions():
         methods = [_method(name, model="", **(fields or {}).get(name, {})) for name in names]
         twins = {name: f"{name}+" if f"{name}+" in errors else None for name in errors}
         problems = [
-            ProblemInfo(name, "function", "error", dim=30, optimum=0.0, shifted_as=twin)
+            FunctionInfo(name, "function", "error", dim=30, optimum=0.0, shifted_as=twin)
             for name, twin in twins.items()
         ]
         records = {}

@@ -16,7 +16,7 @@ import pytest
 from lxml import html
 from PIL import Image
 
-from mhbench.report.figures import canvas
+from mhbench.report.plot import canvas
 
 STUDIES = Path(__file__).with_name("studies")
 

@@ -6,11 +6,11 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from mhbench.report import remedies, skill
-from mhbench.report.analysis import Analysis
-from mhbench.report.diagnoses import diagnose
-from mhbench.report.wording import Wording
+from mhbench.report.analysis import skill
+from mhbench.report.kinds import kind_of
+from mhbench.report.sections.diagnoses.remedies import FOR
 from mhbench.study.record import TEST
+from mhbench.words import Wording
 
 NETWORK = {"hidden": 40, "ridge": 0.0, "bound": 1.0, "activation": "sigmoid", "clip": "none"}
 NETWORK |= {"fitness": "train", "changes": "no", "budget": 300}
@@ -20,7 +20,7 @@ WALK = np.random.default_rng(0).normal(1, 1, 100).cumsum()
 
 
 def diagnoses(results):
-    return diagnose(Analysis(results), Wording("diagnoses", results.study.lang))
+    return kind_of(results).diagnoses()
 
 
 def diagnosed(results):
@@ -30,7 +30,9 @@ def diagnosed(results):
 def advice(results, name):
     """The flags on each line of one diagnosis, by its places."""
     found = [each for each in diagnoses(results) if each.name == name]
-    return {re.split(": |：", d.places[0])[1]: set(re.findall("--([a-z]+)", d.line)) for d in found}
+    return {
+        re.split(": |：", d.places[0])[1]: set(re.findall("--([a-z]+)", d.remedy)) for d in found
+    }
 
 
 def off_by(train, test):
@@ -104,7 +106,7 @@ def test_what_is_in_force_is_not_advised_and_equal_advice_is_given_once(on_data)
     noises = {"a": off_by(1, 15), "b": off_by(1, 16)}
     [only] = diagnoses(on_data(noises, fields=reading(a=CHOSEN, b=CHOSEN)))
     assert only.places == ["d: A and B"]
-    assert "auto" not in only.mend
+    assert "auto" not in only.remedy
 
 
 @pytest.mark.parametrize("lang", ["en", "zh"])
@@ -128,8 +130,9 @@ def test_only_a_small_budget_is_blamed(on_data):
 
 def test_every_remedy_has_its_words():
     for lang in "en", "zh":
-        for name, keys in remedies.FOR.items():
-            assert all(Wording("diagnoses", lang).each(name, f"{name}_mend", *keys))
+        for name, keys in FOR.items():
+            said = [f"symptom_{name}", f"advice_{name}", *(f"remedy_{key}" for key in keys)]
+            assert all(Wording(lang)(f"diagnoses.{key}") for key in said)
 
 
 def forecast(on_data, noises, **options):
@@ -137,7 +140,9 @@ def forecast(on_data, noises, **options):
 
 
 def test_skill_is_the_share_of_the_naive_squared_error_that_is_removed(on_data):
-    [outcome] = Analysis(forecast(on_data, {"woa": off_by(0.1, 0.5), "ga": off_by(1, 2)})).outcomes
+    [outcome] = kind_of(
+        forecast(on_data, {"woa": off_by(0.1, 0.5), "ga": off_by(1, 2)})
+    ).analysis.outcomes
     assert skill.of_means(outcome).tolist() == pytest.approx([0.75, -3, 0])
     assert skill.of_runs(outcome, "train").loc[1].tolist() == pytest.approx([0.99, 0, 0])
 

@@ -2,12 +2,8 @@
 
 import shutil
 import subprocess
-import sys
-import tomllib
 from dataclasses import replace
-from importlib.resources import files
 from itertools import combinations
-from string import Formatter
 from uuid import uuid4
 from xml.etree import ElementTree
 
@@ -29,17 +25,21 @@ from mhbench import metrics
 from mhbench.data.dataset import Column, Dataset, Schema
 from mhbench.data.splitters import OrderedSplit, RandomSplit
 from mhbench.errors import UserError
-from mhbench.report import figures
-from mhbench.report.analysis import Analysis
-from mhbench.report.comparison import Comparison, ranking_of
-from mhbench.report.figures import canvas, lettering, marks, samples, search, taylor
-from mhbench.report.figures.theme import Style
-from mhbench.report.output import Folder
-from mhbench.report.typical import TypicalRun
+from mhbench.report import build
+from mhbench.report.analysis.typical import TypicalRun
+from mhbench.report.folder import Folder
+from mhbench.report.kinds import kind_of, model
+from mhbench.report.parts import figure as parts
+from mhbench.report.plot import canvas, lettering, marks
+from mhbench.report.plot.axes import x_ticks
+from mhbench.report.plot.specification import FIGURES, chosen
+from mhbench.report.plot.theme import Style
+from mhbench.report.sections.functions.figures import share_reached
+from mhbench.report.sections.predictions import taylor
 from mhbench.study import store
-from mhbench.study.options import ReportOptions, Study
+from mhbench.study.options import StatsOptions, Study
 from mhbench.study.record import TEST, TRAIN, Record
-from mhbench.study.results import MethodInfo, ProblemInfo, Results
+from mhbench.study.results import DatasetInfo, FunctionInfo, MethodInfo, Results
 
 # matplotlib only warns of a missing glyph or a layout that collapsed.
 pytestmark = pytest.mark.filterwarnings("error::UserWarning", "error::RuntimeWarning")
@@ -48,8 +48,12 @@ HOSTILE = ["=1+1", "<b>x</b>", "50%_a&b", "$x$", "../x", "_x", r"$\frac{$", "麻
 LONG = ["SSA+tent+opposition+cauchy+reflect-ELM", "SSA+tent+opposition+reflect-ELM", "long " * 40]
 
 
-def into(path):
-    return Folder(path, ["all"])
+def draw(results, path):
+    """Writes the tables and figures of an analysis, and gives the figures and their folder."""
+    kind, folder = kind_of(results.results), Folder(path, results.options.figures)
+    theme = build.theme_of(results.options, results.labels, folder)
+    report = build.write_exhibits(kind.report(theme), theme, folder, results.options.jobs)
+    return report.on_page(parts.Figure), folder
 
 
 def method(label, role="search", budget=3000, **more):
@@ -72,14 +76,14 @@ def dataset(name="slope", rows=60, inputs=("a", "b"), targets=("y",), classes=()
     data = Dataset(name, schema, x, y.cumsum(0) if dated else y, np.arange(rows) + 2, times, steps)
     kind = "classification" if classes else "regression"
     metric = "test_accuracy" if classes else "test_rmse"
-    return ProblemInfo(name, kind, metric, data, OrderedSplit() if dated else RandomSplit())
+    return DatasetInfo(name, kind, metric, data, OrderedSplit() if dated else RandomSplit())
 
 
 def function(name="sphere", optimum=0.0):
     x, y = np.meshgrid(*[np.linspace(-5, 5, 21)] * 2)
     metric = "fitness" if optimum is None else "error"
-    return ProblemInfo(
-        name, "function", metric, optimum=optimum, landscape=np.array([x, y, x**2 + y**2])
+    return FunctionInfo(
+        name, "function", metric, 2, optimum=optimum, landscape=np.array([x, y, x**2 + y**2])
     )
 
 
@@ -95,8 +99,9 @@ def record(problem, method, run, noise, final):
     }
     counts = np.unique(np.geomspace(1, spent or 1, 12).astype(int))
     curve = np.array([counts, last + np.linspace(2, 0, len(counts))])
-    if (data := problem.data) is None:
+    if problem.kind == "function":
         return Record(scores | {"error": last - (problem.optimum or 0)}, {"curve": curve})
+    data = problem.data
     order = np.random.default_rng(run).permutation(len(data)) if data.steps is None else data.steps
     sides = np.where(order < 0.7 * len(data), TRAIN, TEST)
     predicted = data.y + noise * rng.normal(size=data.y.shape)
@@ -106,7 +111,7 @@ def record(problem, method, run, noise, final):
         arrays["predicted"] = predicted = predicted.round().clip(0, classes - 1)
     measures = metrics.CLASSIFICATION if data.schema.classes else metrics.REGRESSION
     for side, rows in {"train": sides == TRAIN, "test": sides == TEST}.items():
-        scores[f"{side}_rows"] = rows.sum()
+        scores[f"{side}_rows"], scores[f"{side}_nrmse"] = rows.sum(), noise
         for name, metric in measures.items():
             for column, target in enumerate(data.schema.targets):
                 score = metric.score(data.y[rows, column], metric.read(arrays, column)[rows])
@@ -125,11 +130,18 @@ def analysis(problems, methods=METHODS, runs=5, finals=None, missing=(), **optio
         if (p.name, m.name) not in missing
     }
     table = pd.DataFrame([each.scores for each in records.values()])
+    failures = pd.DataFrame(columns=["dataset", "method", "run", "error"])
     study = Study(**{"jobs": 1} | options)
     stored = Results(
-        study, tuple(problems), methods, table, pd.DataFrame(), {}, lambda *key: records[key]
+        study,
+        tuple(problems),
+        methods,
+        table,
+        failures,
+        {"mhbench": "1"},
+        lambda *key: records[key],
     )
-    return Analysis(stored)
+    return kind_of(stored).analysis
 
 
 def texts(figure):
@@ -167,16 +179,16 @@ def paint(monkeypatch, tmp_path):
         painted.append(self.figure)
         return box
 
-    def draw(results):
+    def drawn_of(results):
         painted.clear()
-        drawn = figures.draw(results, into(tmp_path / uuid4().hex))
+        drawn, _ = draw(results, tmp_path / uuid4().hex)
         for each, figure in zip(drawn, painted, strict=True):
             figure.caption = each.caption
         return {each.stem: figure for each, figure in zip(drawn, painted, strict=True)}
 
     monkeypatch.setattr(canvas.Canvas, "finish", keep)
     monkeypatch.setattr(Figure, "savefig", lambda *_, **__: None)
-    return draw
+    return drawn_of
 
 
 def lines(figure, panel=0):
@@ -186,7 +198,7 @@ def lines(figure, panel=0):
 def test_a_dataset_gets_every_figure_that_applies(paint):
     names = "convergence box significance metrics radar fitness predictions overlay errors "
     names += "scatter histogram taylor time importance distributions correlations"
-    assert list(paint(analysis([dataset()]))) == [f"slope_{name}" for name in names.split()]
+    assert set(paint(analysis([dataset()]))) == {f"slope_{name}" for name in names.split()}
 
 
 def test_convergence_shows_median_quartiles_and_the_untuned_level(paint):
@@ -222,9 +234,7 @@ def test_zero_and_infinite_values_on_a_log_scale(paint):
 
 def test_share_of_targets_reached():
     errors = np.array([[50, 10, 0], [np.inf, 200, 5]])
-    assert search.share_reached(errors, np.array([1, 10, 100])) == pytest.approx(
-        [1 / 6, 2 / 6, 5 / 6]
-    )
+    assert share_reached(errors, np.array([1, 10, 100])) == pytest.approx([1 / 6, 2 / 6, 5 / 6])
 
 
 def test_every_figure_of_one_run_shows_the_same_one(paint):
@@ -246,11 +256,11 @@ def test_every_figure_of_one_run_shows_the_same_one(paint):
 
 def test_the_scatter_says_if_r2_orders_its_run_unlike_the_means(paint):
     results = analysis([dataset()], METHODS[:2], figures="scatter").results
-    number = TypicalRun.of(Analysis(results).outcomes[0]).number
-    assert "order by" not in paint(Analysis(results))["slope_scatter"].caption
+    number = TypicalRun.of(kind_of(results).analysis.outcomes[0]).number
+    assert "order by" not in paint(kind_of(results).analysis)["slope_scatter"].caption
     runs = results.runs.copy()
     runs.loc[(runs.method == "WOA-ELM") & (runs.run != number), "test_r2"] = -1
-    caption = paint(Analysis(replace(results, runs=runs)))["slope_scatter"].caption
+    caption = paint(kind_of(replace(results, runs=runs)).analysis)["slope_scatter"].caption
     assert "order by test R² is not that of the means: here WOA-ELM is ahead of PSO-ELM" in caption
 
 
@@ -376,9 +386,9 @@ def test_hostile_names_stay_text(paint):
 
 def test_files_are_a_column_wide_and_equal_when_redrawn(tmp_path):
     results = analysis([dataset("../x")], (method("a\x01--> <b>"),), figures="box")
-    [drawn] = figures.draw(results, into(tmp_path / "first"))
-    figures.draw(results, into(tmp_path / "second"))
-    written = sorted((tmp_path / "first").glob("*/*"))
+    [drawn], _ = draw(results, tmp_path / "first")
+    draw(results, tmp_path / "second")
+    written = sorted((tmp_path / "first").glob("figures/*"))
     assert written == [
         tmp_path / "first/figures" / f"{drawn.stem}.{s}" for s in ("pdf", "png", "svg")
     ]
@@ -397,7 +407,8 @@ def test_chinese_and_minus_signs_without_a_system_font(tmp_path, monkeypatch, re
     lettering.families.cache_clear()
     request.addfinalizer(lettering.families.cache_clear)
     values = np.array([[-1.0, 2], [-2, 3]])
-    drawn = figures.draw_importance(["库水位", "降雨量"], values, "RMSE", lang)
+    importance = pd.DataFrame(values, columns=["库水位", "降雨量"])
+    drawn = model.importance_files(pd.DataFrame({"test_rmse": [1.0]}), importance, lang)
     (tmp_path / "v1.2.pdf").write_bytes(drawn["pdf"])
     command = ["pdftotext", "-enc", "UTF-8", tmp_path / "v1.2.pdf", "-"]
     read = subprocess.run(command, capture_output=True, encoding="utf-8", check=True)
@@ -408,8 +419,7 @@ def test_chinese_and_minus_signs_without_a_system_font(tmp_path, monkeypatch, re
 def test_a_file_that_cannot_be_written_is_reported_and_the_rest_go_on(tmp_path):
     blocked = tmp_path / "figures" / "sphere_box.pdf"
     blocked.mkdir(parents=True)
-    folder = into(tmp_path)
-    figures.draw(analysis([function()], figures="box,time"), folder)
+    _, folder = draw(analysis([function()], figures="box,time"), tmp_path)
     assert folder.skipped == [blocked]
     assert sum(path.is_file() for path in blocked.parent.iterdir()) == 5
 
@@ -423,47 +433,21 @@ def test_the_users_settings_neither_count_nor_change(paint):
 
 
 def test_results_made_elsewhere(tmp_path):
-    options, labels = ReportOptions(posthoc="nemenyi", width="two"), {"a": "A", "b": "B"}
-    shared = {"label": "Error", "best": "lowest", "labels": labels, "reference": "a"}
-    table = pd.DataFrame({"a": [1.0, 2, 3], "b": [2, 3, np.nan]})
-    comparisons = [
-        Comparison(title=t, slug=t, matrix=table, options=options, **shared) for t in "xy"
-    ]
-    drawn = figures.draw_external(
-        comparisons[:1], ranking_of("datasets", comparisons, "a"), into(tmp_path)
-    )
-    assert [(each.stem, each.outcome) for each in drawn] == [
-        ("x_box", "x"),
-        ("x_significance", "x"),
-        ("datasets_critical-difference", None),
-    ]
+    rows = [("x", 1, 1.0, 2.0), ("x", 2, 2.0, 3.0), ("x", 3, 3.0, np.nan), ("y", 1, 1.0, 2.0)]
+    table = pd.DataFrame(rows, columns=["dataset", "run", "a", "b"])
+    options = StatsOptions(posthoc="nemenyi", width="two", out=tmp_path)
+    build.write_external(table.melt(["dataset", "run"], var_name="method"), "Error", "", options)
+    stems = {path.stem for path in tmp_path.glob("figures/*")}
+    assert stems == {"x_box", "x_significance", "datasets_critical-difference"}
     with Image.open(tmp_path / "figures" / "x_box.png") as image:
         assert image.width == 2160
 
 
 def test_choosing_figures(tmp_path):
     with pytest.raises(UserError, match="Did you mean 'taylor'"):
-        figures.check(["Box", "tailor"])
-    assert figures.draw(analysis([function()], figures="none"), into(tmp_path)) == []
-    assert not any(tmp_path.iterdir())
-
-
-def test_both_languages_fill_in_the_same_fields():
-    words = tomllib.loads(files("mhbench.words").joinpath("figures.toml").read_text("utf-8"))
-    for key, both in words.items():
-        en, zh = (
-            {field for _, field, *_ in Formatter().parse(both[lang]) if field}
-            for lang in ("en", "zh")
-        )
-        assert en == zh, key
-
-
-@pytest.mark.slow
-def test_checking_names_does_not_load_matplotlib():
-    code = "import sys; from mhbench.report import figures; figures.check(['box'])\n"
-    subprocess.run(
-        [sys.executable, "-c", code + "assert 'matplotlib' not in sys.modules"], check=True
-    )
+        chosen(["Box", "tailor"])
+    assert draw(analysis([function()], figures="none"), tmp_path)[0] == []
+    assert not (tmp_path / "figures").exists()
 
 
 @pytest.mark.slow
@@ -480,9 +464,9 @@ def test_twelve_methods_with_long_names_stay_legible(paint, lang, width):
 @pytest.mark.slow
 def test_a_large_table_gives_small_files(tmp_path):
     problem = dataset(rows=100_000, inputs=[f"x{i}" for i in range(40)], dated=True)
-    drawn = figures.draw(analysis([problem], METHODS[:2], runs=1), into(tmp_path))
+    drawn, _ = draw(analysis([problem], METHODS[:2], runs=1), tmp_path)
     assert len(drawn) == 16
-    assert max(path.stat().st_size for path in tmp_path.rglob("*.*")) < 600_000
+    assert max(path.stat().st_size for path in tmp_path.glob("figures/*")) < 600_000
 
 
 @pytest.mark.slow
@@ -522,17 +506,18 @@ def test_workers_draw_the_same_files_and_never_receive_the_store(tmp_path):
             raise TypeError("a figure's painter holds the store")
 
     swept = tuple(method(f"WOA {n}", swept={"hidden": n}, family="WOA") for n in (10, 20))
-    problems = [dataset(dated=True), dataset("kinds", classes=("a", "b")), function()]
+    problems = [dataset(dated=True), dataset("kinds", classes=("a", "b"))]
     stored = analysis(problems, swept, jobs=2).results
-    drawn = figures.draw(
-        Analysis(replace(stored, record=Store(stored.record))), into(tmp_path / "many")
+    held = kind_of(replace(stored, record=Store(stored.record))).analysis
+    drawn = (
+        draw(held, tmp_path / "many")[0] + draw(analysis([function()], swept), tmp_path / "f")[0]
     )
     # These need real models, a real series or a suite, and the tests of those draw them.
     others = "series autocorrelation horizons changes trend vmd ceemdan selection band "
     others += "beeswarm shap dependence partial "
     others += "behaviour diversity convergence-grid box-grid dimensions"
-    assert {each.name for each in drawn} == set(figures.FIGURES) - set(others.split())
-    figures.draw(analysis(problems[:1], swept, figures="scatter"), into(tmp_path / "one"))
+    assert {each.name for each in drawn} == set(FIGURES) - set(others.split())
+    draw(analysis(problems[:1], swept, figures="scatter"), tmp_path / "one")
     one, many = (tmp_path / each / "figures" / "slope_scatter.png" for each in ("one", "many"))
     assert one.read_bytes() == many.read_bytes()
 
@@ -542,7 +527,7 @@ def test_workers_draw_the_same_files_and_never_receive_the_store(tmp_path):
 def test_a_narrow_panel_has_room_for_its_dates(days):
     ax, start = Figure().subplots(), np.datetime64("2011-06-01T00:00")
     ax.plot([start, start + np.timedelta64(int(days * 1440), "m")], [0, 1])
-    samples.x_ticks(ax, "date", 0.5)
+    x_ticks(ax, "date", 0.5)
     ticks, (low, high) = ax.get_xticks(), ax.get_xlim()
     assert any((low <= ticks) & (ticks <= high))
     assert np.all(np.diff(ticks) > (high - low) / 3)
@@ -565,7 +550,7 @@ def test_a_suite_comes_as_pages_with_one_legend(paint, lang):
     suite = [function(f"f{number}") for number in range(23)]
     results = analysis(suite, METHODS[:2], figures="convergence-grid,box-grid", lang=lang)
     drawn = paint(results)
-    assert [len(figure.axes) for figure in drawn.values()] == [12, 12, 11, 11]
+    assert [len(figure.axes) for figure in drawn.values()] == [12, 11, 12, 11]
     for figure in drawn.values():
         (legend,) = figure.legends
         assert [text.get_text() for text in legend.texts] == ["WOA-ELM", "PSO-ELM"]
@@ -580,7 +565,7 @@ def test_a_searchs_behaviour_is_drawn_from_its_points_and_names_its_function(pai
     mhbench.compare("f16", methods="pso,random", runs=6, budget=600, figures="none", out="out")
     stored = store.read(here / "out")
     study = stored.study.model_copy(update={"figures": ("behaviour", "diversity"), "jobs": 1})
-    row, spread = paint(Analysis(replace(stored, study=study))).values()
+    row, spread = paint(kind_of(replace(stored, study=study)).analysis).values()
     assert row.get_suptitle() == spread.get_suptitle() == "F16 six_hump_camel"
     panels = {ax.get_title(): ax for ax in row.axes}
     assert len(panels) == 5

@@ -13,10 +13,10 @@ import pandas as pd
 import pytest
 
 from mhbench.files import Owned
-from mhbench.report import writer
-from mhbench.report.formats.excel import frame_to_xlsx
-from mhbench.report.formats.text import frame_to_csv
-from mhbench.report.table import width
+from mhbench.report import build
+from mhbench.report.parts.cells import width
+from mhbench.report.render.excel import frame_to_xlsx
+from mhbench.report.render.text import frame_to_csv
 
 NOISES = {"woa": 1, "random": 3, "elm": 6}
 HOSTILE = ["=1+1", "<b>x</b>", "50%_a&b", "$x$", "../x", "..\\X", "[a]|*{#}~^", "@A1\x07", "λ-2"]
@@ -25,7 +25,7 @@ HOSTILE = ["=1+1", "<b>x</b>", "50%_a&b", "$x$", "../x", "..\\X", "[a]|*{#}~^", 
 @pytest.fixture(scope="module")
 def plain(on_data, tmp_path_factory):
     results, folder = on_data(NOISES), tmp_path_factory.mktemp("plain")
-    return results, folder, writer.write(results, folder)
+    return results, folder, build.write(results, folder)
 
 
 @pytest.fixture(scope="module")
@@ -33,7 +33,7 @@ def hostile(on_data, tmp_path_factory):
     folder = tmp_path_factory.mktemp("hostile") / "inside"
     fields = {name: {"label": name} for name in HOSTILE}
     results = on_data(dict.fromkeys(HOSTILE, 1), HOSTILE[:6], runs=2, fields=fields)
-    writer.write(results, folder)
+    build.write(results, folder)
     return folder
 
 
@@ -78,7 +78,7 @@ def test_the_best_is_bold_in_every_format(plain):
 def test_terminal_tables_fit_100_columns(on_data, tmp_path, lang):
     noises = {f"方法{n} with a long name": 1 + n for n in range(7)}
     results = on_data(noises, "ab", runs=3, lang=lang, extra_metrics="nse,kge,rpd,bias,smape")
-    tables = [table for _, table in writer.write(results, tmp_path).tables]
+    tables = [table for _, table in build.write(results, tmp_path).tables]
     for table in tables:
         assert sum(max(map(width, [name, *table[name]])) + 2 for name in table) <= 100
     assert {"MAE", "MAPE (%)", "MSE", "RMSE", "R²", "KGE"} <= {c for t in tables for c in t}
@@ -88,7 +88,7 @@ def test_terminal_tables_fit_100_columns(on_data, tmp_path, lang):
 def test_one_method_and_one_run_give_a_report(on_data, on_functions, tmp_path, lang):
     alone = on_data({"linear": 1}, runs=1, lang=lang)
     for results in (alone, on_functions({"f": {"woa": np.inf}}, runs=1, lang=lang)):
-        assert results.methods[0].label in writer.write(results, tmp_path).findings[0]
+        assert results.methods[0].label in build.write(results, tmp_path).findings[0]
         assert "nan" not in (tmp_path / "report.html").read_text("utf-8").split("</style>")[1]
 
 
@@ -134,27 +134,27 @@ def test_latex_compiles_with_hostile_names(hostile):
 
 @pytest.mark.slow
 def test_latex_compiles_in_chinese(on_data, tmp_path):
-    writer.write(on_data(NOISES, ["边坡位移"], lang="zh"), tmp_path)
+    build.write(on_data(NOISES, ["边坡位移"], lang="zh"), tmp_path)
     assert "边坡位移" in compiled(tmp_path / "tables", "xelatex")
 
 
 def test_a_file_that_cannot_be_written_costs_nothing_else(plain, tmp_path):
     results, folder, _ = plain
     (tmp_path / "tables.xlsx").mkdir()  # refuses writing on every system, as an open file does
-    assert writer.write(results, tmp_path).skipped == [tmp_path / "tables.xlsx"]
+    assert build.write(results, tmp_path).skipped == [tmp_path / "tables.xlsx"]
     assert files_of(tmp_path) == files_of(folder) - {"tables.xlsx"}
 
 
 def test_stale_files_go_and_the_users_own_stay(on_data, plain, tmp_path):
     results, fresh, _ = plain
     folder = tmp_path / "study"
-    writer.write(on_data(NOISES, ["old"], runs=2), folder)
+    build.write(on_data(NOISES, ["old"], runs=2), folder)
     own = {"tables/mine.csv", "study.sqlite"}
     for name in (*own, "../outside.txt"):
         (folder / name).write_text("kept")
     for name in "../outside.txt", "tables/../study.sqlite":
         Owned(folder, "report").adopt(name)
-    writer.write(results, folder)
+    build.write(results, folder)
     assert files_of(folder) == files_of(fresh) | own
     assert (tmp_path / "outside.txt").exists()
 
@@ -162,7 +162,7 @@ def test_stale_files_go_and_the_users_own_stay(on_data, plain, tmp_path):
 def test_a_report_reads_most_records_only_once_for_the_test(on_data, tmp_path):
     results, asked = on_data({"linear": 1, "elm": 2}, runs=150), []
     counting = replace(results, record=lambda *key: asked.append(key) or results.record(*key))
-    writer.write(counting, tmp_path)
+    build.write(counting, tmp_path)
     assert sum(times > 1 for times in Counter(asked).values()) <= 102
 
 
@@ -173,7 +173,7 @@ def test_the_page_opens_offline_without_errors(on_data, tmp_path, lang):
     if not (chromium := shutil.which("chromium")):
         pytest.skip("needs chromium")
     name = "<img src=x onerror=alert(1)>边坡"
-    writer.write(on_data(NOISES, [name, "b"], figures="convergence,box", lang=lang), tmp_path)
+    build.write(on_data(NOISES, [name, "b"], figures="convergence,box", lang=lang), tmp_path)
     problems, requests = [], []
     with playwright.sync_playwright() as driver:
         browser = driver.chromium.launch(

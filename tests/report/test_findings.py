@@ -1,23 +1,20 @@
 import re
-import tomllib
 from dataclasses import replace
-from importlib.resources import files
 
 import numpy as np
-import pytest
 
-from mhbench.report.analysis import Analysis
-from mhbench.report.methods_text import MethodsText
-from mhbench.report.writer import compose
+from mhbench.report.build import report_of
+from mhbench.report.kinds import kind_of
+from mhbench.report.parts.section import Finding
+from mhbench.report.parts.shown import PAGE
+from mhbench.report.render.references import References, worded
 from mhbench.study.record import TEST
-
-ENGLISH_ONLY = {"problems", "most"}  # a noun that Chinese leaves out, and a count for a plural
+from mhbench.words import Wording
 
 
 def said(results):
-    contents = compose(Analysis(results))
     return " ".join(
-        [*(s for found in contents.findings.values() for s in found), *contents.overall]
+        finding.text for finding in report_of(results).results.within(PAGE).every(Finding)
     )
 
 
@@ -57,7 +54,7 @@ def test_too_few_runs_are_not_called_a_tie(on_data):
 def test_a_gain_in_fitness_that_misses_the_test_rows(on_data):
     results = on_data({"woa": off_by(1, 4), "elm": off_by(2, 2)})
     assert "the test score became worse" in said(results)
-    assert "add random to --methods" in compose(Analysis(results)).advice[0]
+    assert "add random to --methods" in report_of(results).advice[0]
 
 
 def test_beside_a_winner_outside_the_budget_the_best_search_is_named(on_data):
@@ -107,16 +104,12 @@ def test_a_metric_that_cannot_be_tested_is_replaced_openly(on_data):
 def test_the_methods_paragraph_follows_the_settings(on_data):
     fields = {"woa": {"citations": ("Whale", "Net")}, "elm": {"citations": ("Net",)}}
     options = {"fitness": "loo", "wilcoxon": "rank-sum", "alpha": 0.01, "split": "fixed"}
-    methods_text = MethodsText(Analysis(on_data({"woa": 1, "elm": 2}, fields=fields, **options)))
+    cover, references = (
+        kind_of(on_data({"woa": 1, "elm": 2}, fields=fields, **options)).cover(),
+        References(),
+    )
+    text = " ".join(worded(each, Wording("en"), references.cite) for each in cover.methods)
     for part in ("WOA [1, 2] and ELM [2]", "leave-one-out", "rank-sum test [3]", "α = 0.01", "30%"):
-        assert part in methods_text.paragraph
-    assert "resampled" not in methods_text.paragraph
-    assert [entry[:5] for entry in methods_text.references] == ["Whale", "Net", "Wilco", "Holm,"]
-
-
-@pytest.mark.parametrize("topic", ["methods", "diagnoses", "findings", "metrics", "page", "tables"])
-def test_both_languages_have_every_sentence_with_the_same_fields(topic):
-    text = files("mhbench.words").joinpath(f"{topic}.toml").read_text(encoding="utf-8")
-    for name, sentence in tomllib.loads(text).items():
-        en, zh = (set(re.findall(r"{(\w+)[:}]", sentence[lang])) for lang in ("en", "zh"))
-        assert en - ENGLISH_ONLY == zh - ENGLISH_ONLY, name
+        assert part in text
+    assert "resampled" not in text
+    assert [entry[:5] for entry in references] == ["Whale", "Net", "Wilco", "Holm,"]

@@ -9,10 +9,10 @@ from numpy.testing import assert_allclose
 from sklearn.metrics import r2_score
 
 import mhbench
-from mhbench.report import series
-from mhbench.report.analysis import Analysis
-from mhbench.report.figures.descriptive import _as_modelled
-from mhbench.report.figures.series import autocorrelations
+from mhbench.report.analysis import series
+from mhbench.report.kinds import kind_of
+from mhbench.report.sections.data.figures import _as_modelled
+from mhbench.report.sections.forecasts.history import autocorrelations
 from mhbench.study import store
 
 
@@ -86,7 +86,7 @@ def test_screening_and_the_heat_map_are_against_the_change_on_training_rows(slop
     assert pd.read_csv("out/tables/screening-data.csv", index_col=0)["Pearson r"][
         "rain(t)"
     ] == pytest.approx(expected)
-    (outcome,) = Analysis(store.read(Path("out"))).outcomes
+    (outcome,) = kind_of(store.read(Path("out"))).analysis.outcomes
     names, x, targets, y = _as_modelled(outcome, series.training(outcome))
     assert (names, targets) == (["rain(t+1)", "rain(t)", "rain(t−1)", "Δy(t)"], ["Δy(t+1)"])
     assert np.corrcoef(x[:, 1], y[:, 0])[0, 1] == pytest.approx(expected)

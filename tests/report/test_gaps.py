@@ -8,7 +8,7 @@ import pytest
 from scipy import stats
 
 import mhbench
-from mhbench.report import writer
+from mhbench.report import build
 
 SCORES = pd.read_csv(Path(__file__).with_name("one_missing_score.csv"))
 RUNS = SCORES.drop(columns="dataset")
@@ -84,7 +84,7 @@ def test_a_reference_whose_runs_failed_is_not_replaced_in_silence(
     failures = [("b", "woa", run, "Boom") for run in (1, 2)]
     noises = {"pso": 3, "woa": 1, "elm": 6}
     results = on_data(noises, datasets, runs=2, failures=failures, reference="woa", lang=lang)
-    said = " ".join(writer.write(results, tmp_path).findings)
+    said = " ".join(build.write(results, tmp_path).findings)
     ranks = pd.read_csv(tmp_path / "tables/ranks.csv", index_col=0)
     is_kept = len(datasets) == 3
     assert (list(ranks.index[:2]), "WOA" in ranks) == (["a", "c" if is_kept else "b"], is_kept)

@@ -11,7 +11,7 @@ import pytest
 import mhbench
 from mhbench.models import MODELS
 from mhbench.optimizers import registry
-from mhbench.report.paper import omml
+from mhbench.report.render.manuscript import omml
 from mhbench.words import in_both
 
 HOSTILE = r"a_b & 5% \input{x} $y$ <w:p>"

@@ -11,8 +11,8 @@ from scipy import stats
 from sklearn import metrics
 
 import mhbench
-from mhbench.report import writer
-from mhbench.report.analysis import Analysis
+from mhbench.report import build
+from mhbench.report.kinds import kind_of
 from mhbench.stats.rows import Rows
 from mhbench.study.record import TEST
 
@@ -28,7 +28,7 @@ HARD = np.random.default_rng(3).normal(size=(2, 100, 1))
 
 
 def pair(results, place=0):
-    return Analysis(results).outcomes[place].compare("woa", "elm")
+    return kind_of(results).analysis.outcomes[place].compare("woa", "elm")
 
 
 def with_seeds(errors, noise, seed):
@@ -95,7 +95,7 @@ def test_a_pair_is_tested_on_the_runs_that_both_finished(on_data):
 def test_the_manuscript_states_the_test_that_was_chosen(on_data, tmp_path, test, verdict, said):
     results = on_data({"woa": 1, "elm": 1.15}, runs=30, new_data_test=test)
     assert pair(results).verdict == verdict
-    writer.write(results, tmp_path)
+    build.write(results, tmp_path)
     paper = (tmp_path / "paper.tex").read_text("utf-8")
     assert said in paper
     assert ("variance-component" in paper) != ("corrected resampled" in paper)

@@ -1,9 +1,7 @@
 """What may be said of new data: the tests behind a double sign, and the words kept for it."""
 
 import re
-import tomllib
 from html import unescape
-from importlib.resources import files
 from pathlib import Path
 
 import numpy as np
@@ -12,13 +10,15 @@ import pytest
 from scipy import stats
 
 import mhbench
-from mhbench.report import writer
-from mhbench.report.analysis import Analysis
-from mhbench.report.comparison import Ranking
-from mhbench.report.overall import of_ranking
-from mhbench.report.wording import Wording
-from mhbench.report.writer import compose
+from mhbench.report import build
+from mhbench.report.analysis.ranking import Ranking, Scope
+from mhbench.report.build import report_of
+from mhbench.report.kinds import kind_of
+from mhbench.report.parts.section import Finding
+from mhbench.report.parts.table import Table
+from mhbench.report.sections.ranking.findings import of_ranking
 from mhbench.study.options import ReportOptions
+from mhbench.words import Wording, catalogue
 
 WALK = Path(__file__).with_name("random_walk.csv")
 SMOG = Path(__file__).parents[1] / "data" / "cases" / "smog_hourly.csv"
@@ -30,7 +30,7 @@ NOISES = {"woa": 1, "pso": 1.02, "ga": 1.25, "random": 1.3, "elm": 4, "persisten
 
 
 def pair(results, first="woa", second="elm", place=0):
-    return Analysis(results).outcomes[place].compare(first, second)
+    return kind_of(results).analysis.outcomes[place].compare(first, second)
 
 
 def losses(results, method, power=2):
@@ -89,7 +89,9 @@ def test_every_kind_of_metric_has_a_second_level_in_its_own_units(on_data, split
     classes = ("a", "b") * (metric in ("accuracy", "f1", "mcc"))
     rng = np.random.default_rng(0)
     noises = {"woa": 0.02, "elm": 0.6 if classes else lambda y, _: y + rng.normal(20, 3, y.shape)}
-    (outcome,) = Analysis(on_data(noises, split=split, metric=metric, classes=classes)).outcomes
+    (outcome,) = kind_of(
+        on_data(noises, split=split, metric=metric, classes=classes)
+    ).analysis.outcomes
     found, means = outcome.compare("woa", "elm"), outcome.losses.mean()
     assert found.verdict == "++"
     assert found.expected.gain == pytest.approx(means.elm - means.woa)
@@ -101,27 +103,28 @@ def test_every_kind_of_metric_has_a_second_level_in_its_own_units(on_data, split
 )
 def test_a_tie_says_what_the_data_still_allow_in_table_and_sentence(on_data, split, head):
     results = on_data({"random": 1, "woa": 1}, split=split, runs=24)
-    contents, (low, high) = compose(Analysis(results)), pair(results, "woa", "random").allowed
-    tables = {table.slug: table for table in contents.tables}
+    contents, (low, high) = report_of(results), pair(results, "woa", "random").allowed
+    tables = {table.slug: table for table in contents.on_page(Table)}
     assert f"{head} p, Holm-adjusted" in tables["wilcoxon-d"].header
     assert [cell.value for cell in tables["wilcoxon-d"].rows[0][-2:]] == [low, high]
     assert [cell.value for cell in tables["gains-d"].rows[0][-2:]] == [-high, -low]
     shown = "[{}, {}]".format(*tables["wilcoxon-d"].text[1][-2:])
-    assert f"over RANDOM was {shown.replace('-', '−')} for WOA" in contents.findings["d"][1]
+    assert f"over RANDOM was {shown.replace('-', '−')} for WOA" in contents.on_page(Finding)[1].text
 
 
 def test_wins_over_datasets_are_double_signs(on_data):
     noises = {"woa": 1, "random": 1.2}
-    analysis = Analysis(on_data(noises, "abcdef", runs=20, new_data_test="nadeau-bengio"))
+    results = on_data(noises, "abcdef", runs=20, new_data_test="nadeau-bengio")
+    analysis = kind_of(results).analysis
     levels = [outcome.compare("woa", "random").level for outcome in analysis.outcomes]
     assert {1, 2} <= set(levels)
-    assert f"{levels.count(2)} of 6 for WOA" in " ".join(compose(analysis).overall)
+    assert f"{levels.count(2)} of 6 for WOA" in " ".join(build.summarize(results).findings)
 
 
 def test_ten_datasets_judge_eleven_methods_against_the_reference():
     names = [f"m{place}" for place in range(11)]
     ranking = Ranking(
-        slug="datasets",
+        scope=Scope("datasets"),
         losses=pd.DataFrame(np.outer(np.arange(1, 11), np.arange(1.0, 12)), columns=names),
         relative=np.zeros(10, bool),
         labels={name: name for name in names},
@@ -133,7 +136,7 @@ def test_ten_datasets_judge_eleven_methods_against_the_reference():
     assert ranking.verdict("m0", "m2") == "?"
     assert ranking.cliques == [(2, 10)]
     assert ranking.unjoined == [("m0", name) for name in names[2:]]
-    said = of_ranking(ranking, Wording("findings", "en"))
+    said = of_ranking(ranking, Wording("en"))
     assert "too few datasets to compare m0 with m2, m3" in said
     assert "m1 was better than m2, m3" in said
     assert "m1 was worse than m0" in said
@@ -152,7 +155,7 @@ def test_no_report_claims_a_win_on_a_single_sign(on_data, on_functions, tmp_path
     else:
         options |= {"metric": "train_rmse"} if design == "train" else {"split": design}
         results = on_data(NOISES, "ab", new_data_test="nadeau-bengio", **options)
-    printed = writer.write(results, tmp_path).findings
+    printed = build.write(results, tmp_path).findings
     page = re.sub(
         r"<(style|thead).*?</\1>|<[^>]+>",
         "\n",
@@ -166,18 +169,20 @@ def test_no_report_claims_a_win_on_a_single_sign(on_data, on_functions, tmp_path
     assert any(re.search("was better than|好于", sentence) for sentence in every)
 
 
-@pytest.mark.parametrize("topic", ["diagnoses", "findings", "tables", "figures", "page", "paper"])
-def test_strong_words_stand_only_in_the_sentences_of_a_double_sign(topic):
-    entries = tomllib.loads(files("mhbench.words").joinpath(f"{topic}.toml").read_text("utf-8"))
+def test_strong_words_stand_only_in_the_sentences_of_a_double_sign():
+    """The methods text is left out, since it says how significance is tested."""
+    topics = [name for name, file in catalogue.topics().items() if file.parent.name == "report"]
     strong = {
         name
-        for name, entry in entries.items()
+        for topic in set(topics) - {"methods", "theory"}
+        for name, entry in catalogue.entries(topic).items()
         for text in entry.values()
         for s in sentences(re.sub(r"{\w+}", "", text))
         if STRONG.search(s) and not DEFINITION.search(s)
     }
     double = {"beats", "loses", "won", "lost", "tally_surely", "random_across_surely"}
-    assert strong == (double if topic == "findings" else set())
+    # On a test function one test decides, so there is no double sign.
+    assert strong == double | {"wins_on_functions", "loses_on_functions", "tally_against"}
 
 
 def test_nothing_is_shown_to_beat_persistence_on_a_random_walk(here):
@@ -208,7 +213,7 @@ def test_a_period_of_few_stretches_gets_no_double_sign_and_says_why(on_data, tmp
     noises = {"woa": 0.1, "elm": lambda y, _: y + drift + rng.normal(0, 0.1, y.shape)}
     results = on_data(noises, split="ordered", lang=lang)
     assert (pair(results).verdict, np.isnan(pair(results).p_new)) == ("+", True)
-    writer.write(results, tmp_path)
+    build.write(results, tmp_path)
     for file in "report.html", "paper.tex":
         assert said in (tmp_path / file).read_text("utf-8")
 

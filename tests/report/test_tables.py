@@ -5,22 +5,22 @@ import pytest
 from scipy import stats
 
 from mhbench.errors import UserError
-from mhbench.report import writer
-from mhbench.report.analysis import Analysis
-from mhbench.report.methods_text import MethodsText
-from mhbench.report.table import Number
-from mhbench.report.writer import compose
+from mhbench.report import build
+from mhbench.report.build import report_of
+from mhbench.report.kinds import kind_of
+from mhbench.report.parts.cells import Number
+from mhbench.report.parts.table import Table
 
 NOISES = {"woa": 1, "pso": 1, "random": 3, "elm": 6}
 
 
 def tables_of(results):
-    return {table.slug: table for table in compose(Analysis(results)).every_table}
+    return {table.slug: table for table in report_of(results).on_page(Table)}
 
 
 def column(table, name):
     """A column's cells, by the last key of their rows."""
-    return {row[table.keys - 1]: row[table.header.index(name)] for row in table.rows}
+    return {row[table.label_columns - 1]: row[table.header.index(name)] for row in table.rows}
 
 
 def sample(results, method, metric):
@@ -71,7 +71,7 @@ def test_wilcoxon_table_agrees_with_scipy_and_names_its_test(on_data):
     assert column(table, "Median gain")["WOA"].value == pytest.approx(np.median(elm - woa))
     assert column(table, "Verdict") == {"WOA": "++", "PSO": "++", "RANDOM": "++"}
     assert "Test MAE on d: each method against ELM" in table.title
-    assert "signed-rank" in compose(Analysis(results)).key
+    assert "signed-rank" in report_of(results).key
 
 
 def test_a_pair_has_one_verdict_in_all_tables(on_data):
@@ -138,9 +138,9 @@ def test_settings_that_all_share_are_listed_once(on_data):
 
 def test_repeats_of_one_result_are_not_passed_off_as_evidence(on_functions):
     results = on_functions({"f": {"woa": 1, "de": 2}})
-    assert "no further evidence" not in compose(Analysis(results)).key
+    assert "no further evidence" not in report_of(results).key
     results.runs["error"] = results.runs.error.round()
-    assert "p-value is no further evidence" in compose(Analysis(results)).key
+    assert "p-value is no further evidence" in report_of(results).key
 
 
 @pytest.mark.parametrize(("split", "folds"), [("kfold", 4), ("rolling", 3)])
@@ -171,7 +171,7 @@ def test_the_table_of_folds_follows_the_runs(on_data, split, folds):
 def test_the_design_is_described(on_data, split, cell, sentence):
     results = on_data(NOISES, split=split, group="site")
     assert column(tables_of(results)["datasets"], "Split") == {"d": f"{cell}, grouped by site"}
-    paragraph = MethodsText(Analysis(results)).paragraph
+    paragraph = " ".join(each for each in kind_of(results).cover().methods if isinstance(each, str))
     assert sentence in paragraph
     assert re.search("(?i)samples [^.]*site", paragraph)
 
@@ -246,4 +246,4 @@ def test_functions_are_ranked_shifted_and_centre_bias_is_measured(on_functions):
 def test_bad_options_are_refused(on_data, options, message):
     results = on_data(NOISES, runs=1, **options)
     with pytest.raises(UserError, match=message):
-        writer.check(results.study, results.problems, results.methods)
+        build.check(results.study, results.problems, results.methods)

@@ -1,10 +1,7 @@
 """The one run that figures, tables and exports show, and its table of predictions."""
 
-import tomllib
 from dataclasses import replace
-from importlib.resources import files
 from itertools import combinations
-from string import Formatter
 
 import docx
 import numpy as np
@@ -16,16 +13,21 @@ from sklearn.metrics import confusion_matrix
 
 from mhbench import metrics
 from mhbench.data.splitters import KFoldSplit, RollingSplit
-from mhbench.report import exports, writer
-from mhbench.report.analysis import Analysis
-from mhbench.report.tables import predictions
-from mhbench.report.tables.classes import confusion as confusion_tables
-from mhbench.report.typical import TypicalRun
-from mhbench.report.wording import Wording
+from mhbench.report import build
+from mhbench.report.analysis.typical import TypicalRun
+from mhbench.report.build import report_of
+from mhbench.report.kinds import kind_of
+from mhbench.report.parts.section import Export
+from mhbench.report.parts.table import Table
+from mhbench.report.sections.classes.tables import confusion as confusion_table
+from mhbench.report.sections.common.typical import caption_of
+from mhbench.report.sections.predictions import tables
 from mhbench.study.record import TEST, UNUSED
+from mhbench.words import Wording
 
 NOISES = {"woa": 1, "random": 3, "elm": 6}
 nan = np.nan
+WORDS = Wording("en")
 
 
 @pytest.fixture(scope="module")
@@ -34,7 +36,7 @@ def typical(on_data):
 
     def choose(rows, **changes):
         names = list("abcdefg"[: len(rows[0])])
-        [outcome] = Analysis(on_data(dict.fromkeys(names, 1), runs=1)).outcomes
+        [outcome] = kind_of(on_data(dict.fromkeys(names, 1), runs=1)).analysis.outcomes
         matrix = pd.DataFrame(rows, range(1, len(rows) + 1), names, float)
         return TypicalRun.of(replace(outcome, matrix=matrix, **changes))
 
@@ -42,12 +44,12 @@ def typical(on_data):
 
 
 def table_of(results, index=0):
-    [table] = predictions.table(Analysis(results).outcomes[index])
-    return table
+    return tables.predictions(kind_of(results).analysis.outcomes[index], WORDS)
 
 
-def export_of(results):
-    return dict(exports.frames(Analysis(results).outcomes[0]))["exports/predictions-d.csv"]
+def export_of(results, kind="predictions"):
+    exports = {each.path: each for each in report_of(results).on_page(Export)}
+    return exports[f"exports/{kind}-d.csv"].frame()
 
 
 def with_data(results, **changes):
@@ -58,7 +60,7 @@ def with_data(results, **changes):
 def test_of_the_runs_in_the_tables_order_the_nearest_is_shown(typical):
     # The means are 4 and 4.5. Run 2 is nearest to them, but has B ahead.
     run = typical([[1, 2], [4.3, 4.2], [3.7, 3.8], [7, 8]])
-    assert run.caption == "This is run 3, the most typical of the 4 runs by test RMSE."
+    assert caption_of(run, WORDS) == "This is run 3, the most typical of the 4 runs by test RMSE."
 
 
 def test_an_erratic_method_does_not_choose_alone(typical):
@@ -67,33 +69,33 @@ def test_an_erratic_method_does_not_choose_alone(typical):
 
 def test_a_run_in_another_order_says_so(typical):
     rows = [[2, 1, 5], [1, 4, 3]]  # the means are 1.5, 2.5 and 4
-    assert "not that of the means: here B is ahead of A." in typical(rows).caption
-    assert "here A is ahead of B." in typical(rows, best="highest").caption
-    assert "B is level with A" in typical([[1, 1, 5], [1, 4, 3]]).caption
+    assert "not that of the means: here B is ahead of A." in caption_of(typical(rows), WORDS)
+    assert "here A is ahead of B." in caption_of(typical(rows, best="highest"), WORDS)
+    assert "B is level with A" in caption_of(typical([[1, 1, 5], [1, 4, 3]]), WORDS)
 
 
 def test_many_departures_are_counted(typical):
     run = replace(typical([[4, 3, 2, 1], [10, 20, 30, 40]]), number=1)
-    assert run.caption.count("is ahead of") == 3
-    assert "and 3 more pairs differ" in run.caption
+    assert caption_of(run, WORDS).count("is ahead of") == 3
+    assert "and 3 more pairs differ" in caption_of(run, WORDS)
 
 
 def test_a_run_that_flatters_says_so(typical):
     run = typical([[1, 4], [5.1, 5], [5.2, 5], [4.7, 4.6]])
-    assert "In it the test RMSE of A is 1.000, against a mean of 4.000" in run.caption
+    assert "In it the test RMSE of A is 1.000, against a mean of 4.000" in caption_of(run, WORDS)
 
 
 def test_failed_runs_are_passed_over(typical):
     run = typical([[1, 2], [2, nan], [2.9, 4], [nan, 3]])
     assert (run.number, list(run.labels)) == (3, ["a", "b"])
-    assert "of the 2 runs that every method finished" in run.caption
+    assert "of the 2 runs that every method finished" in caption_of(run, WORDS)
 
 
 def test_without_a_complete_run_the_fullest_is_shown(typical):
     run = typical([[1, nan, nan], [nan, 2, 3]])
     assert (run.number, run.lead) == (2, "b")
-    assert "No run was finished by every method" in run.caption
-    assert "It lacks A." in run.caption
+    assert "No run was finished by every method" in caption_of(run, WORDS)
+    assert "It lacks A." in caption_of(run, WORDS)
     assert typical([[nan, 2], [1, nan]]).number == 2  # which has the reference
 
 
@@ -105,22 +107,22 @@ def test_no_run_has_fewer_pairs_against_the_table(typical, seed, runs, methods):
     against = [sum((r[a] < r[b]) != (means[a] < means[b]) for a, b in pairs) for r in rows]
     run = typical(rows)
     assert against[run.number - 1] == min(against) == len(run.departures)
-    assert ("not that of the means" in run.caption) == (min(against) > 0)
+    assert ("not that of the means" in caption_of(run, WORDS)) == (min(against) > 0)
 
 
 @pytest.mark.parametrize(("kind", "said"), [(KFoldSplit, "fold"), (RollingSplit, "block")])
 def test_the_caption_names_the_fold(typical, kind, said):
     run = typical([[1], [2], [9], [8], [5]])
     problem = replace(run.outcome.problem, splitter=kind(folds=3))
-    caption = TypicalRun.of(replace(run.outcome, problem=problem)).caption
+    caption = caption_of(TypicalRun.of(replace(run.outcome, problem=problem)), WORDS)
     assert "run 5" in caption
     assert f"It tests {said} 2 of 3" in caption
 
 
 def test_table_and_export_hold_the_scores_of_one_run(on_data, tmp_path):
     results = on_data(NOISES)
-    writer.write(results, tmp_path)
-    number = TypicalRun.of(Analysis(results).outcomes[0]).number
+    build.write(results, tmp_path)
+    number = TypicalRun.of(kind_of(results).analysis.outcomes[0]).number
     table = pd.read_csv(tmp_path / "tables/predictions-d.csv")
     export = pd.read_csv(tmp_path / "exports/predictions-d.csv")
     assert table.Sample.tolist() == list(range(1, 31))
@@ -142,7 +144,7 @@ def test_table_and_export_hold_the_scores_of_one_run(on_data, tmp_path):
 
 def test_the_export_of_curves_is_the_median_curve(on_data):
     results = on_data(NOISES)
-    last = dict(exports.frames(Analysis(results).outcomes[0]))["exports/curves-d.csv"].iloc[-1]
+    last = export_of(results, "curves").iloc[-1]
     median = results.runs.fitness[results.runs.method == "woa"].median()
     assert last[["WOA evaluations", "WOA median"]].tolist() == pytest.approx([300, median])
 
@@ -166,7 +168,7 @@ def test_levels_far_from_zero_keep_their_differences(on_data):
 
 
 def test_a_large_test_set_is_cut_in_the_table_and_whole_in_the_export(on_data, monkeypatch):
-    monkeypatch.setattr(predictions, "MOST_ROWS", 8)
+    monkeypatch.setattr(tables, "MOST_ROWS", 8)
     results = on_data(NOISES)
     table = table_of(results)
     assert [row[0] for row in table.rows] == [1, 11, 20, 30]
@@ -184,7 +186,7 @@ def test_dated_rows_are_in_time_order(on_data):
 
 def test_each_target_has_a_table_and_their_whole_has_none(on_data):
     results = on_data(NOISES, targets=("u", "v"))
-    assert list(predictions.table(Analysis(results).outcomes[0])) == []
+    assert "predictions-d" not in [table.slug for table in report_of(results).on_page(Table)]
     rows = table_of(results, 2).rows
     assert [r[2].value for r in rows] == [results.problems[0].data.y[r[1] - 2, 1] for r in rows]
 
@@ -193,7 +195,7 @@ def test_classes_are_named_and_counted_in_the_same_run(on_data):
     results = on_data({"woa": 0.2, "elm": 0.5}, classes=("cat", "dog", "eel"))
     table = table_of(results)
     assert table.header == ["Sample", "Row", "Actual class", "WOA", "ELM"]
-    [confusion] = confusion_tables(Analysis(results).outcomes[0], Wording("tables", "en"))
+    confusion = confusion_table(kind_of(results).analysis.outcomes[0], Wording("en"))
     _, _, actual, *predicted = zip(*table.rows, strict=True)
     expected = np.vstack([confusion_matrix(actual, each) for each in predicted])
     assert [row[2:] for row in confusion.rows] == expected.tolist()
@@ -215,13 +217,6 @@ def test_rows_that_a_run_did_not_use_are_blank_in_the_export(on_data):
 def test_a_report_needs_no_complete_run(on_data, tmp_path, lang):
     failures = [("d", "woa", 1, "Boom"), ("d", "random", 2, "Boom"), ("d", "elm", 2, "Boom")]
     results = on_data(NOISES, runs=2, failures=failures, lang=lang, figures="predictions,scatter")
-    writer.write(results, tmp_path)
+    build.write(results, tmp_path)
     columns = pd.read_csv(tmp_path / "exports/predictions-d.csv").filter(like="predicted")
     assert list(columns) == ["RANDOM predicted (run 1)", "ELM predicted (run 1)"]
-
-
-def test_both_languages_fill_in_the_same_fields():
-    words = tomllib.loads(files("mhbench.words").joinpath("typical.toml").read_text("utf-8"))
-    for key, both in words.items():
-        en, zh = ({part[1] for part in Formatter().parse(both[lang])} for lang in ("en", "zh"))
-        assert en - {None} == zh - {None}, key

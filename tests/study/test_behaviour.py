@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from mhbench import minimize
 from mhbench.functions import FunctionOptions, resolve
 from mhbench.methods.parsing import parse
-from mhbench.report.figures.behaviour import exploration
+from mhbench.report.sections.functions.behaviour import exploration
 from mhbench.study.behaviour import Observer
 from mhbench.study.problems import FunctionProblem
 from mhbench.study.record import Record, evenly, geometrically, thinned

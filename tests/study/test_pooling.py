@@ -8,7 +8,7 @@ import pytest
 from sklearn import metrics
 
 import mhbench
-from mhbench.report.analysis import Analysis
+from mhbench.report.kinds import kind_of
 from mhbench.study import store
 from mhbench.study.record import TEST
 
@@ -47,7 +47,7 @@ def test_each_repeat_has_scikit_learns_score_and_the_test_follows_it(here, split
     for repeat in range(1, 6), range(6, 11):
         expected = SCORES[metric](*predictions(results, "elm", repeat))
         assert column["elm"].loc[list(repeat)].tolist() == pytest.approx([expected] * 5)
-    found = Analysis(results).outcomes[0].compare("elm", "kelm")
+    found = kind_of(results).analysis.outcomes[0].compare("elm", "kelm")
     assert found.expected.gain == pytest.approx(column["elm"].mean() - column["kelm"].mean())
     assert "pooled predictions" in Path("out/paper.tex").read_text("utf-8")
 

@@ -9,7 +9,7 @@ from nicegui import ui
 from mhbench.app.form import Form
 from mhbench.app.reading import Seen
 from mhbench.data import inspection, limits
-from mhbench.report.wording import Wording
+from mhbench.words import Wording
 
 PAGE = 20
 
@@ -28,7 +28,9 @@ class Columns:
         with ui.row().classes("items-center"):
             self._pages = ui.pagination(1, 1, on_change=self._build).props("max-pages=9")
             is_several = len(form.entries.get("target", ())) > 1
-            self._several = ui.checkbox(words("several_targets"), value=is_several).props("dense")
+            self._several = ui.checkbox(words("app.several_targets"), value=is_several).props(
+                "dense"
+            )
 
     def show(self, seen: Seen) -> None:
         self._seen, names = seen, list(seen.table.columns) if seen.table else []
@@ -39,15 +41,15 @@ class Columns:
         self._fill()
 
     def _build(self) -> None:
-        said, start = Wording("commands", self._words.lang), ((self._pages.value or 1) - 1) * PAGE
+        said, start = self._words, ((self._pages.value or 1) - 1) * PAGE
         self._rows = {}
         with self._grid.clear():
-            for head in said.each("target", "input", "column", "role", "values", "missing"):
-                ui.label(head.capitalize()).classes("font-bold")
+            for head in "target", "input", "column", "role", "values", "missing":
+                ui.label(said(f"commands.{head}").capitalize()).classes("font-bold")
             for name in self._names[start : start + PAGE]:
                 boxes = [ui.checkbox().props("dense") for _ in range(2)]
                 for box, role in zip(boxes, ("target", "input"), strict=True):
-                    box.props["aria-label"] = f"{said(role)}: {name}"
+                    box.props["aria-label"] = f"{said(f'commands.{role}')}: {name}"
                     box.on("update:model-value", partial(self._clicked, role, name))
                 ui.label(name)
                 self._rows[name] = (

@@ -21,8 +21,8 @@ from mhbench.errors import UserError
 from mhbench.models import DEFAULT, TUNED
 from mhbench.optimizers import parameters
 from mhbench.optimizers.registry import BUILT_IN
-from mhbench.report.wording import Wording
 from mhbench.study.options import Study
+from mhbench.words import Wording
 
 REPORT_SECONDS = 20
 _drafts: dict[str, dict[str, Any]] = {}
@@ -40,14 +40,14 @@ class Compare:
             form.enter("lang", words.lang if words.lang != "en" else None)
         self._fields = widgets.Fields(Study, form.entries, words.lang, self._enter)
         self._data = Data(form, self._fields, words, self._refresh)
-        with widgets.part(words("step_methods")) as self._third:
+        with widgets.part(words("app.step_methods")) as self._third:
             self._methods()
-        with widgets.part(words("step_start")) as self._last:
+        with widgets.part(words("app.step_start")) as self._last:
             self._expected, self._replaces = ui.label(), ui.label().classes("warning")
             self._few_runs, self._alert = ui.label().classes("warning"), widgets.alert()
             with ui.row().classes("items-center"):
-                self._typed("name", words("name"))
-                widgets.button(words("start"), self._start).props("size=lg")
+                self._typed("name", words("app.name"))
+                widgets.button(words("app.start"), self._start).props("size=lg")
             self._recipe = Recipe(words)
         self._third.visible = self._last.visible = False
         ui.timer(0, self._refresh, once=True)
@@ -65,19 +65,21 @@ class Compare:
                 ui.checkbox(
                     label, value=name in form.optimizers, on_change=partial(ticked, name)
                 ).props("dense")
-        ui.label(words("baselines")).classes("soft")
+        ui.label(words("app.baselines")).classes("soft")
         with ui.element("div").classes("fields"):
             widgets.choice(
-                words("model"),
+                words("app.model"),
                 {name: words.label(parameters.label(kind())) for name, kind in TUNED.items()},
                 form.entries.get("model", DEFAULT),
                 lambda event: self._enter("model", None if event.value == DEFAULT else event.value),
             )
-            self._typed("others", words("others")).props('placeholder="ssa+tent, woa-svr, forest"')
+            self._typed("others", words("app.others")).props(
+                'placeholder="ssa+tent, woa-svr, forest"'
+            )
         self._methods_alert = widgets.alert()
-        with ui.expansion(words("more")).props("dense").classes("w-full"):
+        with ui.expansion(words("app.more")).props("dense").classes("w-full"):
             for group, keys in MORE.items():
-                widgets.heading(words(group), 3)
+                widgets.heading(words(f"app.{group}"), 3)
                 self._fields.add(*keys)
 
     def _typed(self, key: str, label: str) -> ui.input:
@@ -99,7 +101,7 @@ class Compare:
                 return None
             if "name" not in self._form.entries:  # another file is another study
                 self._fields.inputs["name"].value = ""
-            self._expected.text = self._words("checking")
+            self._expected.text = self._words("app.checking")
             await self._read()
             data, form = self._data, Form(deepcopy(self._form.entries))
             alerts = data.alert, data.columns_alert, self._methods_alert, self._alert
@@ -114,7 +116,7 @@ class Compare:
                 self._refuse(error, data.columns_alert if self._seen.table else data.alert)
                 return None
             if self._seen.succession and form.entries.get("split", "auto") == "auto":
-                self._alert.text = self._words("in_time_first")
+                self._alert.text = self._words("app.in_time_first")
                 return None
             try:
                 settings = form.settings()
@@ -125,12 +127,12 @@ class Compare:
             self._recipe.show(settings)
             time = widgets.duration(expected.seconds + REPORT_SECONDS, self._words)
             self._expected.text = self._words(
-                "expected", runs=expected.runs, time=time, out=settings["out"]
+                "app.expected", runs=expected.runs, time=time, out=settings["out"]
             )
             if few := expected.few_runs:
                 self._few_runs.text = str(replace(few, lang=self._words.lang))
             if form.folder().exists() and not form.is_in(form.folder()):
-                self._replaces.text = self._words("replaces")
+                self._replaces.text = self._words("app.replaces")
             return form, expected
 
     async def _read(self) -> None:

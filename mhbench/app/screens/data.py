@@ -13,7 +13,7 @@ from mhbench.app.screens import widgets
 from mhbench.app.screens.columns import Columns
 from mhbench.data import inspection
 from mhbench.data.catalogue import catalogue
-from mhbench.report.wording import Wording
+from mhbench.words import Wording
 
 OF_ONE_FILE = ("sheet", "test", "kind", "series", "group", "split", *COLUMNS, *OF_FILE, *OF_SERIES)
 ANSWERS = {"ordered": "ordered", "rolling": "ordered", "random": "random", "kfold": "random"}
@@ -32,46 +32,48 @@ class Data:
     ) -> None:
         self._form, self._fields, self._words, self._changed = form, fields, words, changed
         self._seen, self._source = Seen(), ""
-        with widgets.part(words("step_data")):
-            ui.label(words("welcome")).classes("soft")
+        with widgets.part(words("app.step_data")):
+            ui.label(words("app.welcome")).classes("soft")
             with ui.row().classes("w-full items-center no-wrap"):
                 with ui.column().classes("grow gap-1"):
-                    widgets.drop_zone(words("drop"), words, self._use)
+                    widgets.drop_zone(words("app.drop"), words, self._use)
                 sets = {name: f"{name}: {self._about(name)}" for name in catalogue()}
-                self._bundled = widgets.choice(words("bundled"), sets, None, self._on(self._use))
+                self._bundled = widgets.choice(
+                    words("app.bundled"), sets, None, self._on(self._use)
+                )
                 self._bundled.classes("w-80")
             self.alert = widgets.alert()
             with ui.column().classes("w-full gap-2") as self._found:
                 self._headline = ui.label().classes("font-bold")
                 with ui.row() as self._sheets:
                     self._sheet = widgets.choice(
-                        words("sheet"), [], None, self._on(self._use_sheet)
+                        words("app.sheet"), [], None, self._on(self._use_sheet)
                     )
                     self._test_sheet = widgets.choice(
-                        words("test_sheet"), [], None, self._on(self._test_on)
+                        words("app.test_sheet"), [], None, self._on(self._test_on)
                     )
                 with ui.element("div").classes("fields") as self._matlab:
                     self._variables = {
-                        key: ui.input(words(f"{key}_variables"), placeholder="x,y")
+                        key: ui.input(words(f"app.{key}_variables"), placeholder="x,y")
                         .on_value_change(self._on(partial(self._use_variables, key)))
                         .props("outlined dense stack-label debounce=400")
                         for key in ("sheet", "test")
                     }
                 self._rows = ui.element("div").classes("w-full")
                 self._notes = ui.column().classes("gap-1")
-                with ui.expansion(words("reading")).props("dense").classes("w-full"):
+                with ui.expansion(words("app.reading")).props("dense").classes("w-full"):
                     fields.add(*OF_FILE)
                     self._test_file()
-        with widgets.part(words("step_columns")) as self._second:
-            kinds = {kind: words(kind) for kind in ("table", "series", "classes")}
+        with widgets.part(words("app.step_columns")) as self._second:
+            kinds = {kind: words(f"app.{kind}") for kind in ("table", "series", "classes")}
             self._kind = ui.radio(kinds, on_change=self._on(self._use_kind)).props("inline dense")
             with ui.element("div").classes("w-full") as self._series:
                 fields.add(*OF_SERIES)
                 fields.inputs["lags"].props["placeholder"] = USUAL_LAGS
             with ui.column().classes("gap-1") as self._question:
                 self._evidence = ui.label().classes("warning")
-                ui.label(words("in_time")).classes("font-bold")
-                answers = {split: words(f"in_time_{split}") for split in ("ordered", "random")}
+                ui.label(words("app.in_time")).classes("font-bold")
+                answers = {split: words(f"app.in_time_{split}") for split in ("ordered", "random")}
                 self._answer = ui.radio(answers, on_change=self._on(self._use_split)).props("dense")
             self.columns_alert = widgets.alert()
             self._columns = Columns(form, words, changed)
@@ -80,10 +82,10 @@ class Data:
 
     def _about(self, name: str) -> str:
         is_english = self._words.lang == "en"
-        return catalogue()[name].description if is_english else self._words(f"about_{name}")
+        return catalogue()[name].description if is_english else self._words(f"app.about_{name}")
 
     def _test_file(self) -> None:
-        widgets.drop_zone(self._words("drop_test"), self._words, self._test_on)
+        widgets.drop_zone(self._words("app.drop_test"), self._words, self._test_on)
         self._test = widgets.button("", partial(self._test_on, ""), is_main=False)
 
     async def _test_on(self, source: str) -> None:
@@ -151,7 +153,7 @@ class Data:
         self._sheets.visible = len(seen.sheets) > 1
         tested = {f"{source}#{seen.sheet_key(name)}": name for name in seen.sheets}
         chosen = entries["test"] if entries.get("test") in tested else ""
-        self._test_sheet.set_options({"": self._words("no_test_sheet")} | tested, value=chosen)
+        self._test_sheet.set_options({"": self._words("app.no_test_sheet")} | tested, value=chosen)
         self._matlab.visible = source.lower().endswith(".mat")
         named = {
             "sheet": entries.get("sheet", ""),
@@ -171,7 +173,7 @@ class Data:
         self._evidence.text = getattr(seen.succession, lang, "")
         self._answer.value = ANSWERS.get(entries.get("split", ""))
         self._test.visible = "test" in entries
-        self._test.text = self._words("forget", name=entries.get("test", "").rpartition("/")[2])
+        self._test.text = self._words("app.forget", name=entries.get("test", "").rpartition("/")[2])
         has_classes = (
             reading.dataset.schema.classes if reading else entries.get("kind") == "classification"
         )

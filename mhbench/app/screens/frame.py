@@ -8,7 +8,7 @@ from urllib.parse import urlencode
 
 from nicegui import ui
 
-from mhbench.report.wording import Wording
+from mhbench.words import Wording
 
 LANGUAGES: dict[str, Any] = {"en": "en-US", "zh": "zh-CN"}
 MENU = ("compare", "studies", "predict")
@@ -26,9 +26,11 @@ def frame(screen: str, name: str, words: Wording) -> Iterator[None]:
     with ui.element("header").classes("bar"):
         ui.label("mhbench").classes("text-lg font-bold")
         for each in MENU:
-            ui.link(words(each), address(each)).props("aria-current=page" * (each == screen))
+            ui.link(words(f"app.{each}"), address(each)).props(
+                "aria-current=page" * (each == screen)
+            )
         ui.space()
         other = next(lang for lang in LANGUAGES if lang != words.lang)
-        ui.link(words("other_language"), f"../{other}/{address(screen, name)}")
+        ui.link(words("app.other_language"), f"../{other}/{address(screen, name)}")
     with ui.element("main").classes("screen"):
         yield

@@ -13,8 +13,8 @@ from mhbench.app.reading import look_at
 from mhbench.app.screens import widgets
 from mhbench.app.screens.frame import address
 from mhbench.errors import UserError
-from mhbench.report.wording import Wording
 from mhbench.study.contents import RUNS
+from mhbench.words import Wording
 
 
 class Keep:
@@ -26,15 +26,15 @@ class Keep:
             return
         self._words, self._folder = words, folder
         self._entered = entered if entered and entered.to_fit() is not None else None
-        with widgets.part(words("keep_title")):
-            ui.label(words("all_rows" if self._entered else "first_run")).classes("soft")
+        with widgets.part(words("app.keep_title")):
+            ui.label(words("app.all_rows" if self._entered else "app.first_run")).classes("soft")
             with ui.row().classes("items-center"):
                 datasets, methods = (list(runs[key].unique()) for key in ("dataset", "method"))
-                self._dataset = widgets.choice(words("dataset"), datasets, datasets[0])
+                self._dataset = widgets.choice(words("app.dataset"), datasets, datasets[0])
                 self._dataset.visible = len(datasets) > 1
-                self._method = widgets.choice(words("method"), methods, methods[0])
-                self._button = widgets.button(words("keep"), self._keep)
-                self._cancel = widgets.button(words("cancel"), self._stop, is_main=False)
+                self._method = widgets.choice(words("app.method"), methods, methods[0])
+                self._button = widgets.button(words("app.keep"), self._keep)
+                self._cancel = widgets.button(words("app.cancel"), self._stop, is_main=False)
             self._tick()
             ui.timer(0.5, self._tick)
             self._alert = widgets.alert()

@@ -17,10 +17,10 @@ from mhbench.data.notes import some
 from mhbench.data.options import PredictOptions
 from mhbench.errors import UserError
 from mhbench.models import saved
-from mhbench.report.figures import draw_forecast
-from mhbench.report.formats.excel import frame_to_xlsx
-from mhbench.report.formats.text import frame_to_csv
-from mhbench.report.wording import Wording
+from mhbench.report.kinds.model import forecast_files
+from mhbench.report.render.excel import frame_to_xlsx
+from mhbench.report.render.text import frame_to_csv
+from mhbench.words import Wording
 
 OF_FILE = ("sheet", "range", "transpose", "encoding", "decimal", "dates", "missing")
 USUAL_INTERVAL, USUAL_STEPS, SHOWN_ROWS, SHOWN_COLUMNS = "0.9", "12", 20, 4
@@ -31,14 +31,14 @@ class Predict:
     def __init__(self, words: Wording, name: str) -> None:
         self._words, self._turn = words, Lock()
         models = {file.as_posix(): f"{file.parts[-3]}: {file.stem}" for file in home.models()}
-        with widgets.part(words("predict")):
+        with widgets.part(words("app.predict")):
             if not models:
-                ui.label(words("no_models"))
-                ui.link(words("studies"), address("studies"))
+                ui.label(words("app.no_models"))
+                ui.link(words("app.studies"), address("studies"))
                 return
             self._model = name if name in models else next(iter(models))
             widgets.choice(
-                words("kept_model"),
+                words("app.kept_model"),
                 models,
                 self._model,
                 lambda e: ui.navigate.to(address("predict", e.value)),
@@ -51,20 +51,24 @@ class Predict:
         model, words = saved.load(file), self._words
         schema, self._form = model.schema, form.Form()
         inputs = [name for name in schema.inputs if schema.lags or name not in schema.targets]
-        ui.label(words("needs", targets=some(schema.targets), inputs=some(inputs))).classes("soft")
+        ui.label(words("app.needs", targets=some(schema.targets), inputs=some(inputs))).classes(
+            "soft"
+        )
         study = form.Form(home.entries_of(file.parents[1]))
         if schema.lags and study.entries:  # until a later file is dropped, the study's own
             self._form.entries = study.of_file() | {"data": study.source()}
         self._inherited = list(self._form.entries)
         self._form.enter("steps", USUAL_STEPS * bool(schema.lags))
         self._form.enter("interval", USUAL_INTERVAL * bool(model.intervals))
-        widgets.drop_zone(words("drop_series" if schema.lags else "drop_rows"), words, self._use)
+        widgets.drop_zone(
+            words("app.drop_series" if schema.lags else "app.drop_rows"), words, self._use
+        )
         self._alert = widgets.alert()
         self._fields = widgets.Fields(PredictOptions, self._form.entries, words.lang, self._enter)
         self._fields.add(
             *["steps", "drivers"] * bool(schema.lags), *["interval"] * bool(model.intervals)
         )
-        with ui.expansion(words("reading")).props("dense").classes("w-full"):
+        with ui.expansion(words("app.reading")).props("dense").classes("w-full"):
             self._fields.add(*OF_FILE)
 
     async def _use(self, path: str) -> None:
@@ -92,7 +96,7 @@ class Predict:
                 source = self._form.source()
                 frame, forecast = await jobs.aside(predict_after, self._model, source, settings)
                 drawn = (
-                    await jobs.aside(draw_forecast, forecast, self._words.lang) if forecast else {}
+                    await jobs.aside(forecast_files, forecast, self._words.lang) if forecast else {}
                 )
             except UserError as error:
                 self._alert.text = str(error)
@@ -100,9 +104,9 @@ class Predict:
                     self._fields.blame(str(key), str(error))
                 return
             stem = f"{Path(source).stem}-predicted"
-            with self._result, widgets.part(self._words("predictions", name=Path(source).name)):
+            with self._result, widgets.part(self._words("app.predictions", name=Path(source).name)):
                 self._show(frame, drawn, stem)
-                ui.label(self._words("same_command")).classes("soft")
+                ui.label(self._words("app.same_command")).classes("soft")
                 line = form.command("predict", self._model, source, **settings, out=f"{stem}.xlsx")
                 ui.label(line).classes("code").props("data-role=command")
 
@@ -110,26 +114,26 @@ class Predict:
         words = self._words
         with ui.row():
             for suffix in WRITERS:
-                widgets.button(words(suffix), partial(_download, frame, stem, suffix)).props(
-                    "icon=download"
-                )
+                widgets.button(
+                    words(f"app.{suffix}"), partial(_download, frame, stem, suffix)
+                ).props("icon=download")
             for suffix, content in drawn.items():
                 save = partial(ui.download.content, content, f"{stem}.{suffix}")
-                widgets.button(words("figure", format=suffix.upper()), save, is_main=False)
+                widgets.button(words("app.figure", format=suffix.upper()), save, is_main=False)
         for note in frame.attrs["notes"]:
             ui.label(f"• {note}").classes("soft")
         if outside := int((frame["outside_training_range"] != "").sum()):
-            ui.label(Wording("commands", words.lang)("outside", count=outside)).classes("warning")
+            ui.label(words("commands.outside", count=outside)).classes("warning")
         if drawn:
             figure = ui.element("img").classes("w-full max-w-xl")
             image = f"data:image/png;base64,{b64encode(drawn['png']).decode()}"
-            figure.props.update(src=image, alt=Wording("figures", words.lang)("ahead"))
+            figure.props.update(src=image, alt=words("forecasts.past_the_end"))
         added = frame.columns.get_loc("outside_training_range")
         columns = [*range(min(added, SHOWN_COLUMNS)), *range(added, frame.shape[1])]
         widgets.table(frame.iloc[:SHOWN_ROWS, columns])
-        ui.label(words("first_rows", shown=min(len(frame), SHOWN_ROWS), count=len(frame))).classes(
-            "soft"
-        )
+        ui.label(
+            words("app.first_rows", shown=min(len(frame), SHOWN_ROWS), count=len(frame))
+        ).classes("soft")
 
 
 async def _download(frame: pd.DataFrame, stem: str, suffix: str) -> None:

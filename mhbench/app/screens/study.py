@@ -16,9 +16,9 @@ from mhbench.app.screens import widgets
 from mhbench.app.screens.frame import address
 from mhbench.app.screens.keep import Keep
 from mhbench.errors import UserError
-from mhbench.report.figures.theme import COLOURS
-from mhbench.report.wording import Wording
+from mhbench.report.plot.theme import COLOURS
 from mhbench.study.contents import SETTINGS
+from mhbench.words import Wording
 
 DOWNLOADS = {"word": "paper.docx", "excel": "tables.xlsx"}
 
@@ -34,9 +34,9 @@ class Recipe:
 
     def __init__(self, words: Wording) -> None:
         with ui.column().classes("w-full gap-2") as self._box:
-            ui.label(words("same_command")).classes("soft")
+            ui.label(words("app.same_command")).classes("soft")
             self._command = ui.label().classes("code").props("data-role=command")
-            ui.label(words("same_file")).classes("soft")
+            ui.label(words("app.same_file")).classes("soft")
             self._file = ui.label().classes("code").props("data-role=study-file")
 
     def show(self, settings: dict[str, Any]) -> None:
@@ -77,13 +77,13 @@ class Study:
             with ui.row().classes("w-full items-center justify-between"):
                 self._status = ui.label().props("role=status")
                 widgets.button(
-                    self._words("cancel"), partial(jobs.aside, job.cancel), is_main=False
+                    self._words("app.cancel"), partial(jobs.aside, job.cancel), is_main=False
                 )
             self._bar = ui.linear_progress(0, show_value=False, size="10px")
             self._troubles = ui.label().classes("warning")
             self._chart = ui.echart(self._axes()).classes("w-full h-80")
-            ui.label(self._words("live")).classes("soft")
-        with widgets.part(self._words("recipe")):
+            ui.label(self._words("app.live")).classes("soft")
+        with widgets.part(self._words("app.recipe")):
             Recipe(self._words).show(job.settings)
         self._drawn = 0
 
@@ -94,18 +94,18 @@ class Study:
             "color": COLOURS,
             "legend": {"top": 0},
             "grid": {"top": 35, "bottom": 45, "left": 70, "right": 25},
-            "xAxis": named | {"name": self._words("evaluations"), "nameGap": 28},
-            "yAxis": named | {"name": self._words("fitness"), "nameGap": 50, "scale": True},
+            "xAxis": named | {"name": self._words("app.evaluations"), "nameGap": 28},
+            "yAxis": named | {"name": self._words("app.fitness"), "nameGap": 50, "scale": True},
             "series": [],
         }
 
     def _advance(self, job: jobs.Job) -> None:
         words, done = self._words, job.kept + job.ended
-        said = [words(job.state, done=done, runs=job.runs)]
+        said = [words(f"app.{job.state}", done=done, runs=job.runs)]
         if job.state == "running":
-            said += [words("kept", count=job.kept)] * bool(job.kept)
+            said += [words("app.kept", count=job.kept)] * bool(job.kept)
             said += [
-                words("left", time=widgets.duration(job.seconds_left, words))
+                words("app.left", time=widgets.duration(job.seconds_left, words))
                 if job.seconds_left
                 else ""
             ]
@@ -134,28 +134,28 @@ class Study:
         with widgets.part(folder.name):
             counts = {"done": job.kept + job.ended, "runs": job.runs} if job and job.runs else {}
             state = "finished" if has_report else "stopped_at" if counts else "stopped"
-            ui.label(words(state, **counts)).props("role=status")
+            ui.label(words(f"app.{state}", **counts)).props("role=status")
             for trouble in job.troubles if job else ():
                 ui.label(trouble).classes("warning")
             self._alert = widgets.alert()
             with ui.row().classes("items-center"):
                 for key, file in DOWNLOADS.items() if has_report else ():
-                    _link(words(key), f"{files}/{file}")
+                    _link(words(f"app.{key}"), f"{files}/{file}")
                 if has_report:
-                    _link(words("zip"), f"../zip/{quote(folder.name)}")
+                    _link(words("app.zip"), f"../zip/{quote(folder.name)}")
                 elif entered:
-                    widgets.button(words("resume"), partial(self._resume, entered))
+                    widgets.button(words("app.resume"), partial(self._resume, entered))
                 if entered:
-                    ui.link(words("change"), address("compare", folder.name if stored else ""))
+                    ui.link(words("app.change"), address("compare", folder.name if stored else ""))
         if has_report:
             Keep(words, folder, entered)
             report = ui.element("iframe").classes("report")
-            report.props.update(src=f"{files}/report.html", title=words("report_title"))
-        with widgets.part(words("recipe")):
+            report.props.update(src=f"{files}/report.html", title=words("app.report_title"))
+        with widgets.part(words("app.recipe")):
             if entered:
                 Recipe(words).show(entered.settings())
             else:
-                ui.label(words("made_elsewhere")).classes("soft")
+                ui.label(words("app.made_elsewhere")).classes("soft")
                 ui.label(form.command("run", (folder / SETTINGS).as_posix())).classes("code")
 
     async def _resume(self, entered: Form) -> None:

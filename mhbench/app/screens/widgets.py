@@ -11,8 +11,7 @@ from mhbench.app import home, jobs
 from mhbench.data import limits
 from mhbench.errors import UserError
 from mhbench.options import Options
-from mhbench.report.wording import Wording
-from mhbench.words import has
+from mhbench.words import Wording, has
 
 Change = Callable[[str, Any], Awaitable[None]]
 MOST_COLUMNS = 30
@@ -75,8 +74,12 @@ def _text(cell: Any) -> str:
 
 def duration(seconds: float, words: Wording) -> str:
     if seconds > 5400:
-        return words("hours", count=f"{seconds / 3600:.1f}")
-    return words("minutes", count=round(seconds / 60)) if seconds > 50 else words("under_a_minute")
+        return words("app.hours", count=f"{seconds / 3600:.1f}")
+    return (
+        words("app.minutes", count=round(seconds / 60))
+        if seconds > 50
+        else words("app.under_a_minute")
+    )
 
 
 def drop_zone(label: str, words: Wording, then: Callable[[str], Awaitable[None]]) -> None:
@@ -96,7 +99,7 @@ def drop_zone(label: str, words: Wording, then: Callable[[str], Awaitable[None]]
             await then(kept)
 
     def rejected() -> None:
-        refused.text = words("too_large", limit=f"{limits.FILE_BYTES / 1e6:,.0f}")
+        refused.text = words("app.too_large", limit=f"{limits.FILE_BYTES / 1e6:,.0f}")
 
     zone = ui.upload(
         label=label,
@@ -114,7 +117,7 @@ class Fields:
 
     def __init__(self, kind: type[Options], entries: dict[str, Any], lang: str, changed: Change):
         self._kind, self._entries, self._changed = kind, entries, changed
-        self._words = Wording("settings", lang)
+        self._words = Wording(lang)
         self._alerts: dict[str, ui.label] = {}
         self._blanks: dict[str, Any] = {}
         self.inputs: dict[str, Any] = {}
@@ -130,11 +133,11 @@ class Fields:
 
     def _help(self, key: str) -> str:
         if self._words.lang == "zh":
-            return self._words(f"{key}_help")
+            return self._words(f"settings.{key}_help")
         return " ".join(str(self._kind.model_fields[key].description).split())
 
     def _input(self, key: str) -> ui.element:
-        field, label = self._kind.model_fields[key], self._words(key)
+        field, label = self._kind.model_fields[key], self._words(f"settings.{key}")
         default = (
             field.default[0]
             if isinstance(field.default, tuple) and field.default
@@ -150,7 +153,7 @@ class Fields:
         if field.annotation is bool:
             return ui.checkbox(label, value=bool(value), on_change=changed)
         if names:
-            shown = {"": self._words("detected")} if default is None else {}
+            shown = {"": self._words("settings.detected")} if default is None else {}
             shown |= {name: self._value(name) for name in names}
             return choice(label, shown, value if value in names else blank, changed)
         typed = ui.input(label, value=str(value), on_change=changed)
@@ -163,7 +166,11 @@ class Fields:
             self.inputs[key].value = self._entries.get(key, self._blanks[key])
 
     def _value(self, name: str) -> str:
-        return self._words(f"is_{name}") if has(f"settings.is_{name}") else self._words.term(name)
+        return (
+            self._words(f"settings.is_{name}")
+            if has(f"settings.is_{name}")
+            else self._words.term(name)
+        )
 
     def check(self) -> list[str]:
         """Show each setting's own error, and give the keys of those that have one."""

@@ -91,7 +91,7 @@ class Minion(Adapter):
 
     @property
     def description(self) -> dict[str, str]:
-        return {} if self.population_size else in_both("functions.own_populations")
+        return {} if self.population_size else in_both("models.own_populations")
 
     def signature(self, maker: Any) -> dict[str, Any]:
         return {}  # minionpy passes over an option that it does not know, so none is offered

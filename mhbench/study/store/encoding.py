@@ -3,7 +3,7 @@
 import io
 import json
 from collections.abc import Mapping
-from dataclasses import asdict
+from dataclasses import asdict, fields
 from typing import Any
 
 import numpy as np
@@ -12,7 +12,7 @@ from mhbench.data.dataset import Dataset, Note, Schema
 from mhbench.data.history import History
 from mhbench.data.splitters import SPLITTERS
 from mhbench.functions.function import About
-from mhbench.study.results import ProblemInfo
+from mhbench.study.results import DatasetInfo, FunctionInfo, ProblemInfo
 
 
 def to_json(value: Any) -> str:
@@ -31,30 +31,39 @@ def unpack(blob: bytes) -> Mapping[str, Any]:
 
 
 def pack_problem(problem: ProblemInfo) -> bytes:
-    facts = {k: v for k, v in vars(problem).items() if k not in ("data", "landscape", "runnable")}
-    facts["about"] = asdict(problem.about)
-    arrays = {} if problem.landscape is None else {"landscape": problem.landscape}
-    if (data := problem.data) and problem.splitter:
+    facts = {key: value for key, value in vars(problem).items() if key != "runnable"}
+    if isinstance(problem, DatasetInfo):
+        data, splitter = problem.data, problem.splitter
         notes = [asdict(note) for note in data.notes]
         facts["data"] = {"name": data.name, "schema": asdict(data.schema), "notes": notes}
-        facts["splitter"] = {"kind": type(problem.splitter).__name__} | asdict(problem.splitter)
-        arrays |= data.arrays
-        arrays |= (
-            {f"history.{k}": v for k, v in data.history.arrays.items()} if data.history else {}
-        )
-    return pack(arrays, facts)
+        facts["splitter"] = {"kind": type(splitter).__name__} | asdict(splitter)
+        past = data.history.arrays if data.history else {}
+        return pack(data.arrays | {f"history.{key}": past[key] for key in past}, facts)
+    facts["about"], landscape = asdict(facts["about"]), facts.pop("landscape")
+    return pack({} if landscape is None else {"landscape": landscape}, facts)
 
 
 def unpack_problem(blob: bytes) -> ProblemInfo:
     arrays = dict(unpack(blob))
-    facts, landscape = json.loads(arrays.pop("facts").item()), arrays.pop("landscape", None)
-    facts["about"] = About(**facts.get("about", {}))
-    if data := facts.get("data"):
-        schema, notes = Schema.from_json(data["schema"]), tuple(Note(**n) for n in data["notes"])
-        past = {
-            k.partition(".")[2]: arrays.pop(k) for k in list(arrays) if k.startswith("history.")
-        }
-        made = {"schema": schema, "notes": notes, "history": History(**past) if past else None}
-        facts["data"] = Dataset(**data | arrays | made)
-        facts["splitter"] = SPLITTERS[facts["splitter"].pop("kind")](**facts["splitter"])
-    return ProblemInfo(**facts, landscape=landscape)
+    facts = json.loads(arrays.pop("facts").item())
+    if facts["kind"] == "function":
+        facts |= {"about": About(**facts.get("about", {})), "landscape": arrays.get("landscape")}
+        return _of_fields(FunctionInfo, facts)
+    data, splitter = facts["data"], facts["splitter"]
+    names = [name for name in arrays if name.startswith("history.")]
+    past = {name.removeprefix("history."): arrays.pop(name) for name in names}
+    made = {
+        "schema": Schema.from_json(data["schema"]),
+        "notes": tuple(
+            Note(**n | {"key": n.get("key", "").replace("data.", "notes.")}) for n in data["notes"]
+        ),
+        "history": History(**past) if past else None,
+    }
+    facts["data"] = Dataset(**data | arrays | made)
+    facts["splitter"] = SPLITTERS[splitter.pop("kind")](**splitter)
+    return _of_fields(DatasetInfo, facts)
+
+
+def _of_fields(kind: type[ProblemInfo], facts: dict[str, Any]) -> ProblemInfo:
+    """Up to format 2, a problem had the fields of both kinds."""
+    return kind(**{each.name: facts[each.name] for each in fields(kind) if each.name in facts})

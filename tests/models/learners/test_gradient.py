@@ -12,7 +12,7 @@ from mhbench.models.gradient.ensemble import pick
 from mhbench.models.gradient.first_solver import descend
 from mhbench.models.gradient.projection import CORNER, Penalty, Projection
 from mhbench.optimizers import parameters
-from mhbench.report.wording import Wording
+from mhbench.words import Wording
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -109,7 +109,7 @@ def test_noise_and_planes_are_not_overfitted(slope, training_of):
 def test_only_several_networks_are_called_an_average():
     labels = [parameters.label(GradientELM(networks=count)) for count in (1, 12)]
     assert labels == ["Gradient ELM", "Gradient ELM (average)"]
-    assert [Wording("glossary", "zh").label(each) for each in labels] == [
+    assert [Wording("zh").label(each) for each in labels] == [
         "梯度ELM",
         "梯度ELM（集成）",
     ]

@@ -1,0 +1,75 @@
+"""The explanation of one method in the typical run, as tables, figures and exports show it."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+import pandas as pd
+
+from mhbench.arrays import Floats
+from mhbench.data.dataset import Column, Dataset
+from mhbench.models.explanation import Explanation
+from mhbench.report.analysis.datasets import DatasetOutcome
+from mhbench.report.analysis.typical import TypicalRun
+
+
+def attempt(outcome: DatasetOutcome) -> tuple[int, Explanation | str | None]:
+    """The run, and its explanation or why there is none. None where none is wanted."""
+    explain, runs = outcome.results.explain, outcome.matrix[outcome.explained].dropna().index
+    if not explain or outcome.column is None or outcome.problem.is_later_horizon:
+        return 0, None
+    run = typical if (typical := TypicalRun.of(outcome).number) in runs else int(runs[0])
+    return run, explain(outcome.problem.name, outcome.explained, run)
+
+
+@dataclass(frozen=True, eq=False)
+class Explained:
+    outcome: DatasetOutcome
+    data: Dataset
+    run: int
+    whole: Explanation
+    output: int
+    """The target, or for classes the rarest."""
+
+    @classmethod
+    def of(cls, outcome: DatasetOutcome) -> Self | None:
+        (run, found), data = attempt(outcome), outcome.data
+        if not isinstance(found, Explanation):
+            return None
+        output = outcome.column or 0
+        if data.schema.classes:
+            output = int(np.bincount(data.y[:, 0].astype(int)).argmin())
+        return cls(outcome, data, run, found, output)
+
+    @property
+    def slug(self) -> str:
+        return self.outcome.slug
+
+    @property
+    def label(self) -> str:
+        return self.outcome.labels[self.outcome.explained]
+
+    @property
+    def values(self) -> Floats:
+        return self.whole.values[:, :, self.output]
+
+    @property
+    def sizes(self) -> pd.Series:
+        """The mean absolute value by the input's place, the largest first."""
+        return pd.Series(np.abs(self.values).mean(axis=0)).sort_values(
+            ascending=False, kind="stable"
+        )
+
+    def column(self, place: int) -> Column:
+        """An input's only column, or in a series its newest."""
+        name = self.data.schema.inputs[place]
+        return next(column for column in self.data.schema.columns if column.name == name)
+
+    def value_label(self, place: int) -> str:
+        return "Δ" * bool(self.whole.is_change[place]) + self.column(place).label
+
+    def frame(self, output: int) -> pd.DataFrame:
+        values, base = self.whole.values[:, :, output], self.whole.base[:, output]
+        columns = [self.data.rows[self.whole.rows], *values.T, base, base + values.sum(axis=1)]
+        names = ["row", *self.data.schema.inputs, "base", "prediction"]
+        return pd.DataFrame(dict(enumerate(columns))).set_axis(names, axis="columns")

@@ -1,0 +1,138 @@
+"""From results to a report, and from that to its files."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from mhbench.errors import UserError
+from mhbench.report.analysis import names
+from mhbench.report.folder import Folder
+from mhbench.report.kinds import external, kind_of
+from mhbench.report.parts.figure import Figure
+from mhbench.report.parts.report import Report
+from mhbench.report.parts.section import Export
+from mhbench.report.parts.table import Table
+from mhbench.report.plot import canvas
+from mhbench.report.plot.drawing import draw_all
+from mhbench.report.plot.specification import FIGURES, Specification, chosen
+from mhbench.report.plot.theme import Theme
+from mhbench.report.render.manuscript import latex, word
+from mhbench.report.render.manuscript.document import Document
+from mhbench.report.render.page import to_html
+from mhbench.report.render.terminal import Summary, summary_of
+from mhbench.report.render.text import frame_to_csv
+from mhbench.study.options import ReportOptions, StatsOptions
+from mhbench.study.results import MethodInfo, ProblemInfo, Results
+from mhbench.words import Message
+
+
+def check(
+    options: ReportOptions, problems: Sequence[ProblemInfo], methods: Sequence[MethodInfo]
+) -> None:
+    """Refuse options that no report could follow, before any search starts."""
+    chosen(options.figures)
+    labels = {method.name: method.label for method in methods}
+    if options.reference is not None:
+        names.method_name(options.reference, labels)
+    names.explained_name(options.explain, labels)
+    if options.metric is not None:
+        names.metric_column(options.metric, names.testable(problems))
+
+
+def write(results: Results, path: Path) -> Summary:
+    """A study's tables, figures, exports, page and manuscript."""
+    if results.runs.empty:
+        with Folder(path, ["all"]):  # On leaving, it removes what an earlier report wrote.
+            return Summary()
+    kind, study = kind_of(results), results.study
+    with Folder(path, study.figures) as folder:
+        theme = theme_of(study, kind.analysis.labels, folder)
+        planned, cover = kind.report(theme), kind.cover()
+        report = write_exhibits(planned, theme, folder, study.jobs)
+        folder.put("report.html", to_html(report, cover, path))
+        paper = Document(report, cover.paper_title)
+        folder.put("paper.docx", word.to_docx(paper, path / "figures"))
+        folder.put("paper.tex", latex.to_tex(paper))
+        folder.put("paper.bib", latex.to_bib(paper))
+    undrawn = _undrawn(study, planned, FIGURES.values())
+    return replace(summary_of(report), skipped=folder.skipped, undrawn=undrawn)
+
+
+def summarize(results: Results) -> Summary:
+    """What `write` gives, where the files are there already."""
+    return summary_of(report_of(results))
+
+
+def report_of(results: Results) -> Report:
+    """Without its figures."""
+    kind = kind_of(results)
+    return kind.report(theme_of(results.study, kind.analysis.labels))
+
+
+def write_external(
+    cells: pd.DataFrame, metric: str | None, source: str, options: StatsOptions
+) -> Summary:
+    """Test results that were made elsewhere, and write the files if there is a folder."""
+    chosen(options.figures)
+    kind = external.External(cells, metric, options)
+    if not options.out:
+        return summary_of(kind.report(theme_of(options, kind.labels)))
+    _require_free(options.out, options, source)
+    with Folder(options.out, options.figures, "stats") as folder:
+        theme = theme_of(options, kind.labels, folder)
+        report = kind.report(theme)
+        write_exhibits(report, theme, folder, jobs=None)
+    undrawn = _undrawn(options, report, external.DRAWABLE)
+    return replace(summary_of(report), skipped=folder.skipped, undrawn=undrawn)
+
+
+def theme_of(options: ReportOptions, labels: dict[str, str], folder: Folder | None = None) -> Theme:
+    """Without a folder, no figure is wanted."""
+    asked, kept = (folder.asked, folder.kept_figures()) if folder else ((), ())
+    return Theme(options.lang, options.width, labels, asked, kept)
+
+
+def write_exhibits(report: Report, theme: Theme, folder: Folder, jobs: int | None) -> Report:
+    """Gives the report with only those figures that have an image, under that image's caption."""
+    folder.put_tables(report.on_page(Table), report.lang, report.key)
+    for export in report.on_page(Export):
+        folder.put(export.path, frame_to_csv(export.frame()))
+    new = [figure for figure in report.on_page(Figure) if figure.name in theme.asked]
+    unwritten = set()
+    for figure, files in zip(new, draw_all([each.chart for each in new], theme, jobs), strict=True):
+        for suffix, content in files.items():
+            if not folder.put(f"figures/{figure.stem}.{suffix}", content) and suffix == "png":
+                unwritten.add(figure.stem)
+
+    def as_in_folder(figure: Figure) -> Figure | None:
+        if figure.stem in theme.kept:
+            caption = canvas.stored_caption(folder.folder / "figures" / f"{figure.stem}.png")
+            return replace(figure, chart=replace(figure.chart, caption=caption or figure.caption))
+        return None if figure.stem in unwritten else figure
+
+    return report.changed(Figure, as_in_folder)
+
+
+def _undrawn(
+    options: ReportOptions, report: Report, drawable: Iterable[Specification[Any]]
+) -> list[Message]:
+    """Why each figure that was asked for by name is missing."""
+    asked = dict.fromkeys(name.casefold() for name in options.figures)
+    drawn = {figure.name for figure in report.on_page(Figure)}
+    needs = {each.name: each.needs for each in drawable}
+    return [
+        Message("report.undrawn", name=name, needs=needs.get(name, Message("report.elsewhere")))
+        for name in asked
+        if name in FIGURES and name not in drawn
+    ]
+
+
+def _require_free(out: Path, options: StatsOptions, source: str) -> None:
+    if out.is_file():
+        raise UserError(f"{out} is a file, and tables need a folder. Choose another --out.")
+    if any((out / name).exists() for name in ("report.html", "study.sqlite")):
+        raise UserError(f"{out} holds a study's results. Give --out a new folder.")
+    Folder(out, options.figures, "stats").check([source])

@@ -1,1 +1,0 @@
-"""Tables as the bytes of files. In each format a user's names stay text."""

@@ -1,0 +1,146 @@
+"""A study of one dataset or several."""
+
+from collections.abc import Iterator
+from functools import cached_property, partial
+
+from mhbench.report.analysis.datasets import DatasetAnalysis, DatasetOutcome
+from mhbench.report.analysis.explained import Explained
+from mhbench.report.kinds.base import Kind
+from mhbench.report.parts.report import Diagnosis
+from mhbench.report.parts.section import Finding, Parts, Section, paragraph, section
+from mhbench.report.parts.shown import PAGE, TERMINAL, cited, main, only
+from mhbench.report.parts.table import Table
+from mhbench.report.plot.theme import Theme
+from mhbench.report.sections import (
+    accuracy,
+    classes,
+    data,
+    diagnoses,
+    explanation,
+    forecasts,
+    intervals,
+    predictions,
+    ranking,
+    tuning,
+    variants,
+)
+from mhbench.report.sections.common import footnotes
+from mhbench.report.sections.diagnoses import checks
+from mhbench.report.sections.methods import Particulars, of_datasets
+
+
+class Datasets(Kind[DatasetAnalysis]):
+    analysis_type = DatasetAnalysis
+
+    def data(self, theme: Theme) -> Section:
+        return data.section_of(self.analysis, theme)
+
+    @cached_property
+    def particulars(self) -> Particulars:
+        return of_datasets.particulars(self.analysis, self.words)
+
+    def results(self, theme: Theme) -> Parts:
+        analysis, words = self.analysis, self.words
+        each = [part for outcome in analysis.outcomes for part in self._dataset(outcome, theme)]
+        ablations = variants.ablations(analysis, analysis.ranked, words, in_totals=False)
+        if len(analysis.described) == 1:
+            return [*each, *self._findings_across(), *ablations]
+        (group,) = analysis.groups
+        overall = section(
+            words("report.overall_heading"),
+            cited(main(ranking.overview(analysis, group, words)), "report.overview_cited"),
+            ranking.ranks(analysis, group, theme),
+            *self._findings_across(),
+        )
+        sensitivity = variants.sensitivity(analysis, theme)
+        varied = section(words("report.variants_heading"), paragraph(*ablations), *sensitivity)
+        pointer = "" if analysis.is_small else words("report.on_the_page")
+        return [overall, varied, *each, Finding(pointer, shown=TERMINAL)]
+
+    def limits(self) -> Parts:
+        analysis, words = self.analysis, self.words
+        splitters = [each.splitter for each in analysis.outcomes]
+        is_compared = any(each.pairs for each in analysis.outcomes)
+        applies = {
+            "report.limit_rows": is_compared,
+            "report.limit_ties": is_compared,
+            "report.limit_shared": any(
+                each.test == "rows" and each.folds == 1 for each in splitters
+            ),
+            "report.limit_sweep": any(method.swept for method in analysis.results.methods),
+            "report.limit_shap": analysis.is_small and any(map(Explained.of, analysis.outcomes)),
+            "report.limit_data": is_compared,
+        }
+        doubts = (data.sentences.doubts(outcome, words) for outcome in analysis.described)
+        return [*(words(key) for key in applies if applies[key]), *doubts]
+
+    def winners(self) -> list[DatasetOutcome]:
+        return [each for each in self.analysis.outcomes if not each.problem.is_later_horizon]
+
+    def diagnoses(self) -> list[Diagnosis]:
+        slips = diagnoses.slips_in(self.analysis.results.datasets, self.words)
+        return diagnoses.diagnose(self.analysis, checks.OF_DATASETS, self.words, slips)
+
+    def advice(self) -> list[str]:
+        analysis, words = self.analysis, self.words
+        return [
+            tuning.findings.advice(analysis, words),
+            forecasts.findings.advice(analysis, words),
+            *explanation.sentences.advice(analysis, words),
+        ]
+
+    def subsections(self, outcome: DatasetOutcome, theme: Theme) -> Parts:
+        """All that is said of one dataset, or of one of its targets."""
+        analysis, words = self.analysis, self.words
+        is_main = not analysis.ranking and outcome is analysis.ranked[0]
+        performance = section(
+            words("report.accuracy_heading"),
+            accuracy.opening(outcome, theme, is_main),
+            *(paragraph(Finding(text)) for text in self._findings(outcome)),
+            paragraph(
+                *predictions.parts(outcome, theme),
+                forecasts.changes(outcome, theme),
+                *classes.parts(outcome, theme),
+                *variants.sweep(outcome, theme),
+            ),
+            forecasts.components(outcome, theme),
+        )
+        return [
+            performance,
+            forecasts.horizons(outcome, analysis, theme),
+            tuning.section_of(outcome, analysis, theme),
+            intervals.section_of(outcome, theme),
+            explanation.section_of(outcome, theme),
+        ]
+
+    def _dataset(self, outcome: DatasetOutcome, theme: Theme) -> Parts:
+        """The page has everything. Of many datasets, the other media have less."""
+        title = outcome.name if len(self.winners()) > 1 else ""
+        whole = section(title, *self.subsections(outcome, theme), problem=outcome.title)
+        is_small = self.analysis.is_small
+        if outcome.problem.is_later_horizon:
+            whole = whole.changed(Table, partial(only, PAGE))
+            return [only(PAGE | TERMINAL if is_small else PAGE, whole)]
+        if is_small:
+            return [whole]
+        return [only(PAGE, whole), section(title, accuracy.brief(outcome, self.words))]
+
+    def _findings(self, outcome: DatasetOutcome) -> Iterator[str]:
+        words = self.words
+        yield from forecasts.findings.against_naive(outcome, words)
+        yield from tuning.findings.against_random(outcome, words)
+        yield tuning.findings.without_random(outcome, words)
+        yield forecasts.findings.decompositions(outcome, words)
+        yield tuning.findings.transfer(outcome, words)
+        yield from variants.findings.ablations(outcome, words)
+        yield footnotes.conditional(outcome, words)
+        yield accuracy.findings.declined(outcome, words)
+
+    def _findings_across(self) -> list[Finding]:
+        analysis, words = self.analysis, self.words
+        texts = [
+            ranking.findings.stand_ins(analysis, words),
+            ranking.findings.against_random(analysis, words),
+            *variants.findings.ablations_across(analysis, words),
+        ]
+        return list(map(Finding, texts))

@@ -1,0 +1,1 @@
+"""Drawing in a journal's style. Nothing here knows a study."""

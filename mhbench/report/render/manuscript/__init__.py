@@ -1,0 +1,1 @@
+"""The manuscript, in Word and in LaTeX."""

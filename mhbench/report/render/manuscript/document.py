@@ -1,0 +1,165 @@
+"""A report's sections as a manuscript: numbered blocks, and text that refers to them."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+from typing import Any, Literal
+
+from mhbench.report.parts.cells import plain
+from mhbench.report.parts.figure import Figure
+from mhbench.report.parts.report import Report
+from mhbench.report.parts.section import Finding, Section, Sentence, Theory, paragraph
+from mhbench.report.parts.shown import MANUSCRIPT, Part
+from mhbench.report.parts.table import Table
+from mhbench.report.render.references import References, worded
+from mhbench.words import Wording, in_both
+
+# A mark in a text holds only a number, so that no name of a user's can smuggle in markup.
+_MARK = re.compile("\ue000(\\d+)\ue001")
+
+
+@dataclass(frozen=True)
+class Math:
+    latex: str
+
+
+@dataclass(frozen=True)
+class Cited:
+    numbers: list[int]
+
+
+@dataclass(frozen=True)
+class Label:
+    """A table's or a figure's number."""
+
+    kind: Literal["table", "figure"]
+    number: int
+
+
+Span = str | Math | Cited | Label
+
+
+@dataclass(frozen=True)
+class Heading:
+    level: int
+    number: str
+    text: str
+
+
+@dataclass(frozen=True)
+class Paragraph:
+    spans: list[Span]
+    continues: bool = False
+    """Whether it goes on after an equation."""
+
+
+@dataclass(frozen=True)
+class Equation:
+    latex: str
+    number: int
+
+
+@dataclass(frozen=True)
+class Numbered:
+    label: Label
+    shown: Table | Figure
+
+
+Block = Heading | Paragraph | Equation | Numbered
+
+
+class Document:
+    def __init__(self, report: Report, title: str) -> None:
+        self.words, self.title = Wording(report.lang), title
+        self.blocks: list[Block] = []
+        self.references = References()
+        self._key = report.key
+        self._marks: list[Span] = []
+        self._counts: Counter[str] = Counter()
+        self._headings: list[int] = []
+        whole = paragraph(report.setup, report.results)
+        fitting = whole.changed(Table, lambda table: None if table.is_long else table)
+        self._add(fitting.within(MANUSCRIPT), level=0)
+
+    def _add(self, added: Section, level: int) -> None:
+        if added.title:
+            level += 1
+            self._headings = [*self._headings, 0][:level]
+            self._headings[-1] += 1
+            number = ".".join(map(str, self._headings))
+            self.blocks.append(Heading(level, number, plain(added.title)))
+        for is_block, parts in groupby(
+            added.parts, lambda part: isinstance(part, Section | Theory)
+        ):
+            if not is_block:
+                self._add_paragraph(list(parts))
+                continue
+            for part in parts:
+                if isinstance(part, Section):
+                    self._add(part, level)
+                elif isinstance(part, Theory):
+                    self._add_theory(part)
+
+    def _add_paragraph(self, parts: Sequence[Part | Sentence]) -> None:
+        """Its text, and after that the tables and figures that it cites."""
+        sentences: list[str] = []
+        exhibits: list[Numbered] = []
+        for _, together in groupby(parts, _shared_sentence):
+            first, *others = together
+            if isinstance(first, Table | Figure):
+                assert first.sentence
+                numbered = [self._numbered(each) for each in (first, *others)]
+                labels = {numbered[0].label.kind: [self._mark(each.label) for each in numbered]}
+                sentences.append(self.words(first.sentence.key, **first.sentence.values, **labels))
+                exhibits += numbered
+            elif isinstance(first, Finding):
+                sentences.append(first.text)
+            else:
+                sentences.append(worded(first, self.words, self._cite))
+        self._say(self.words.join(sentences))
+        self.blocks += exhibits
+
+    def _add_theory(self, theory: Theory) -> None:
+        """In an entry, $…$ is mathematics, ¶ is its next equation, and @ is its citation."""
+        entries, citation = list(map(in_both, theory.keys)), self._cite(*theory.sources)
+        text = self.words.join(entry[self.words.lang] for entry in entries)
+        text = text.replace("@", citation and self.words.space + citation)
+        text = re.sub(r"\$(.+?)\$", lambda found: self._mark(Math(found[1])), text)
+        first, *rest = text.split("¶")
+        self._say(first)
+        equations = (latex for entry in entries for latex in entry.get("math", ()))
+        for latex, after in zip(equations, rest, strict=True):
+            self._counts["equation"] += 1
+            self.blocks.append(Equation(latex, self._counts["equation"]))
+            self._say(after.strip(), continues=True)
+
+    def _say(self, text: str, continues: bool = False) -> None:
+        if text:
+            self.blocks.append(Paragraph(list(self._spans(plain(text))), continues))
+
+    def _cite(self, *sources: str) -> str:
+        return self._mark(Cited(self.references.numbers(*sources))) if sources else ""
+
+    def _numbered(self, shown: Any) -> Numbered:
+        kind: Literal["table", "figure"] = "table" if isinstance(shown, Table) else "figure"
+        if kind == "table" and shown.has_signs:
+            # The key to the signs goes under the first table that has any.
+            shown, self._key = shown.explained(self._key), ""
+        self._counts[kind] += 1
+        return Numbered(Label(kind, self._counts[kind]), shown)
+
+    def _mark(self, span: Span) -> str:
+        self._marks.append(span)
+        return f"\ue000{len(self._marks) - 1}\ue001"
+
+    def _spans(self, text: str) -> Iterator[Span]:
+        for place, part in enumerate(_MARK.split(text)):
+            if part:
+                yield self._marks[int(part) % len(self._marks)] if place % 2 else part
+
+
+def _shared_sentence(part: Part | Sentence) -> object:
+    """Neighbouring figures with the same sentence are cited together. Nothing else is."""
+    return part.sentence if isinstance(part, Figure) else object()

@@ -1,0 +1,119 @@
+"""paper.tex, and its references for BibTeX."""
+
+import re
+from dataclasses import replace
+
+from mhbench.report.parts.figure import Figure
+from mhbench.report.parts.table import Table
+from mhbench.report.render.latex import escaped, preamble, to_latex
+from mhbench.report.render.manuscript.document import (
+    Cited,
+    Document,
+    Equation,
+    Heading,
+    Label,
+    Math,
+    Numbered,
+    Paragraph,
+    Span,
+)
+from mhbench.words import Wording
+
+SECTIONS = ("section", "subsection", "subsubsection")
+PACKAGES = r"""\usepackage{amsmath,graphicx}
+\makeatletter
+% Figures keep their size unless they are too large, and floats stay within their section.
+\newcommand{\fitted}[1]{\sbox0{\includegraphics{#1}}%
+  \includegraphics[width=\ifdim\wd0>\linewidth\linewidth\else\wd0\fi,
+    height=.75\textheight,keepaspectratio]{#1}}
+\newcommand{\FloatBarrier}{\par\ifx\@deferlist\@empty\else\clearpage\fi}
+\makeatother
+\extrafloats{200}
+\renewcommand{\topfraction}{.9}\renewcommand{\textfraction}{.05}
+\renewcommand{\floatpagefraction}{.75}"""
+_SOURCE = re.compile(
+    r"(?P<author>.+?) \((?P<year>\d{4})\)\. (?P<title>.+?)\. (?P<journal>[^.]+?)"
+    r"(?: (?P<volume>\d+)(?:\((?P<number>\d+)\))?)?(?:, (?P<pages>[\d–]+))?\."
+)
+_AUTHOR = re.compile(r"[^,]+, (?:\w\.[ -]?)+")
+
+
+def to_tex(paper: Document) -> bytes:
+    words, lines = (
+        paper.words,
+        [f"\\title{{{escaped(paper.title)}}}\\author{{}}\\date{{}}", r"\maketitle"],
+    )
+    for block in paper.blocks:
+        match block:
+            case Heading(level, _, text):
+                lines += [
+                    "",
+                    r"\FloatBarrier" * (level == 1) + f"\\{SECTIONS[level - 1]}{{{escaped(text)}}}",
+                ]
+            case Paragraph(spans, continues):
+                lines += [""] * (not continues) + ["".join(_span(span, words) for span in spans)]
+            case Equation(latex, _):
+                lines += [r"\begin{equation}", latex, r"\end{equation}"]
+            case Numbered(label, Table() as table):
+                body = to_latex(replace(table, slug=str(label.number))).decode()
+                # A waiting float would be overtaken by a table that runs over pages.
+                lines += ["", r"\FloatBarrier" * ("longtable" in body) + body.strip()]
+            case Numbered(label, Figure() as drawn):
+                lines += [
+                    "",
+                    r"\begin{figure}[htbp]\centering",
+                    f"\\fitted{{figures/{drawn.stem}.pdf}}",
+                    f"\\caption{{{escaped(drawn.caption)}}}\\label{{fig:{label.number}}}",
+                    r"\end{figure}",
+                ]
+    if paper.references:
+        lines += ["", r"\FloatBarrier\bibliographystyle{unsrt}\bibliography{paper}"]
+    body = "\n".join(lines)
+    head = preamble(
+        body + to_bib(paper).decode(), words.lang, then="then bibtex, and that twice more"
+    )
+    return "\n".join([*head, PACKAGES, r"\begin{document}", body, r"\end{document}", ""]).encode()
+
+
+def _span(span: Span, words: Wording) -> str:
+    match span:
+        case Math(latex):
+            return f"${latex}$"
+        case Cited(numbers):
+            return f"\\cite{{{','.join(f'ref{number}' for number in numbers)}}}"
+        case Label(kind, number):
+            return words(f"report.label_{kind}", number=f"\\ref{{{kind[:3]}:{number}}}").replace(
+                " ", "~"
+            )
+    return escaped(span)
+
+
+def to_bib(paper: Document) -> bytes:
+    return "\n".join(
+        _entry(number, text) for number, text in enumerate(paper.references, 1)
+    ).encode()
+
+
+def _entry(number: int, source: str) -> str:
+    """A citation that is not in the usual form is kept whole, as a note."""
+    found = _SOURCE.fullmatch(source)
+    authors = (
+        [name.strip() for name in _AUTHOR.findall(found["author"].replace(" and ", ", "))]
+        if found
+        else []
+    )
+    kind, fields = "misc", {"note": source}
+    if found and authors:
+        fields = {key: value for key, value in found.groupdict().items() if value}
+        fields["author"] = " and ".join(authors + ["others"] * ("et al." in found["author"]))
+        kind = "article" if found["volume"] else "inproceedings" if found["pages"] else "book"
+        fields[{"inproceedings": "booktitle", "book": "publisher"}.get(kind, "journal")] = (
+            fields.pop("journal")
+        )
+    texts = {key: escaped(value) for key, value in fields.items()}
+    texts |= {"title": f"{{{texts['title']}}}"} if "title" in texts else {}  # it keeps its capitals
+    return (
+        f"@{kind}{{ref{number},\n"
+        + "".join(f"  {k} = {{{v}}},\n" for k, v in texts.items())
+        + "}\n"
+    )

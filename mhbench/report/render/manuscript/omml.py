@@ -1,0 +1,91 @@
+"""The manuscript's equations as Word's editable ones. It knows what our theory uses."""
+
+from collections.abc import Iterator, Sequence
+from functools import cache
+from html import escape
+from unicodedata import name, normalize
+from xml.etree.ElementTree import Element, fromstring
+
+from latex2mathml.converter import convert
+
+NAMESPACE = "http://schemas.openxmlformats.org/officeDocument/2006/math"
+PARTS = {
+    "msub": ("sSub", "e", "sub"),
+    "msup": ("sSup", "e", "sup"),
+    "msubsup": ("sSubSup", "e", "sub", "sup"),
+    "mfrac": ("f", "num", "den"),
+}
+ACCENTS = {"^": "\u0302", "¯": "\u0305"}
+
+
+@cache
+def to_omml(latex: str) -> str:
+    root = fromstring(convert(latex).replace(" xmlns=", " from="))
+    return f'<m:oMath xmlns:m="{NAMESPACE}">{_row(list(root))}</m:oMath>'
+
+
+def _tag(tag: str, *content: str) -> str:
+    return f"<m:{tag}>{''.join(content)}</m:{tag}>"
+
+
+def _set(tag: str, value: str) -> str:
+    return f'<m:{tag} m:val="{escape(value)}"/>'
+
+
+def _row(nodes: Sequence[Element]) -> str:
+    if nodes and nodes[0].get("fence") and nodes[0].get("form") == "prefix":
+        is_closed = nodes[-1].get("fence") and nodes[-1].get("form") == "postfix"
+        ends = (
+            _set("begChr", nodes[0].text or ""),
+            _set("endChr", nodes[-1].text or "" if is_closed else ""),
+        )
+        return _tag("d", _tag("dPr", *ends), _tag("e", _row(nodes[1 : -1 if is_closed else None])))
+    rest = iter(nodes)
+    return "".join(_node(node, rest) for node in rest)
+
+
+def _node(node: Element, rest: Iterator[Element]) -> str:
+    """A sum takes the next of the `rest` as what is summed."""
+    parts = [_row([child]) for child in node] if node.tag not in ("mrow", "msqrt", "mtable") else []
+    if len(node) and node[0].text == "∑" and node.tag != "mrow":
+        limits = _tag("naryPr", _set("chr", "∑"), _set("supHide", str(int(len(parts) < 3))))
+        return _tag(
+            "nary",
+            limits,
+            _tag("sub", parts[1]),
+            _tag("sup", *parts[2:]),
+            _tag("e", _row([next(rest)])),
+        )
+    match node.tag:
+        case "mi" | "mn" | "mo":
+            return _run(node)
+        case "mspace":
+            return _tag("r", '<m:t xml:space="preserve">\u2003</m:t>')
+        case "mrow":
+            return _row(list(node))
+        case "msqrt":
+            return _tag(
+                "rad", _tag("radPr", _set("degHide", "1")), "<m:deg/>", _tag("e", _row(list(node)))
+            )
+        case "mover":
+            return _tag(
+                "acc", _tag("accPr", _set("chr", ACCENTS[node[1].text or ""])), _tag("e", parts[0])
+            )
+        case "mtable":
+            rows = (_tag("mr", *(_tag("e", _row(list(cell))) for cell in row)) for row in node)
+            return _tag("m", *rows)
+    kind, *slots = PARTS[node.tag]
+    return _tag(kind, *(_tag(slot, part) for slot, part in zip(slots, parts, strict=True)))
+
+
+def _run(node: Element) -> str:
+    text = node.text or ""
+    is_variable = (
+        node.tag == "mi" and len(text) == 1 and text.isalpha() and not node.get("mathvariant")
+    )
+    is_bold = "BOLD" in name(text[0], "")
+    style = "b" if is_bold else "i" if is_variable else "p"
+    plain = normalize("NFKC", text) if is_bold else text
+    # LibreOffice would read these signs as operators that lack an operand.
+    look = _tag("nor") if text in ("*", "∗", "′", "~", "∼") else _set("sty", style)
+    return _tag("r", _tag("rPr", look), _tag("t", escape(plain)))

@@ -1,0 +1,158 @@
+"""paper.docx, with Word's own styles, numbered captions and equations."""
+
+import io
+from pathlib import Path
+from typing import Any
+
+from docx.enum.style import WD_STYLE_TYPE
+from docx.enum.text import WD_ALIGN_PARAGRAPH, WD_TAB_ALIGNMENT
+from docx.oxml import parse_xml
+from docx.oxml.ns import nsdecls, qn
+from docx.shared import Mm, Pt, RGBColor
+
+from mhbench.report.parts.cells import plain
+from mhbench.report.parts.figure import Figure
+from mhbench.report.parts.table import Table
+from mhbench.report.render import word
+from mhbench.report.render.manuscript.document import (
+    Cited,
+    Document,
+    Equation,
+    Heading,
+    Label,
+    Math,
+    Numbered,
+    Paragraph,
+    Span,
+)
+from mhbench.report.render.manuscript.omml import to_omml
+from mhbench.words import Wording
+
+POINTS = {
+    "Normal": 11,
+    "Title": 16,
+    "Heading 1": 13,
+    "Heading 2": 11.5,
+    "Heading 3": 11,
+    "Caption": 9.5,
+}
+TALLEST = Mm(200)
+
+
+def to_docx(paper: Document, figures: Path) -> bytes:
+    file, words = word.blank(), paper.words
+    _style(file, words.lang)
+    file.core_properties.title = plain(paper.title)[:250]
+    file.add_paragraph(plain(paper.title), "Title")
+    for block in paper.blocks:
+        match block:
+            case Heading(level, number, text):
+                file.add_heading(f"{number}  {text}", level)
+            case Paragraph(spans, continues):
+                paragraph = file.add_paragraph(style="Continued" if continues else "Body Text")
+                for span in spans:
+                    _add(paragraph, span, words)
+            case Equation(latex, number):
+                paragraph = file.add_paragraph("\t", "Equation")
+                _add(paragraph, Math(latex), words)
+                paragraph.add_run("\t(")
+                _field(paragraph, r"SEQ Equation \* ARABIC", str(number))
+                paragraph.add_run(")")
+            case Numbered(label, Table() as table):
+                _caption(file, label, table.title, words).paragraph_format.keep_with_next = True
+                word.add_tables(file, [table], words.lang, titled=False)
+            case Numbered(label, Figure() as drawn):
+                paragraph = file.add_paragraph(style="Figure")
+                picture = paragraph.add_run().add_picture(str(figures / f"{drawn.stem}.png"))
+                share = min(1, TALLEST / picture.height, Mm(170) / picture.width)
+                picture.width, picture.height = (
+                    int(share * picture.width),
+                    int(share * picture.height),
+                )
+                _caption(file, label, drawn.caption, words)
+    if paper.references:
+        file.add_heading(words("report.references"), 1)
+    for number, source in enumerate(paper.references, 1):
+        file.add_paragraph(f"[{number}]\t{plain(source)}", "Bibliography")
+    content = io.BytesIO()
+    file.save(content)
+    return content.getvalue()
+
+
+def _style(file: Any, lang: str) -> None:
+    styles = file.styles
+    for name, points in POINTS.items():
+        font = styles[name].font
+        font.size, font.color.rgb, font.bold = (
+            Pt(points),
+            RGBColor(0, 0, 0),
+            name not in ("Normal", "Caption"),
+        )
+        faces = styles[name].element.get_or_add_rPr().get_or_add_rFonts()
+        faces.attrib.clear()  # the theme's fonts would outrank ours
+        font.name = "Times New Roman"
+        faces.set(qn("w:eastAsia"), "SimHei" if font.bold else "SimSun")
+    title = styles["Title"]
+    title.element.pPr.remove(title.element.pPr.find(qn("w:pBdr")))
+    title.paragraph_format.alignment = WD_ALIGN_PARAGRAPH.CENTER
+    styles["Caption"].paragraph_format.space_before = Pt(8)
+    styles["Body Text"].paragraph_format.alignment = WD_ALIGN_PARAGRAPH.JUSTIFY
+
+    def new(name: str) -> Any:
+        style = styles.add_style(name, WD_STYLE_TYPE.PARAGRAPH)
+        style.base_style, style.paragraph_format.first_line_indent = styles["Body Text"], 0
+        return style.paragraph_format
+
+    new("Continued")
+    figure, equation, source = new("Figure"), new("Equation"), new("Bibliography")
+    figure.alignment, figure.keep_with_next = WD_ALIGN_PARAGRAPH.CENTER, True
+    equation.tab_stops.add_tab_stop(Mm(85), WD_TAB_ALIGNMENT.CENTER)
+    equation.tab_stops.add_tab_stop(Mm(170), WD_TAB_ALIGNMENT.RIGHT)
+    source.left_indent, source.first_line_indent = Mm(9), Mm(-9)
+    source.alignment = WD_ALIGN_PARAGRAPH.LEFT
+    styles["Body Text"].paragraph_format.first_line_indent = Pt(22 if lang == "zh" else 0)
+    styles["Body Text"].paragraph_format.space_before = Pt(6)
+
+
+def _add(paragraph: Any, span: Span, words: Wording) -> None:
+    match span:
+        case Math(latex):
+            paragraph._p.append(parse_xml(to_omml(latex)))
+        case Cited(numbers):
+            paragraph.add_run(f"[{', '.join(map(str, numbers))}]").font.superscript = (
+                words.lang == "zh" or None
+            )
+        case Label(kind, number):
+            _field(
+                paragraph, rf"REF {kind}{number} \h", words(f"report.label_{kind}", number=number)
+            )
+        case _:
+            paragraph.add_run(span)
+
+
+def _caption(file: Any, label: Label, text: str, words: Wording) -> Any:
+    """With a field and a bookmark, so that Word renumbers it and what refers to it."""
+    paragraph, mark = (
+        file.add_paragraph(style="Caption"),
+        2 * label.number + (label.kind == "table"),
+    )
+    name = f'w:name="{label.kind}{label.number}"'
+    paragraph._p.append(parse_xml(f'<w:bookmarkStart {nsdecls("w")} w:id="{mark}" {name}/>'))
+    paragraph.add_run(words(f"report.label_{label.kind}", number=""))
+    _field(paragraph, rf"SEQ {label.kind.title()} \* ARABIC", str(label.number))
+    paragraph._p.append(parse_xml(f'<w:bookmarkEnd {nsdecls("w")} w:id="{mark}"/>'))
+    paragraph.add_run(words("report.after_number") + plain(text))
+    return paragraph
+
+
+def _field(paragraph: Any, instruction: str, shown: str) -> None:
+    """Word's long form, whose text any reader of the file finds among the paragraph's runs."""
+
+    def part(element: str) -> None:
+        paragraph.add_run()._r.append(parse_xml(element.replace(" ", f" {nsdecls('w')} ", 1)))
+
+    part('<w:fldChar w:fldCharType="begin"/>')
+    part(f'<w:instrText xml:space="preserve"> {instruction} </w:instrText>')
+    part('<w:fldChar w:fldCharType="separate"/>')
+    paragraph.add_run(shown)
+    part('<w:fldChar w:fldCharType="end"/>')

@@ -1,0 +1,48 @@
+"""One Word file of three-line tables."""
+
+import io
+from collections.abc import Sequence
+from typing import Any
+
+from docx import Document
+from docx.oxml import parse_xml
+from docx.shared import Mm
+
+from mhbench.report.parts.table import GAP, Table
+from mhbench.report.render.templates import TEMPLATES
+from mhbench.words import Wording
+
+ACROSS = Mm(170).twips
+
+
+def to_docx(tables: Sequence[Table], lang: str) -> bytes:
+    document, file = blank(), io.BytesIO()
+    add_tables(document, tables, lang, titled=True)
+    document.save(file)
+    return file.getvalue()
+
+
+def blank() -> Any:
+    """An A4 document that has the tables' styles."""
+    document = Document()
+    section = document.sections[0]
+    section.page_width, section.page_height = Mm(210), Mm(297)
+    section.left_margin = section.right_margin = Mm(20)
+    document.core_properties.author = document.core_properties.comments = ""
+    document.styles.element.extend(_parts([], "en", titled=False)[0])
+    return document
+
+
+def add_tables(document: Any, tables: Sequence[Table], lang: str, titled: bool) -> None:
+    document.element.body[-1:-1] = list(_parts(tables, lang, titled)[1])
+
+
+def _parts(tables: Sequence[Table], lang: str, titled: bool) -> Any:
+    """The styles and the body, as XML: python-docx takes a millisecond to fill each cell."""
+    xml, words = TEMPLATES.get_template("tables.xml"), Wording(lang)
+    return parse_xml(xml.render(tables=tables, words=words, grid=_grid, titled=titled))
+
+
+def _grid(table: Table) -> list[int]:
+    sizes = [GAP + size for size in table.paper_widths]
+    return [int(ACROSS * size / sum(sizes)) for size in sizes]

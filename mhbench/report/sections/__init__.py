@@ -1,0 +1,1 @@
+"""A folder for each subject, which gives its sentences, tables, figures and exports."""

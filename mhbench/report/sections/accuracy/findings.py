@@ -1,0 +1,45 @@
+"""Who did best on one problem."""
+
+from mhbench.report.analysis.outcome import Outcome
+from mhbench.report.sections.common.verdicts import by_verdict, winner
+from mhbench.words import Wording
+from mhbench.words.wording import inline
+
+MOST_PAIRS = 3
+
+
+def opening(outcome: Outcome, words: Wording) -> str:
+    said = winner(outcome, words), _best_search(outcome, words), _drifting(outcome, words)
+    return words.join(said)
+
+
+def declined(outcome: Outcome, words: Wording) -> str:
+    """Where the metric that was asked for could not be tested."""
+    if not outcome.declined:
+        return ""
+    asked = inline(words.metric(outcome.declined))
+    return words("accuracy.declined", asked=asked, metric=inline(outcome.label))
+
+
+def _best_search(outcome: Outcome, words: Wording) -> str:
+    """Where the winner is outside the equal budget, the best of those within it."""
+    searches = {method.name for method in outcome.having("search", "random")}
+    within = [name for name in outcome.order if name in searches]
+    if len(within) < 2 or outcome.order[0] in searches:
+        return ""
+    first, *others = within
+    tested = [other for other in others if not outcome.compare(first, other).too_few]
+    best = words(
+        "accuracy.best_search", method=outcome.labels[first], value=outcome.matrix[first].mean()
+    )
+    return words.join([best, *by_verdict(outcome, first, tested, words)])
+
+
+def _drifting(outcome: Outcome, words: Wording) -> str:
+    """Why some pairs of forecasts cannot have a double sign."""
+    labels, pairs = outcome.labels, outcome.drifting
+    named = [words("accuracy.pair", one=labels[one], other=labels[other]) for one, other in pairs]
+    if len(pairs) > MOST_PAIRS:
+        key = "accuracy.every_pair" if len(pairs) == outcome.pairs else "accuracy.many_pairs"
+        named = [words(key, count=len(pairs), of=outcome.pairs)]
+    return words("accuracy.drifting", pairs=named) if pairs else ""

@@ -1,0 +1,1 @@
+"""Sentences and cells that several subjects use."""

@@ -1,0 +1,33 @@
+"""Small pieces of the methods text."""
+
+from collections.abc import Sequence
+
+from mhbench.report.analysis.outcome import Outcome
+from mhbench.report.analysis.study import Analysis
+from mhbench.study.options import Study
+from mhbench.study.results import MethodInfo
+from mhbench.words import Wording
+from mhbench.words.numbers import short
+
+MOST_NAMED = 12
+"""More names than this are counted instead."""
+
+
+def span(low: str, high: str, words: Wording) -> str:
+    return low if low == high else words("report.from_to", low=low, high=high)
+
+
+def values_in_use(setting: str, methods: Sequence[MethodInfo], study: Study) -> list[str]:
+    """A method may have its own value of a setting, and a sweep has several."""
+    values = [method.parameters[setting] for method in methods if setting in method.parameters]
+    values = values or [getattr(study, setting, "")]
+    return list(dict.fromkeys(short(v) if isinstance(v, float) else str(v) for v in values))
+
+
+def problems_named(analysis: Analysis[Outcome], most: int, words: Wording) -> list[str] | str:
+    """Their names, or of more than `most` their number."""
+    if len(analysis.described) <= most:
+        return [outcome.name for outcome in analysis.described]
+    return words(
+        "report.many", count=len(analysis.described), noun=words(f"report.noun_{analysis.noun}")
+    )

@@ -1,0 +1,153 @@
+"""The datasets in words, and how their rows were split and prepared."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import numpy as np
+
+from mhbench.data.catalogue import catalogue
+from mhbench.data.splitters import distinct
+from mhbench.report.analysis import series
+from mhbench.report.analysis.datasets import DatasetAnalysis, DatasetOutcome
+from mhbench.report.parts.section import Section, paragraph
+from mhbench.report.sections.common import footnotes
+from mhbench.report.sections.common.prose import MOST_NAMED, span, values_in_use
+from mhbench.words import Wording
+
+DOUBTS = ("interpolated", "rows_follow", "untrained_classes")
+"""The notes on a dataset that its scores cannot be read without."""
+
+
+def description(outcome: DatasetOutcome, words: Wording) -> list[str]:
+    data, title = outcome.data, outcome.name
+    schema, history = data.schema, data.history
+    inputs = [name for name in schema.inputs if name not in schema.targets]
+    is_few = len(inputs) <= MOST_NAMED
+    if history:
+        times: Any = [] if history.times is None else history.times[[0, -1]].astype("datetime64[D]")
+        dates = words("data.dates", first=times[0], last=times[1]) if len(times) else ""
+        said = [words("data.series_has", problem=title, rows=len(history.steps), dates=dates)]
+    else:
+        named = words("data.inputs_named", names=inputs) if is_few else ""
+        said = [
+            words("data.dataset", problem=title, rows=len(data), inputs=len(inputs), named=named)
+        ]
+    if schema.classes:
+        said.append(words("data.classes_are", name=schema.targets[0], count=len(schema.classes)))
+    else:
+        said.append(words("data.targets_are", names=list(schema.targets)))
+    if history and inputs:
+        said.append(
+            words(
+                "data.drivers" if is_few else "data.many_drivers", names=inputs, count=len(inputs)
+            )
+        )
+    credits = (entry.credit for entry in catalogue().values())
+    noted = " ".join(note.en for note in data.notes if note.key == "notes.credit")
+    return said + [
+        words("data.source", credit=c) for c in dict.fromkeys(credits) if f": {c}. " in noted
+    ]
+
+
+def doubts(outcome: DatasetOutcome, words: Wording) -> Section | None:
+    notes = filter(None, map(outcome.data.note, DOUBTS))
+    said = [getattr(note, words.lang) for note in notes if note.warning]
+    return paragraph(words("data.doubts", problem=outcome.title), *said) if said else None
+
+
+def protocol(analysis: DatasetAnalysis, words: Wording) -> Iterator[str]:
+    """How the rows were split, and what was done to them before training."""
+    outcomes = analysis.described
+    yield from _splits(outcomes, analysis.options.runs, words)
+    classes = [each for each in outcomes if each.data.schema.classes]
+    if drawn := [each.title for each in classes if each.splitter.name in ("random", "kfold")]:
+        yield words("data.stratified", problems=drawn)
+    if pooled := [each for each in classes if each.splitter.pools]:
+        yield words("data.pooled", problems=[each.title for each in pooled])
+        if any(each.is_pooled for each in pooled):
+            yield words("data.pooled_tests")
+    for outcome in outcomes:
+        yield from _dependence(outcome, words)
+    yield from _repeats(outcomes, words)
+    if any(np.isnan(each.data.x).any() for each in outcomes):
+        yield words("data.filled")
+    if any(column.levels for each in outcomes for column in each.data.schema.columns):
+        yield words("data.encoded")
+    yield from _straightening(outcomes, words)
+    scalings = values_in_use("scaling", analysis.results.methods, analysis.options)
+    yield words("data.prepared", scaling=[words(f"data.scaling_{each}") for each in scalings])
+
+
+def _splits(outcomes: Sequence[DatasetOutcome], runs: int, words: Wording) -> Iterator[str]:
+    splits: dict[tuple[str, int], dict[str, float]] = {}
+    for outcome in outcomes:
+        splitter = outcome.splitter
+        # The folds of one repeat together make up the test period.
+        share = 100 * outcome.scores.test_rows.mean() * splitter.folds / len(outcome.data)
+        splits.setdefault((splitter.name, splitter.folds), {})[outcome.name] = share
+    for (name, folds), shares in splits.items():
+        share_range = span(f"{min(shares.values()):.0f}%", f"{max(shares.values()):.0f}%", words)
+        yield words(
+            f"data.split_{name}",
+            problems=list(shares),
+            share=share_range,
+            folds=folds,
+            repeats=runs // folds,
+        )
+
+
+def _dependence(outcome: DatasetOutcome, words: Wording) -> Iterator[str]:
+    """How its rows depend on each other: by groups or in time."""
+    schema = outcome.data.schema
+    if schema.group:
+        key = "data.grouped_folds" if outcome.splitter.name == "fixed" else "data.grouped"
+        yield words(key, problem=outcome.title, group=schema.group)
+    if not schema.lags:
+        return
+    steps = list(series.horizons(outcome)) or [schema.horizon]
+    ahead = {"horizons": list(map(str, steps)), "most": max(steps)}
+    yield words("data.windows", problem=outcome.name, lags=schema.lags, **ahead)
+    if len(steps) > 1:
+        yield words("data.series_direct")
+    # A naive forecast models nothing, and each component decides for itself.
+    models = [m.name for m in outcome.methods if not (m.naive or m.decomposition)]
+    changed = outcome.scores.changes[outcome.scores.method.isin(models)]
+    if changed.any():
+        yield words("data.changes" if changed.all() else "data.some_changes")
+    yield footnotes.conditional(outcome, words)
+
+
+def _repeats(outcomes: Sequence[DatasetOutcome], words: Wording) -> Iterator[str]:
+    """How many rows repeat another's inputs, and what was done with them."""
+    counts: dict[str, list[str]] = {}
+    for outcome in outcomes:
+        data, splitter = outcome.data, outcome.splitter
+        if not splitter.ordered and (count := len(data) - 1 - int(distinct(data.x).max())):
+            said = words("data.repeated", problem=outcome.title, count=count)
+            counts.setdefault(splitter.repeats, []).append(said)
+    for rule, said_of_each in counts.items():
+        yield words(f"data.repeats_{rule}", counts=said_of_each)
+
+
+def _straightening(outcomes: Sequence[DatasetOutcome], words: Wording) -> Iterator[str]:
+    """The rule, and on each dataset what it did for the first method that it changed."""
+    changed = {each: methods for each in outcomes if (methods := each.straightening)}
+    if not changed:
+        return
+    yield words("data.straightened")
+    if any(method.options["skew"] == "auto" for methods in changed.values() for method in methods):
+        yield words("data.straightened_auto")
+    for outcome, (method, *_) in changed.items():
+        records = list(outcome.records(method.name))
+        marks = [each["straightened"] for each in records if "straightened" in each.arrays]
+        inputs = np.array(outcome.data.schema.inputs)[np.any(marks, axis=0)].tolist()
+        yield words(
+            "data.straightened_on",
+            problem=outcome.name,
+            inputs=words("data.many_inputs", count=len(inputs))
+            if len(inputs) > MOST_NAMED
+            else inputs,
+            count=len(marks),
+            runs=len(records),
+            method=method.label,
+        )

@@ -1,0 +1,108 @@
+"""A forecast's own tables: its horizons, its components, and the screening of its drivers."""
+
+import numpy as np
+
+from mhbench.data.screening import screen
+from mhbench.report.analysis import names, series
+from mhbench.report.analysis.datasets import DatasetOutcome
+from mhbench.report.parts.cells import Cell, Number, embolden
+from mhbench.report.parts.table import Table, headed, named
+from mhbench.report.sections.common import footnotes
+from mhbench.report.sections.forecasts.findings import component_name
+from mhbench.words import Wording
+
+COMPONENT_METRICS = ("rmse", "mae", "r2", "skill")
+MOST_FACTORS = 60
+
+
+def horizons(outcome: DatasetOutcome, words: Wording) -> Table | None:
+    if not (found := series.horizons(outcome)):
+        return None
+    rows: list[list[Cell]] = []
+    for metric in dict.fromkeys([outcome.metric, "test_mase", "test_skill"]):
+        if outcome.has(metric):
+            samples = [
+                [runs[metric][runs.method == name].to_numpy(float) for name in outcome.labels]
+                for runs in found.values()
+            ]
+            columns = [
+                [Number.mean(s) if len(s) else Number(np.nan) for s in each] for each in samples
+            ]
+            best = [embolden(column, names.metric_best(metric)) for column in columns]
+            rows += [
+                [words.metric(metric), *row]
+                for row in zip(outcome.labels.values(), *best, strict=True)
+            ]
+    return Table(
+        f"horizons-{outcome.slug}",
+        words("forecasts.horizons_table", problem=outcome.name),
+        headed(words, "report.metric", "report.method")
+        + named(f"h = {horizon}" for horizon in found),
+        rows,
+        words.join([words("forecasts.horizons_note"), footnotes.conditional(outcome, words)]),
+        label_columns=2,
+    )
+
+
+def components(outcome: DatasetOutcome, words: Wording) -> Table | None:
+    rows: list[list[Cell]] = []
+    for method in series.decomposed(outcome):
+        runs: dict[str, list[np.ndarray]] = {}
+        for record in outcome.records(method.name):
+            for name, own in zip(
+                record["component_names"], record["component_scores"], strict=True
+            ):
+                runs.setdefault(str(name), []).append(own[outcome.column])
+        for name, scores in runs.items():
+            means = map(Number.mean, np.transpose(scores))
+            rows.append([method.label, component_name(name, words), *means])
+        whole = (outcome.samples(f"test_{key}")[method.name] for key in COMPONENT_METRICS)
+        rows.append([method.label, words("forecasts.their_sum"), *map(Number.mean, whole)])
+    if not rows:
+        return None
+    return Table(
+        f"components-{outcome.slug}",
+        words("forecasts.components_table", problem=outcome.title),
+        headed(words, "report.method", "forecasts.component")
+        + named(map(words.metric, COMPONENT_METRICS)),
+        rows,
+        words("forecasts.components_note"),
+        label_columns=2,
+    )
+
+
+def screening(outcome: DatasetOutcome, words: Wording) -> Table | None:
+    train = series.training(outcome)
+    if not train or outcome.column is None or train.schema.classes:
+        return None
+    target, is_change = series.modelled(outcome, train, outcome.column)
+    if (found := screen(train, target)).empty:
+        return None
+    places = found.abs().rank(ascending=False, method="min").astype(int)
+    order = places.mean(axis=1).sort_values(kind="stable").index[:MOST_FACTORS]
+    rows: list[list[Cell]] = [
+        [
+            name,
+            *(c for k in found for c in (Number(found[k][name], digits=3), int(places[k][name]))),
+        ]
+        for name in order
+    ]
+    name, horizon = train.schema.targets[outcome.column], train.schema.horizon
+    against = f"{name}(t+{horizon})"
+    if is_change:
+        against += f" − {name}(t)"
+    notes = [words("forecasts.screening_note", rows=len(train))]
+    if len(order) < len(found):
+        notes.append(words("forecasts.best_factors", shown=len(order), count=len(found)))
+    heads = [
+        head
+        for key in found
+        for head in (f"forecasts.screen_{key}", f"forecasts.screen_{key}_rank")
+    ]
+    return Table(
+        f"screening-{outcome.slug}",
+        words("forecasts.screening", problem=outcome.name, against=against),
+        headed(words, "forecasts.factor", *heads),
+        rows,
+        words.join(notes),
+    )

@@ -1,0 +1,66 @@
+"""The intervals of the typical run."""
+
+from typing import Any
+
+import numpy as np
+
+from mhbench.report.analysis.datasets import DatasetOutcome
+from mhbench.report.analysis.typical import TypicalRun
+from mhbench.report.parts.figure import Chart
+from mhbench.report.plot.axes import LINE, x_ticks
+from mhbench.report.plot.canvas import Canvas
+from mhbench.report.plot.marks import thinned
+from mhbench.report.plot.specification import figure
+from mhbench.report.plot.theme import INK, Theme
+from mhbench.report.sections.common.typical import axis_label, caption_of
+from mhbench.report.sections.predictions.figures import shown_rows, thinning_note
+
+
+@figure("intervals.band")
+def band(outcome: DatasetOutcome, theme: Theme) -> Chart | None:
+    run = TypicalRun.of(outcome)
+    record, level = run.record(run.lead), outcome.results.study.interval
+    if not level or "half_widths" not in record.arrays:
+        return None
+    whole, half = run.samples(run.lead), float(record["half_widths"][outcome.column])
+    axis, target, style = run.axis, run.target, theme.style(run.lead)
+    if axis == "sample":
+        # Unsorted, the band would zigzag.
+        whole = whole[whole["predicted"].argsort(kind="stable")]
+        whole["x"] = np.arange(1, len(whole) + 1)
+    shown = whole[thinned(len(whole), LINE) if axis == "sample" else shown_rows(whole, axis, theme)]
+
+    def paint(canvas: Canvas) -> None:
+        ax, x, said = canvas.axes(), shown["x"], shown["predicted"]
+        ax.fill_between(
+            x,
+            said - half,
+            said + half,
+            color=style.colour,
+            alpha=0.25,
+            lw=0,
+            label=theme.say("report.interval"),
+        )
+        ax.plot(x, said, color=style.colour, lw=0.7, label=style.label)
+        inside, size = np.abs(shown["error"]) <= half, float(np.clip(25 / len(x) ** 0.5, 1, 3))
+        for key, rows, marker in ("report.actual", inside, "o"), ("intervals.missed", ~inside, "x"):
+            if rows.any():
+                dots: dict[str, Any] = {"color": INK, "ms": size, "mew": 0}
+                if marker == "x":
+                    dots |= {"ms": 2 * size, "mew": 0.5}
+                ax.plot(x[rows], shown["actual"][rows], marker, label=theme.say(key), **dots)
+        x_ticks(ax, axis, canvas.columns)
+        x_label = (
+            theme.say("intervals.ordered_samples")
+            if axis == "sample"
+            else axis_label(axis, theme.words)
+        )
+        canvas.label(x_label, target)
+        canvas.legend = ax.get_legend_handles_labels()[0]
+
+    coverage = f"{100 * outcome.values('test_picp')[run.lead][run.number]:.1f}"
+    caption = theme.say(
+        "intervals.band", method=style.label, level=f"{100 * level:g}", coverage=coverage
+    )
+    thinning = thinning_note(axis, theme) if len(shown) < len(whole) else ""
+    return Chart(theme.join(caption, thinning, caption_of(run, theme.words)), paint)

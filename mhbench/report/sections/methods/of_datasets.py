@@ -1,0 +1,71 @@
+"""What the methods text says of datasets alone."""
+
+from collections.abc import Iterator
+
+from mhbench.report.analysis.datasets import DatasetAnalysis
+from mhbench.report.analysis.explained import Explained
+from mhbench.report.analysis.study import FEW
+from mhbench.report.parts.section import Citation, Sentence
+from mhbench.report.sections import data, tuning
+from mhbench.report.sections.accuracy.tables import shown_metrics
+from mhbench.report.sections.common.sources import SOURCES
+from mhbench.report.sections.methods import Particulars
+from mhbench.words import Message, Wording
+
+
+def particulars(analysis: DatasetAnalysis, words: Wording) -> Particulars:
+    schemas = [problem.data.schema for problem in analysis.results.datasets]
+    read = {"changes"} if any(schema.lags for schema in schemas) else set()
+    if any(schema.classes for schema in schemas):
+        read.add("class_weight")
+    return Particulars(
+        metrics=list(_metrics(analysis)),
+        data=list(data.sentences.protocol(analysis, words)),
+        models=list(_of_classes(analysis, words)),
+        fitness=list(tuning.sentences.searched(analysis, words)),
+        chosen=[
+            sentence
+            for outcome in analysis.per_problem[:FEW]
+            for sentence in tuning.sentences.chosen(outcome, analysis, words)
+        ],
+        intervals=list(_intervals(analysis, words)),
+        explanation=list(_explanation(analysis)),
+        read=read,
+    )
+
+
+def _metrics(analysis: DatasetAnalysis) -> Iterator[str]:
+    """The score of several targets together comes last, since it builds on the others."""
+    for outcome in sorted(analysis.outcomes, key=lambda each: each.column is None):
+        yield outcome.problem.kind
+        yield from shown_metrics(outcome)
+        if outcome.has("test_picp"):
+            yield "picp"
+
+
+def _of_classes(analysis: DatasetAnalysis, words: Wording) -> Iterator[str]:
+    classes = [each for each in analysis.per_problem if each.data.schema.classes]
+    if not classes:
+        return
+    balanced = (m for m in analysis.results.methods if m.options.get("class_weight") == "balanced")
+    if weighted := [method.label for method in balanced if not method.naive]:
+        yield words("methods.balanced", methods=weighted)
+    if "test_auc" in classes[0].scores:
+        yield words("methods.probabilities")
+
+
+def _intervals(analysis: DatasetAnalysis, words: Wording) -> Iterator[Sentence]:
+    level = analysis.options.interval
+    numeric = [each for each in analysis.described if not each.data.schema.classes]
+    if level and numeric:
+        yield Message(
+            "methods.intervals", level=f"{100 * level:g}", source=Citation([SOURCES["lei"]])
+        )
+        if any(each.splitter.ordered for each in numeric):
+            yield words("methods.intervals_forward")
+
+
+def _explanation(analysis: DatasetAnalysis) -> Iterator[Sentence]:
+    explained = filter(None, map(Explained.of, analysis.outcomes))
+    if labels := list(dict.fromkeys(each.label for each in explained)):
+        yield Message("methods.explained", method=labels, shap=Citation([SOURCES["shap"]]))

@@ -1,0 +1,65 @@
+"""The manuscript's equations of each built-in method, metric and test."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from mhbench.models import MODELS
+from mhbench.report.analysis.comparison import second_levels
+from mhbench.report.analysis.outcome import Outcome
+from mhbench.report.analysis.study import Analysis
+from mhbench.report.parts.section import Section, Theory, paragraph
+from mhbench.report.parts.shown import Part
+from mhbench.report.sections.methods.sentences import with_citation
+from mhbench.study.results import MethodInfo
+from mhbench.words import Message, Wording, has
+
+
+def models(analysis: Analysis[Outcome]) -> Iterator[Part | None]:
+    methods, kinds = analysis.results.methods, {each.problem.kind for each in analysis.described}
+    for name in dict.fromkeys(method.model for method in methods if method.model in MODELS):
+        alike = [method for method in methods if method.model == name]
+        keys, for_classes = [f"theory.{name}"], f"theory.{name}_classes"
+        if any("refine" in method.refinements for method in alike):
+            keys.append("theory.refine")
+        # Such a model takes another form when it is tuned on classes.
+        if has(for_classes) and "classification" in kinds and any(m.budget for m in alike):
+            is_only_form = "regression" not in kinds and all(m.budget for m in alike)
+            keys = [for_classes] if is_only_form else [*keys, for_classes]
+        yield Theory(keys, alike[0].sources.get("model", MODELS[name].citations))
+    own = [method for method in methods if method.model and method.model not in MODELS]
+    yield _named({method.model_label: method.sources.get("model", ()) for method in own})
+    if "classification" in kinds:
+        yield Theory(["theory.classes"])
+
+
+def decompositions(methods: Sequence[MethodInfo]) -> Iterator[Theory]:
+    used = {m.decomposition: m.sources["decomposition"] for m in methods if m.decomposition}
+    return (Theory([f"theory.{name}"], sources) for name, sources in used.items())
+
+
+def optimizers(methods: Sequence[MethodInfo], words: Wording) -> Iterator[Part | None]:
+    searches = [method for method in methods if method.optimizer]
+    built_in = [method for method in searches if has(f"theory.{method.optimizer}")]
+    for name, sources in {m.optimizer: m.sources["optimizer"] for m in built_in}.items():
+        yield Theory([f"theory.{name}"], sources)
+    own = [method for method in searches if method not in built_in]
+    yield _named({method.optimizer_label: method.sources.get("optimizer", ()) for method in own})
+    if added := dict.fromkeys(name for method in searches for name in method.improvements):
+        yield paragraph(words("methods.naming_plus"))
+        yield Theory([f"theory.{name}" for name in added])
+
+
+def metrics(names: Sequence[str]) -> Theory | None:
+    keys = [f"theory.{name}" for name in dict.fromkeys(names) if has(f"theory.{name}")]
+    return Theory(keys) if keys else None
+
+
+def tests(analysis: Analysis[Outcome]) -> Iterator[Theory]:
+    for test in second_levels([each for each in analysis.outcomes if each.pairs]):
+        if has(f"theory.{test}"):
+            yield Theory([f"theory.{test}"])
+
+
+def _named(sources: Mapping[str, Sequence[str]]) -> Section | None:
+    """The models or optimizers that are not ours to describe, by their labels."""
+    names = [with_citation(label, cited) for label, cited in sources.items()]
+    return paragraph(Message("methods.own_models", names=names)) if names else None

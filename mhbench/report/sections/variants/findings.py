@@ -1,0 +1,30 @@
+"""How an improved method fares against the variants that lack an improvement."""
+
+from collections.abc import Iterator
+
+from mhbench.report.analysis.comparison import countable, tally
+from mhbench.report.analysis.outcome import Outcome
+from mhbench.report.analysis.study import Analysis
+from mhbench.report.sections.common.verdicts import by_verdict
+from mhbench.words import Wording
+
+
+def ablations(outcome: Outcome, words: Wording) -> Iterator[str]:
+    for full in outcome.methods:
+        if variants := [name for name in full.ablations if name in outcome.labels]:
+            said = by_verdict(outcome, full.name, variants, words)
+            yield words.join([words("variants.ask_ablation", method=full.label), *said])
+
+
+def ablations_across(analysis: Analysis[Outcome], words: Wording) -> Iterator[str]:
+    """On how many problems an improved method does better than each variant, and worse."""
+    outcomes, by_double_signs = countable(analysis.ranked)
+    key = "variants.tally_surely" if by_double_signs else "variants.tally"
+    for full in analysis.results.methods if len(outcomes) > 1 else ():
+        said = []
+        for name in full.ablations:
+            if any(found := tally(outcomes, full.name, name)):
+                pair = {"one": full.label, "other": analysis.labels[name]}
+                said.append(words(key, of=sum(found), **pair, **found._asdict()))
+        if said:
+            yield words.join([words("variants.ask_ablation", method=full.label), *said])
