@@ -6,8 +6,8 @@ import numpy as np
 from problems import Row, seconds
 from scipy.linalg.lapack import dpotrf
 
-from mhbench.data.loading import load
 from mhbench.data.options import DataOptions
+from mhbench.data.reading.loading import load
 from mhbench.data.splitters import RandomSplit, distinct
 from mhbench.models import ArdKernelELM
 from mhbench.optimizers import PSO

@@ -7,8 +7,8 @@ from problems import Row, seconds
 from sklearn.kernel_ridge import KernelRidge
 from sklearn.model_selection import cross_val_score
 
-from mhbench.data.loading import load
 from mhbench.data.options import DataOptions
+from mhbench.data.reading.loading import load
 from mhbench.data.splitters import RandomSplit
 from mhbench.models import KernelELM
 

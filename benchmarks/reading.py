@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 from problems import Row, seconds
 
-from mhbench.data.loading import load
 from mhbench.data.options import DataOptions
+from mhbench.data.reading.loading import load
 
 
 def measure() -> Iterator[Row]:

@@ -12,8 +12,8 @@ from statistics import median
 
 from problems import Row, seconds
 
-from mhbench.data.loading import load
 from mhbench.data.options import DataOptions
+from mhbench.data.reading.loading import load
 from mhbench.data.splitters import RandomSplit
 from mhbench.models import ELM
 

@@ -10,8 +10,8 @@ import pandas as pd
 from mhbench import metrics
 from mhbench.data import splitters
 from mhbench.data.catalogue import catalogue
-from mhbench.data.loading import load
 from mhbench.data.options import DataOptions
+from mhbench.data.reading.loading import load
 from mhbench.methods.evaluation import Evaluation
 from mhbench.methods.parsing import parse
 from mhbench.models.decomposition import VMD

@@ -13,9 +13,9 @@ from joblib import Parallel, delayed
 
 from mhbench import metrics, minimize
 from mhbench.data.dataset import Dataset
-from mhbench.data.loading import load
 from mhbench.data.options import DataOptions
 from mhbench.data.preparation import Preparation
+from mhbench.data.reading.loading import load
 from mhbench.data.splitters import RandomSplit
 from mhbench.models import ELM
 from mhbench.optimizers import WOA

@@ -24,7 +24,7 @@ from mhbench.data.dataset import Column, Dataset, Schema
 from mhbench.data.splitters import KFoldSplit, RandomSplit, Splitter
 from mhbench.methods.evaluation import Evaluation
 from mhbench.methods.parsing import parse
-from mhbench.models import choices
+from mhbench.models.common import choices
 from mhbench.report.analysis.names import METRICS
 from mhbench.report.analysis.resampled import CorrectedTest, SplitTest
 from mhbench.report.parts.best import as_loss

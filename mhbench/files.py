@@ -76,10 +76,6 @@ class Owned:
         finally:
             draft.unlink(missing_ok=True)
 
-    def adopt(self, name: str) -> None:
-        """Count a file as written here."""
-        self._note(_digest(self.folder / name), name)
-
     def remove(self, names: Iterable[str]) -> list[Path]:
         """Remove those that are unedited, and return the ones that the system would not let go."""
         stuck = []

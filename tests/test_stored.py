@@ -97,11 +97,13 @@ def test_a_report_says_of_format_2_only_what_its_runs_did(here, cli):
     assert Path("old/tables/shap-table.csv").exists()
 
 
-def test_a_study_file_of_format_2_repeats_its_study(here):
+def test_a_study_file_of_format_2_repeats_its_study_after_the_upgrade_steps(here):
     opened(SKEWED)
-    shutil.copy(SKEWED / "study.toml", "old")
+    text = (SKEWED / "study.toml").read_text(encoding="utf-8")
+    text = text.replace('use = "pso-ardkelm"', 'use = "pso-ardkelm", straightens = true')
+    Path("old/study.toml").write_text(text, encoding="utf-8")
     shutil.copy(SKEWED / "table.csv", ".")
-    runs = mhbench.run("old", out="again", explain="none", jobs=1)
+    runs = mhbench.run("old", out="again", skew="keep", explain="none", jobs=1)
     assert_allclose(runs.test_rmse, pd.read_csv(SKEWED / "runs.csv").test_rmse, rtol=1e-6)
 
 

@@ -17,7 +17,7 @@ from mhbench import usercode
 from mhbench.arrays import Floats, Ints
 from mhbench.data import splitters, splitting
 from mhbench.data.dataset import Dataset
-from mhbench.data.loading import load
+from mhbench.data.reading.loading import load
 from mhbench.errors import UserError, warn_of_idle
 from mhbench.files import Owned
 from mhbench.methods import decomposing, residuals
@@ -25,16 +25,17 @@ from mhbench.methods.evaluation import Evaluation
 from mhbench.methods.method import Method
 from mhbench.methods.options import MethodOptions
 from mhbench.methods.parsing import parse
-from mhbench.models import saved
-from mhbench.models.intervals import Intervals
-from mhbench.models.pipeline import Pipeline
+from mhbench.models.fitted import saved
+from mhbench.models.fitted.intervals import Intervals
+from mhbench.models.fitted.pipeline import Pipeline
 from mhbench.report.analysis.heldout import standard_errors
 from mhbench.seeds import run_seed
-from mhbench.study import events, pooling, replay, store
+from mhbench.study import events, pooling, store
+from mhbench.study.fitted import replay
 from mhbench.study.options import FitOptions
 from mhbench.study.record import TEST, Record, sides_of
 from mhbench.study.results import versions
-from mhbench.study.runner import runs_that_fit
+from mhbench.study.running.runner import runs_that_fit
 from mhbench.workers import processes
 
 WORKER_START = 1e6

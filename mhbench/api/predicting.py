@@ -10,15 +10,15 @@ import pandas as pd
 
 from mhbench.api.fitting import FitResult
 from mhbench.arrays import Bools, Floats
-from mhbench.data import ahead
 from mhbench.data.dataset import Note
-from mhbench.data.matching import Matched, match
 from mhbench.data.notes import quoted
 from mhbench.data.options import PredictOptions
+from mhbench.data.reading.matching import Matched, match
+from mhbench.data.series import ahead
 from mhbench.errors import UserError
-from mhbench.models import saved
-from mhbench.models.intervals import widening
-from mhbench.models.pipeline import Pipeline
+from mhbench.models.fitted import saved
+from mhbench.models.fitted.intervals import widening
+from mhbench.models.fitted.pipeline import Pipeline
 
 
 def predict(model: str | Path | FitResult, data: Any, **settings: Any) -> pd.DataFrame:

@@ -17,17 +17,18 @@ from mhbench.report import build
 from mhbench.report.folder import Folder
 from mhbench.report.render.terminal import Summary
 from mhbench.report.render.text import frame_to_csv
-from mhbench.study import events, file, folder, store
-from mhbench.study.contents import RUNS, SETTINGS
+from mhbench.study import events, store
 from mhbench.study.datasets import sources
-from mhbench.study.execute import run_plan
-from mhbench.study.explaining import Explainer
-from mhbench.study.naming import Origin
+from mhbench.study.fitted.explaining import Explainer
+from mhbench.study.folder import file, holding
+from mhbench.study.folder.contents import RUNS, SETTINGS
+from mhbench.study.folder.naming import Origin
+from mhbench.study.folder.stamp import Stamp
 from mhbench.study.options import ReportOptions, Study
 from mhbench.study.plan import Plan
 from mhbench.study.results import Results
-from mhbench.study.runner import Pool
-from mhbench.study.stamp import Stamp
+from mhbench.study.running.execute import run_plan
+from mhbench.study.running.runner import Pool
 
 
 @dataclass(frozen=True)
@@ -129,10 +130,10 @@ def run_study(
     if not (out := study.out):
         origin = Origin.of(study, study_file and _study_file(study_file))
         out = origin.folder()
-    folder.check_is_for_results(out)
-    with folder.held(out):
+    holding.check_is_for_results(out)
+    with holding.held(out):
         inputs = [study.test, *study.target, *(v for t in sources(study) for v in t.values())]
-        folder.check_is_unedited(out, study, inputs)
+        holding.check_is_unedited(out, study, inputs)
         Folder(out, study.figures).check(inputs)
         if origin:
             origin.mark(out)
@@ -158,9 +159,9 @@ def run_study(
 def redraw(out: Path, style: dict[str, Any]) -> StudyResult:
     """Write every table and the chosen figures again from the store, in this style."""
     store.require(out)
-    with folder.held(out), store.reading(out) as stored:
+    with holding.held(out), store.reading(out) as stored:
         results = _styled(stored, style)
-        folder.check_is_unedited(out, None)
+        holding.check_is_unedited(out, None)
         Folder(out, results.study.figures).check()
         return _reported(out, _explaining(results, out, {}))
 

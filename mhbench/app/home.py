@@ -13,8 +13,8 @@ from zipfile import ZIP_DEFLATED, ZipFile
 
 from mhbench.errors import UserError
 from mhbench.study import store
-from mhbench.study.contents import RUNS, SETTINGS
-from mhbench.study.naming import HOME
+from mhbench.study.folder.contents import RUNS, SETTINGS
+from mhbench.study.folder.naming import HOME
 
 UPLOADS, MODELS, ENTRIES = HOME / ".uploads", "models", ".page.json"
 _DEVICES = re.compile(r"(?i)(con|prn|aux|nul|com\d|lpt\d)(\..*)?")

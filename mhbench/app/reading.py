@@ -7,11 +7,11 @@ from dataclasses import dataclass, field
 from itertools import chain, count
 
 from mhbench.app.form import COLUMNS, Form
-from mhbench.data import loading, sources
 from mhbench.data.dataset import Note
 from mhbench.data.notes import Notes
 from mhbench.data.options import DataOptions, FileOptions
 from mhbench.data.parsing.raw_table import Table
+from mhbench.data.reading import loading, sources
 from mhbench.errors import UserError
 
 

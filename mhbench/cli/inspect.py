@@ -18,8 +18,8 @@ def inspect(file: str, /, *, json: bool = False, **given: Any) -> None:
         file: A path or a bundled name.
         json: Print the reading as JSON.
     """
-    from mhbench.data import inspection
-    from mhbench.data.loading import read
+    from mhbench.data.reading import inspection
+    from mhbench.data.reading.loading import read
 
     lang = Language.among(given)
     reading = read(file, DataOptions.parse({k: v for k, v in given.items() if k != "lang"}))

@@ -112,7 +112,7 @@ def export(model: Path, /, *, out: Path, overwrite: Overwrite = False) -> None:
         model: A file from mhbench fit.
         out: The .mat file to write.
     """
-    from mhbench.models import saved, to_matlab
+    from mhbench.models.fitted import saved, to_matlab
 
     owned = Owned(out.expanduser().parent, "export")
     owned.claim(out.name, overwrite, [model])

@@ -17,7 +17,7 @@ def stats(table: str, /, **given: Any) -> int:
         table: A column per method and a row per dataset or run; or a long table, with columns
             headed method, dataset and run.
     """
-    from mhbench.data import scores
+    from mhbench.data.reading import scores
     from mhbench.report import build
 
     reading = {key: given.pop(key) for key in FileOptions.model_fields if key in given}

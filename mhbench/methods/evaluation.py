@@ -12,8 +12,8 @@ from mhbench.data.dataset import Dataset
 from mhbench.data.splitters import Splitter
 from mhbench.methods import forecasts, residuals
 from mhbench.methods.method import Method
-from mhbench.models.intervals import Intervals
-from mhbench.models.pipeline import Pipeline
+from mhbench.models.fitted.intervals import Intervals
+from mhbench.models.fitted.pipeline import Pipeline
 from mhbench.seeds import run_seed, stream
 
 MOST_SHUFFLED_ROWS = 2000

@@ -9,7 +9,7 @@ from mhbench.arrays import Floats, Ints
 from mhbench.data.dataset import Dataset
 from mhbench.data.preparation import latest, trending
 from mhbench.models.decomposition import summed
-from mhbench.models.pipeline import Pipeline
+from mhbench.models.fitted.pipeline import Pipeline
 
 
 def scores(

@@ -12,9 +12,9 @@ from mhbench.errors import UserError
 from mhbench.fingerprints import fingerprint
 from mhbench.models import selection
 from mhbench.models.base import Model, Role, settings_of
-from mhbench.models.calibration import Calibration
 from mhbench.models.decomposition import Decomposition, summed
-from mhbench.models.pipeline import Pipeline
+from mhbench.models.fitted.calibration import Calibration
+from mhbench.models.fitted.pipeline import Pipeline
 from mhbench.models.tunable import TunableModel
 from mhbench.optimizers import parameters
 from mhbench.optimizers.improvements import Improved

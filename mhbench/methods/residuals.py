@@ -10,7 +10,7 @@ from mhbench.arrays import Floats
 from mhbench.data.dataset import Dataset
 from mhbench.data.splitters import Split, Splitter
 from mhbench.methods.method import Method
-from mhbench.models import intervals
+from mhbench.models.fitted import intervals
 from mhbench.seeds import stream
 
 ENOUGH = 200

@@ -1,9 +1,9 @@
 """The built-in models. A model's class is all that the rest of the package knows of it."""
 
 from mhbench.models.base import Model
-from mhbench.models.baselines import Linear
-from mhbench.models.bp import BP
-from mhbench.models.delm import DeepELM
+from mhbench.models.baselines.linear import Linear
+from mhbench.models.baselines.naive import Persistence, Seasonal
+from mhbench.models.baselines.references import MLP, SVR, Boosting, Forest
 from mhbench.models.elm import ELM
 from mhbench.models.gradient import GradientELM, refine
 from mhbench.models.kernels.ard import ArdKernelELM
@@ -11,8 +11,8 @@ from mhbench.models.kernels.hybrid import HybridKernelELM
 from mhbench.models.kernels.kelm import KernelELM
 from mhbench.models.kernels.lssvm import LSSVM
 from mhbench.models.kernels.svr import TunedSVR
-from mhbench.models.naive import Persistence, Seasonal
-from mhbench.models.references import MLP, SVR, Boosting, Forest
+from mhbench.models.networks.bp import BP
+from mhbench.models.networks.delm import DeepELM
 from mhbench.models.trees.boosting import TunedBoosting
 from mhbench.models.trees.forest import TunedForest
 from mhbench.models.trees.libraries import LightGBM, XGBoost

@@ -12,7 +12,7 @@ from mhbench.data.dataset import Column, Dataset, Schema
 from mhbench.data.history import Past
 from mhbench.data.preparation import Preparation
 from mhbench.data.splitters import RandomSplit, Splitter
-from mhbench.models import straightening
+from mhbench.models.common import straightening
 from mhbench.models.training import Training, balancing
 from mhbench.task import Result
 

@@ -9,7 +9,7 @@ import numpy as np
 from mhbench.arrays import Bools, Floats
 from mhbench.data.dataset import Dataset
 from mhbench.models.base import Fit
-from mhbench.models.candidates import one_by_one
+from mhbench.models.common.candidates import one_by_one
 from mhbench.models.space import Space, Switch
 from mhbench.models.training import Training
 from mhbench.models.tunable import TunableModel

@@ -14,7 +14,7 @@ from mhbench.data.dataset import Dataset
 from mhbench.data.splitters import Splitter
 from mhbench.errors import UserError
 from mhbench.models.base import Fit, Model, Role, setting
-from mhbench.models.candidates import Guarded, one_by_one
+from mhbench.models.common.candidates import Guarded, one_by_one
 from mhbench.models.space import Space
 from mhbench.models.training import Training
 from mhbench.task import Objective, Optimizer, Task, minimize

@@ -9,7 +9,7 @@ from mhbench.files import Owned
 from mhbench.report.parts.table import Table, explained_once
 from mhbench.report.plot.specification import chosen, name_in
 from mhbench.report.render import excel, latex, text, word
-from mhbench.study.contents import DOCUMENTS, is_of_report
+from mhbench.study.folder.contents import DOCUMENTS, is_of_report
 
 
 class Folder(Owned, AbstractContextManager["Folder"]):

@@ -10,8 +10,8 @@ import numpy as np
 from mhbench import functions
 from mhbench.data.catalogue import catalogue
 from mhbench.data.dataset import Dataset
-from mhbench.data.loading import load
 from mhbench.data.options import DataOptions
+from mhbench.data.reading.loading import load
 from mhbench.data.splitting import split
 from mhbench.errors import UserError, unknown
 from mhbench.functions import FunctionOptions
@@ -19,8 +19,8 @@ from mhbench.methods.evaluation import main_metric
 from mhbench.models import MODELS
 from mhbench.optimizers import registry
 from mhbench.study.options import Study
-from mhbench.study.problems import DataProblem, FunctionProblem
 from mhbench.study.results import DatasetInfo, FunctionInfo, Kind, ProblemInfo
+from mhbench.study.worker.problems import DataProblem, FunctionProblem
 
 
 def problems(study: Study) -> list[ProblemInfo]:

@@ -24,8 +24,7 @@ from mhbench.study.datasets import problems, sources
 from mhbench.study.events import FewRuns
 from mhbench.study.options import Study
 from mhbench.study.results import DatasetInfo, FunctionInfo, MethodInfo, ProblemInfo
-from mhbench.study.store import format1, format2
-from mhbench.study.worker import Cell, Job
+from mhbench.study.worker.jobs import Cell, Job
 
 OPTIMIZERS = ("woa", "ssa", "pso", "ga", "random")
 """Those of a study that names no methods."""
@@ -113,9 +112,6 @@ class Plan:
             if not splits & {"kfold", "rolling"}:
                 read.discard("folds")
         changed = self.study.changed(MethodOptions, DataOptions, FunctionOptions)
-        # An earlier release's study.toml is given all of its rules, whatever it reads.
-        rules = format1.RULES | format2.RULES
-        read |= {k for k, rule in rules.items() if getattr(self.study, k) in (rule, (rule,))}
         return [key for key in changed if key not in read]
 
 

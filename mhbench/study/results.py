@@ -15,7 +15,7 @@ from mhbench.data.dataset import Dataset
 from mhbench.data.splitters import Splitter
 from mhbench.functions.function import About
 from mhbench.models.base import Role
-from mhbench.models.explanation import Explanation
+from mhbench.models.fitted.explanation import Explanation
 from mhbench.study.options import Study
 from mhbench.study.record import Record
 

@@ -3,7 +3,7 @@ import pytest
 from numpy.testing import assert_array_equal
 
 import mhbench
-from mhbench.models import saved
+from mhbench.models.fitted import saved
 
 
 @pytest.mark.slow

@@ -3,10 +3,8 @@
 import re
 import shutil
 from pathlib import Path
-from zipfile import ZipFile
 
 import numpy as np
-import pandas as pd
 import psutil
 import pytest
 from scipy.io import savemat
@@ -127,21 +125,16 @@ def test_the_users_files_in_a_results_folder_are_kept(here, cli, table):
     assert {Path("out", name).read_text() for name in mine} == {"mine"}
 
 
-def test_a_folder_of_0_1_0_is_taken_over_with_a_copy_of_its_files(here, cli):
-    assert cli("compare data.csv --methods linear,elm --runs 2 --jobs 1 --figures box")[0] == 0
-    folder = Path("results/data")
-    for name in LEDGER, ".source", "paper.docx", "paper.tex", "paper.bib":
-        (folder / name).unlink()
-    listed = (path.relative_to(folder).as_posix() for path in folder.glob("*/*"))
-    (folder / ".report-files").write_text("\n".join([*listed, "../../data.csv"]))
-    edit(folder / "tables/test-data.md")
-    assert mhbench.compare("data.csv", **SMALL | {"runs": 3}).attrs["folder"] == str(folder)
-    assert len(pd.read_csv(folder / "runs.csv")) == 6
-    assert not list(folder.glob("figures/*"))
-    assert Path("data.csv").exists()
-    with ZipFile(folder / "earlier-files-1.zip") as copy:
-        assert b"# mine" in copy.read("tables/test-data.md")
-    assert cli("report results/data --lang zh")[2] == ""
+def test_files_that_no_ledger_lists_are_the_users_and_the_store_reports_elsewhere(
+    here, cli, refused
+):
+    assert cli(f"{COMPARE} none")[0] == 0
+    Path("out", LEDGER).unlink()
+    refused("report out", "study.sqlite")
+    Path("new").mkdir()
+    shutil.copy("out/study.sqlite", "new")
+    assert cli("report new")[0] == 0
+    assert Path("new/runs.csv").read_bytes() == Path("out/runs.csv").read_bytes()
 
 
 def test_different_data_never_shares_a_default_folder(here, table):

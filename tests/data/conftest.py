@@ -6,8 +6,8 @@ import numpy as np
 import openpyxl
 import pytest
 
-from mhbench.data.loading import load
 from mhbench.data.options import DataOptions
+from mhbench.data.reading.loading import load
 
 
 @pytest.fixture

@@ -8,13 +8,13 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
 
 import mhbench
-from mhbench.data import seasons
-from mhbench.data.ahead import forecast
-from mhbench.data.matching import match
 from mhbench.data.notes import Notes
 from mhbench.data.options import FileOptions
 from mhbench.data.parsing import spelling
-from mhbench.data.sources import read_table
+from mhbench.data.reading.matching import match
+from mhbench.data.reading.sources import read_table
+from mhbench.data.series import seasons
+from mhbench.data.series.ahead import forecast
 from mhbench.errors import UserError
 
 

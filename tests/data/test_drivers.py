@@ -8,11 +8,11 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
 import mhbench
-from mhbench.data import ahead
-from mhbench.data.matching import match
 from mhbench.data.options import FileOptions
-from mhbench.data.screening import factors, grey_grades, screen
-from mhbench.data.seasons import period_of
+from mhbench.data.reading.matching import match
+from mhbench.data.series import ahead
+from mhbench.data.series.screening import factors, grey_grades, screen
+from mhbench.data.series.seasons import period_of
 from mhbench.errors import UserError
 
 T = np.arange(72)

@@ -11,9 +11,9 @@ from scipy.io import savemat
 
 from mhbench.data import limits
 from mhbench.data.catalogue import catalogue
-from mhbench.data.loading import load
 from mhbench.data.options import DataOptions
-from mhbench.data.sources import as_frame
+from mhbench.data.reading.loading import load
+from mhbench.data.reading.sources import as_frame
 from mhbench.errors import UserError
 
 

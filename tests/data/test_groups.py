@@ -7,8 +7,8 @@ import pytest
 import mhbench
 from mhbench.data import splitters
 from mhbench.data.catalogue import catalogue
-from mhbench.data.loading import load
 from mhbench.data.options import DataOptions
+from mhbench.data.reading.loading import load
 from mhbench.errors import UserError
 
 SPECIMENS = Path(__file__).with_name("cases") / "specimens.csv"

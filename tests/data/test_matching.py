@@ -2,9 +2,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from mhbench.data.ahead import forecast
-from mhbench.data.matching import match
 from mhbench.data.options import FileOptions
+from mhbench.data.reading.matching import match
+from mhbench.data.series.ahead import forecast
 from mhbench.errors import UserError
 
 PLAIN = FileOptions()

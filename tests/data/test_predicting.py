@@ -9,8 +9,8 @@ import pytest
 
 import mhbench
 from mhbench.data.dataset import Column, Schema
-from mhbench.data.matching import match
 from mhbench.data.options import FileOptions
+from mhbench.data.reading.matching import match
 from mhbench.errors import UserError
 
 

@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from mhbench.data.loading import load
 from mhbench.data.options import DataOptions
+from mhbench.data.reading.loading import load
 from mhbench.errors import UserError
 
 

@@ -7,8 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import mhbench
-from mhbench.data import suspects
 from mhbench.data.catalogue import catalogue
+from mhbench.data.reading import suspects
 from mhbench.errors import UserError
 
 SEEDS = st.integers(0, 10_000)

@@ -1,7 +1,8 @@
 import numpy as np
 
 from mhbench.data.splitters import RandomSplit
-from mhbench.models import ELM, choices
+from mhbench.models import ELM
+from mhbench.models.common import choices
 from mhbench.models.elm import size
 
 

@@ -15,8 +15,8 @@ from vmdpy import VMD as theirs
 
 import mhbench
 from mhbench.data import splitters
-from mhbench.data.loading import load
 from mhbench.data.options import DataOptions
+from mhbench.data.reading.loading import load
 from mhbench.methods import decomposing
 from mhbench.methods.evaluation import Evaluation
 from mhbench.methods.parsing import parse

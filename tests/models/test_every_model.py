@@ -12,11 +12,12 @@ from scipy.io import loadmat
 
 import mhbench
 from mhbench.data import splitters
-from mhbench.data.loading import load
 from mhbench.data.options import DataOptions
+from mhbench.data.reading.loading import load
 from mhbench.methods.evaluation import Evaluation
 from mhbench.methods.parsing import parse
-from mhbench.models import TUNED, saved
+from mhbench.models import TUNED
+from mhbench.models.fitted import saved
 from mhbench.models.trees import libraries
 from mhbench.study import store
 

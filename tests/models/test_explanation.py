@@ -7,11 +7,11 @@ import pytest
 import mhbench
 from mhbench.cli import main
 from mhbench.data import splitters
-from mhbench.data.loading import load
 from mhbench.data.options import DataOptions
+from mhbench.data.reading.loading import load
 from mhbench.methods.parsing import parse
-from mhbench.models import shapley
-from mhbench.models.explanation import BACKGROUND, Explanation
+from mhbench.models.fitted import shapley
+from mhbench.models.fitted.explanation import BACKGROUND, Explanation
 
 TRAIN, TEST = np.arange(BACKGROUND), np.arange(100, 120)
 

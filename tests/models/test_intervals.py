@@ -6,7 +6,7 @@ import mhbench
 from mhbench.cli import main
 from mhbench.data.history import History
 from mhbench.errors import UserError
-from mhbench.models.intervals import Intervals, widening
+from mhbench.models.fitted.intervals import Intervals, widening
 
 QUIET = {"jobs": 1, "figures": "none", "explain": "none"}
 

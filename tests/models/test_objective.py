@@ -12,9 +12,9 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
 
 from mhbench.data.splitters import OrderedSplit, RandomSplit
+from mhbench.models.common.ridge import RIDGES
 from mhbench.models.elm import ELM, network
 from mhbench.models.elm.objective import CompiledObjective
-from mhbench.models.ridge import RIDGES
 
 FITNESSES = ["cv", "holdout", "loo", "train"]
 

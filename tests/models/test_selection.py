@@ -8,8 +8,8 @@ import pandas as pd
 import pytest
 
 import mhbench
-from mhbench.data.loading import load
 from mhbench.data.options import DataOptions
+from mhbench.data.reading.loading import load
 from mhbench.data.splitters import RandomSplit
 from mhbench.methods.evaluation import Evaluation
 from mhbench.methods.parsing import parse

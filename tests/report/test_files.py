@@ -153,7 +153,7 @@ def test_stale_files_go_and_the_users_own_stay(on_data, plain, tmp_path):
     for name in (*own, "../outside.txt"):
         (folder / name).write_text("kept")
     for name in "../outside.txt", "tables/../study.sqlite":
-        Owned(folder, "report").adopt(name)
+        Owned(folder, "report").write(name, b"kept")
     build.write(results, folder)
     assert files_of(folder) == files_of(fresh) | own
     assert (tmp_path / "outside.txt").exists()

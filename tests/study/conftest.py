@@ -8,9 +8,9 @@ import pandas as pd
 import pytest
 
 from mhbench.study import events, store
-from mhbench.study.execute import run_plan
 from mhbench.study.options import Study
 from mhbench.study.plan import Plan
+from mhbench.study.running.execute import run_plan
 
 OPTIMIZER = """
 import os, time

@@ -71,7 +71,7 @@ def test_a_hang_fails_only_its_own_run(scheduler, study, optimizer, numbers):
 
 
 def test_a_version_mismatch_is_named(scheduler, study, monkeypatch):
-    from mhbench.study import cluster
+    from mhbench.study.running import cluster
 
     ours = cluster.versions() | {"numpy": "0.1"}
     monkeypatch.setattr(cluster, "versions", lambda: ours)

@@ -6,11 +6,12 @@ import numpy as np
 import pytest
 
 import mhbench
-from mhbench.study import estimate, events
+from mhbench.study import events
 from mhbench.study.options import Study
 from mhbench.study.plan import Plan
 from mhbench.study.record import Record
-from mhbench.study.runner import Pool
+from mhbench.study.running import estimate
+from mhbench.study.running.runner import Pool
 
 
 def test_one_pilot_serves_a_models_searches_and_is_scaled_to_the_budget(monkeypatch):

@@ -42,16 +42,10 @@ def test_the_written_study_names_its_rules_and_follows_a_change_of_model(here):
 
 
 @pytest.mark.filterwarnings("error:.*has no effect")
-def test_a_study_file_written_by_0_1_0_keeps_its_meaning(here):
-    header = (
-        "# Written by mhbench, with every default filled in. To repeat it: mhbench run study.toml"
-    )
-    lines = [header, 'datasets = ["yacht"]', "ridge = [1e-06]", "# hidden ="]
-    Path("old.toml").write_text("\n".join(lines), encoding="utf-8")
+def test_the_settings_in_the_changelog_give_the_numbers_of_0_1_0(here):
     settings = {"methods": "woa", "runs": 1, "budget": 60, "figures": "none"}
-    assert mhbench.run("old.toml", **settings).hidden.item() == round(216**0.5)
+    again = mhbench.compare("yacht", hidden=5, ridge=1e-6, clip="none", skew="keep", **settings)
     stored = pd.read_csv(Path(__file__).parents[1] / "stored" / "format-1" / "runs.csv")
-    again = mhbench.run("old.toml", hidden=5, **settings)
     assert again.test_rmse.item() == pytest.approx(stored.test_rmse[0])
 
 

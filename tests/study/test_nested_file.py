@@ -1,7 +1,7 @@
 import pytest
 
 from mhbench.errors import UserError
-from mhbench.study import file
+from mhbench.study.folder import file
 
 
 @pytest.mark.parametrize("opening, closing", [("[", "]"), ("{a = ", "}")])

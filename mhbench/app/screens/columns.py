@@ -8,7 +8,8 @@ from nicegui import ui
 
 from mhbench.app.form import Form
 from mhbench.app.reading import Seen
-from mhbench.data import inspection, limits
+from mhbench.data import limits
+from mhbench.data.reading import inspection
 from mhbench.words import Wording
 
 PAGE = 20

@@ -11,8 +11,8 @@ from mhbench.app.form import COLUMNS, OF_FILE, OF_SERIES, USUAL_LAGS, Form
 from mhbench.app.reading import Seen
 from mhbench.app.screens import widgets
 from mhbench.app.screens.columns import Columns
-from mhbench.data import inspection
 from mhbench.data.catalogue import catalogue
+from mhbench.data.reading import inspection
 from mhbench.words import Wording
 
 OF_ONE_FILE = ("sheet", "test", "kind", "series", "group", "split", *COLUMNS, *OF_FILE, *OF_SERIES)

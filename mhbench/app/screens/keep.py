@@ -13,7 +13,7 @@ from mhbench.app.reading import look_at
 from mhbench.app.screens import widgets
 from mhbench.app.screens.frame import address
 from mhbench.errors import UserError
-from mhbench.study.contents import RUNS
+from mhbench.study.folder.contents import RUNS
 from mhbench.words import Wording
 
 

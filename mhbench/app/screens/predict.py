@@ -16,7 +16,7 @@ from mhbench.app.screens.frame import address
 from mhbench.data.notes import some
 from mhbench.data.options import PredictOptions
 from mhbench.errors import UserError
-from mhbench.models import saved
+from mhbench.models.fitted import saved
 from mhbench.report.kinds.model import forecast_files
 from mhbench.report.render.excel import frame_to_xlsx
 from mhbench.report.render.text import frame_to_csv

@@ -8,7 +8,7 @@ from mhbench.app import home, jobs
 from mhbench.app.screens import widgets
 from mhbench.app.screens.frame import address
 from mhbench.study import store
-from mhbench.study.naming import HOME
+from mhbench.study.folder.naming import HOME
 from mhbench.words import Wording
 
 

@@ -17,7 +17,7 @@ from mhbench.app.screens.frame import address
 from mhbench.app.screens.keep import Keep
 from mhbench.errors import UserError
 from mhbench.report.plot.theme import COLOURS
-from mhbench.study.contents import SETTINGS
+from mhbench.study.folder.contents import SETTINGS
 from mhbench.words import Wording
 
 DOWNLOADS = {"word": "paper.docx", "excel": "tables.xlsx"}

@@ -11,7 +11,7 @@ from mhbench.data.dataset import Dataset, Schema
 from mhbench.data.history import History, Past
 from mhbench.models.base import Fit, Forecaster
 from mhbench.models.decomposition.base import Decomposition
-from mhbench.models.pipeline import Pipeline
+from mhbench.models.fitted.pipeline import Pipeline
 from mhbench.task import Result, descent_of
 
 

@@ -7,10 +7,10 @@ import numpy as np
 
 from mhbench.arrays import Floats
 from mhbench.data.dataset import Dataset
-from mhbench.data.seasons import period_of
+from mhbench.data.series.seasons import period_of
 from mhbench.data.splitters import Splitter
+from mhbench.models.baselines.naive import require_period
 from mhbench.models.decomposition.base import Decomposition
-from mhbench.models.naive import require_period
 from mhbench.words import in_both
 
 

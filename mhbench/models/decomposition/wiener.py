@@ -3,7 +3,7 @@
 import numpy as np
 
 from mhbench.arrays import Floats
-from mhbench.models.compiling import cached
+from mhbench.models.common.compiling import cached
 
 MOST_STEPS = 499
 

@@ -13,8 +13,8 @@ from mhbench.data.dataset import Dataset
 from mhbench.data.splitters import Splitter
 from mhbench.errors import UserError
 from mhbench.models.base import Fit, Model, setting
+from mhbench.models.common.ridge import RIDGES
 from mhbench.models.elm import network, size
-from mhbench.models.ridge import RIDGES
 from mhbench.models.space import Real, Space
 from mhbench.models.training import Training
 from mhbench.models.tunable import TunableModel

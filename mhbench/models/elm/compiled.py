@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 
 from mhbench.arrays import Floats
-from mhbench.models.compiling import cached
+from mhbench.models.common.compiling import cached
 from mhbench.models.elm.activations import activate
 from mhbench.models.elm.buffers import Rows, Work, compiled
 from mhbench.models.elm.lanes import (

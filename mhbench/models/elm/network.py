@@ -7,7 +7,7 @@ from typing import ClassVar
 import numpy as np
 
 from mhbench.arrays import Floats, Ints
-from mhbench.models.standardized import Standardized
+from mhbench.models.common.standardized import Standardized
 from mhbench.models.training import Training
 
 ACTIVATIONS: dict[str, Callable[[Floats], Floats]] = {

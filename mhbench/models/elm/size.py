@@ -7,9 +7,9 @@ from itertools import chain
 import numpy as np
 
 from mhbench.arrays import Floats
-from mhbench.models import choices
+from mhbench.models.common import choices
+from mhbench.models.common.ridge import Validation
 from mhbench.models.elm import network
-from mhbench.models.ridge import Validation
 from mhbench.models.training import Training
 
 SIZES = (10, 15, 20, 30, 45, 70, 100)

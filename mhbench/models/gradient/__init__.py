@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 from math import ceil
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
 import numpy as np
 from annotated_types import Ge
@@ -13,13 +13,10 @@ from mhbench.data.dataset import Dataset
 from mhbench.data.splitters import Splitter
 from mhbench.errors import UserError
 from mhbench.models.base import Fit, Model
+from mhbench.models.common.standardized import Standardized
 from mhbench.models.elm import ELM, HiddenLayer
 from mhbench.models.elm.network import Network, unstandardized
-from mhbench.models.standardized import Standardized
 from mhbench.models.training import Training
-
-Solver = Literal["L-BFGS-B", "0.1"]
-"""SciPy's, or the one that runs stored by mhbench 0.1 were trained with."""
 
 
 @dataclass(frozen=True)
@@ -38,7 +35,6 @@ class GradientELM(HiddenLayer):
     """How many networks are averaged; a large table gets fewer."""
     steps: Annotated[int, Ge(1)] = 80
     """Evaluations of the gradient at each strength of the penalty."""
-    solver: Solver = "L-BFGS-B"
 
     @property
     def label(self) -> str:  # type: ignore[override]
@@ -68,7 +64,6 @@ class GradientELM(HiddenLayer):
             nodes,
             "tanh" if activation == "sigmoid" else activation,
             self.steps,
-            self.solver,
             training.rng("gradient"),
             None if start is None else _on_scores(start, x),
         )
@@ -87,8 +82,6 @@ class RefinedELM(ELM):
     weighs = False
     citations = (*ELM.citations, *GradientELM.citations)
 
-    solver: Solver = GradientELM.solver
-
     def check(self, data: Dataset, splitter: Splitter) -> None:
         super().check(data, splitter)
         GradientELM(activation=self.activation).check(data, splitter)
@@ -101,7 +94,7 @@ class RefinedELM(ELM):
         return super().effort(rows, evaluations) + GradientELM().effort(rows, 0)
 
     def fit_with(self, training: Training, weights: Floats) -> Fit:
-        gradient = GradientELM(hidden=self.hidden, activation=self.activation, solver=self.solver)
+        gradient = GradientELM(hidden=self.hidden, activation=self.activation)
         start = super().fit_with(training, weights)
         fit = gradient.fit(training, start.predictor)
         return replace(fit, chosen=start.chosen | fit.chosen)

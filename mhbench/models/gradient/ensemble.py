@@ -64,7 +64,6 @@ class Ensemble:
     nodes: int
     activation: str
     steps: int
-    solver: str
     rng: np.random.Generator
     start: Floats | None = None
     """The input weights where every path begins; by default, each draws its own."""
@@ -77,9 +76,7 @@ class Ensemble:
         whole = self._projection(np.arange(len(self.y)))
         for turn, index in enumerate(sorted(picks)):
             weights, penalty = candidates[index].trained[turn % len(folds)]
-            weights = whole.train(
-                weights + KICK * self._draw(), penalty, 3 * self.steps, self.solver
-            )
+            weights = whole.train(weights + KICK * self._draw(), penalty, 3 * self.steps)
             yield whole.network(weights, penalty)
 
     def _path(self, style: Style, folds: list[tuple[Projection, Ints]]) -> Iterator[Candidate]:
@@ -91,7 +88,7 @@ class Ensemble:
             trained, errors = [], []
             for (projection, scored), start, use in zip(folds, starts, uses, strict=True):
                 penalty = style.penalty(strength, use)
-                weights = projection.train(start, penalty, self.steps, self.solver)
+                weights = projection.train(start, penalty, self.steps)
                 outputs = projection.network(weights, penalty).predict(self.x[scored])
                 trained.append((weights, penalty))
                 errors.append(outputs - self.y[scored])

@@ -12,7 +12,6 @@ from scipy.optimize import minimize
 
 from mhbench.arrays import Floats
 from mhbench.models.elm.network import Network
-from mhbench.models.gradient.first_solver import descend
 
 SINGLE = np.float32
 CORNER = 0.05
@@ -93,7 +92,7 @@ class Projection:
             value += float(residual @ residual + ridge * (column @ column)) / 2
         return value, gradient
 
-    def train(self, weights: Floats, penalty: Penalty, evaluations: int, solver: str) -> Floats:
+    def train(self, weights: Floats, penalty: Penalty, evaluations: int) -> Floats:
         """Better input weights. Steps are whitened, or correlated inputs would need many more."""
         floor = 0.1 * float(penalty.inputs.mean()) + 1e-5
         damped = (1 - np.sqrt(floor / (self.variances + floor)))[:, None] * self.axes
@@ -107,8 +106,6 @@ class Projection:
             value, gradient = self.loss(start + whiten(move), penalty)
             return value, whiten(gradient).ravel()
 
-        if solver == "0.1":
-            return start + whiten(descend(loss, np.zeros(start.size, SINGLE), evaluations))
         limits = {"maxfun": evaluations, "ftol": 0, "gtol": 0}
         found = minimize(loss, np.zeros(start.size), jac=True, method="L-BFGS-B", options=limits)
         return start + whiten(found.x)

@@ -15,13 +15,13 @@ from mhbench.arrays import Floats
 from mhbench.data.dataset import Dataset
 from mhbench.data.splitters import distinct
 from mhbench.models.base import Fit
-from mhbench.models.candidates import one_by_one
+from mhbench.models.common.candidates import one_by_one
+from mhbench.models.common.standardized import is_spectrum
 from mhbench.models.kernels.machine import KernelMachine, Kernels, penalised
 from mhbench.models.kernels.scores import Scores, relevance
 from mhbench.models.kernels.solving import cholesky, divide, solve
 from mhbench.models.kernels.sums import pairwise, summed
 from mhbench.models.space import Real, Space
-from mhbench.models.standardized import is_spectrum
 from mhbench.models.training import Training
 from mhbench.task import Objective, Task
 from mhbench.words import in_both, joined

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from mhbench.arrays import Floats, Ints
-from mhbench.models.candidates import one_by_one
+from mhbench.models.common.candidates import one_by_one
 from mhbench.models.kernels import solving, sums
 from mhbench.models.space import Space
 from mhbench.models.training import Training

@@ -7,7 +7,7 @@ import numpy as np
 
 from mhbench.arrays import Floats
 from mhbench.data import skew
-from mhbench.models.standardized import Standardized
+from mhbench.models.common.standardized import Standardized
 
 KNOTS = 65
 STRAIGHT = 1e-100

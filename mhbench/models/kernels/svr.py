@@ -8,9 +8,9 @@ import numpy as np
 from annotated_types import Gt
 
 from mhbench.models.base import Fit
+from mhbench.models.common.standardized import Standardized
 from mhbench.models.kernels.sums import KernelSum
 from mhbench.models.space import Real, Space
-from mhbench.models.standardized import Standardized
 from mhbench.models.training import Training
 from mhbench.models.tunable import TunableModel
 from mhbench.task import Objective

@@ -8,8 +8,8 @@ import numpy as np
 
 from mhbench.arrays import Floats
 from mhbench.models.base import Fit
+from mhbench.models.common.standardized import Standardized
 from mhbench.models.space import Integer, Real, Space
-from mhbench.models.standardized import Standardized
 from mhbench.models.training import Training
 from mhbench.models.trees.arrays import Tree, Trees
 from mhbench.models.tunable import TunableModel

@@ -8,7 +8,7 @@ import pandas as pd
 
 from mhbench.arrays import Floats
 from mhbench.data.dataset import Column, Dataset
-from mhbench.models.explanation import Explanation
+from mhbench.models.fitted.explanation import Explanation
 from mhbench.report.analysis.datasets import DatasetOutcome
 from mhbench.report.analysis.typical import TypicalRun
 

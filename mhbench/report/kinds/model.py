@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from mhbench.data.ahead import Forecast
+from mhbench.data.series.ahead import Forecast
 from mhbench.report.analysis.names import METRICS
 from mhbench.report.parts.cells import Number
 from mhbench.report.parts.report import Report

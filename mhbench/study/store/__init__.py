@@ -18,10 +18,11 @@ from mhbench.study.options import Study
 from mhbench.study.pooling import pooled
 from mhbench.study.record import Record
 from mhbench.study.results import MethodInfo, ProblemInfo, Results
-from mhbench.study.store import encoding, format1, format2
+from mhbench.study.store import encoding, format1, format2, format3
 
 FILE = "study.sqlite"
 FORMAT = 3
+READERS = {1: format1.Reader(), 2: format2.Reader(), 3: format3.Reader()}
 
 _RUNS = """
 CREATE TABLE runs (cell TEXT, run INTEGER, checksum INTEGER, versions TEXT, scores BLOB,
@@ -146,13 +147,9 @@ def _results(db: sqlite3.Connection, path: Path) -> Results:
     shown = _format(db) and db.execute("SELECT outline FROM study").fetchone()
     if not shown:
         raise UserError(f"{path} holds no study: it was stopped before it began. Run it again.")
-    outline = json.loads(shown[0])
-    is_old = "format" not in outline
-    if is_old:
-        outline["methods"] = list(map(format1.method, outline["methods"]))
-    if outline.get("format", 1) <= 2:
-        outline = format2.outline(outline)
-    table = "old_runs" if is_old and _format(db) > 1 else "runs"
+    stored = json.loads(shown[0])
+    reader = READERS[stored.get("format", 1)]
+    outline, table = reader.outline(stored), reader.table(_format(db))
     study = Study.parse(outline["settings"])
     cells = {(problem, method): key for problem, method, key in outline["cells"]}
     runs, failures, versions = [], [], set()
@@ -168,14 +165,13 @@ def _results(db: sqlite3.Connection, path: Path) -> Results:
 
     def problem_of(key: str) -> ProblemInfo:
         (blob,) = db.execute("SELECT problem FROM problems WHERE key = ?", [key]).fetchone()
-        return encoding.unpack_problem(format1.problem(blob) if is_old else blob)
+        return reader.problem(blob)
 
     def record(problem: str, method: str, run: int) -> Record:
         query = f"SELECT * FROM {table} WHERE cell = ? AND run = ?"
         with _explained(path):
             (row,) = db.execute(query, (cells[problem, method], int(run))).fetchall()
-        arrays = format1.arrays(*row[5:]) if is_old else encoding.unpack(row[5])
-        return Record(json.loads(row[4]), arrays)
+        return Record(json.loads(row[4]), reader.arrays(*row[5:]))
 
     results = Results(
         study,

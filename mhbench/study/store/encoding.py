@@ -43,27 +43,30 @@ def pack_problem(problem: ProblemInfo) -> bytes:
     return pack({} if landscape is None else {"landscape": landscape}, facts)
 
 
-def unpack_problem(blob: bytes) -> ProblemInfo:
+def unpack_with_facts(blob: bytes) -> tuple[dict[str, Any], dict[str, Any]]:
     arrays = dict(unpack(blob))
-    facts = json.loads(arrays.pop("facts").item())
+    return arrays, json.loads(arrays.pop("facts").item())
+
+
+def unpack_problem(arrays: dict[str, Any], facts: dict[str, Any]) -> ProblemInfo:
     if facts["kind"] == "function":
-        facts |= {"about": About(**facts.get("about", {})), "landscape": arrays.get("landscape")}
-        return _of_fields(FunctionInfo, facts)
+        made: dict[str, Any] = {
+            "about": About(**facts.get("about", {})),
+            "landscape": arrays.get("landscape"),
+        }
+        return _of_fields(FunctionInfo, facts | made)
     data, splitter = facts["data"], facts["splitter"]
     names = [name for name in arrays if name.startswith("history.")]
     past = {name.removeprefix("history."): arrays.pop(name) for name in names}
+    data["schema"] = Schema.from_json(data["schema"])
+    data["notes"] = tuple(Note(**note) for note in data["notes"])
+    data["history"] = History(**past) if past else None
     made = {
-        "schema": Schema.from_json(data["schema"]),
-        "notes": tuple(
-            Note(**n | {"key": n.get("key", "").replace("data.", "notes.")}) for n in data["notes"]
-        ),
-        "history": History(**past) if past else None,
+        "data": Dataset(**data, **arrays),
+        "splitter": SPLITTERS[splitter.pop("kind")](**splitter),
     }
-    facts["data"] = Dataset(**data | arrays | made)
-    facts["splitter"] = SPLITTERS[splitter.pop("kind")](**splitter)
-    return _of_fields(DatasetInfo, facts)
+    return _of_fields(DatasetInfo, facts | made)
 
 
 def _of_fields(kind: type[ProblemInfo], facts: dict[str, Any]) -> ProblemInfo:
-    """Up to format 2, a problem had the fields of both kinds."""
     return kind(**{each.name: facts[each.name] for each in fields(kind) if each.name in facts})

@@ -1,19 +1,31 @@
-"""Reading what was stored in format 2 or before, when only `ardkelm` straightened its inputs."""
+"""Reading what was stored in format 2, when only `ardkelm` straightened its inputs."""
 
 import json
 import re
 from typing import Any
 
 from mhbench.models.decomposition import CEEMDAN
-from mhbench.options import as_list
+from mhbench.study.results import ProblemInfo
+from mhbench.study.store import encoding, format3
 
 RULES = {"skew": "keep"}
 
 
-def outline(stored: dict[str, Any]) -> dict[str, Any]:
-    """With today's settings for what its runs did."""
-    methods = [_method(each) if each["model"] else each for each in stored["methods"]]
-    return stored | {"settings": stored["settings"] | RULES, "methods": methods}
+class Reader(format3.Reader):
+    def outline(self, stored: dict[str, Any]) -> dict[str, Any]:
+        """With today's settings for what its runs did."""
+        methods = [_method(each) if each["model"] else each for each in stored["methods"]]
+        return stored | {"settings": stored["settings"] | RULES, "methods": methods}
+
+    def problem(self, blob: bytes) -> ProblemInfo:
+        arrays, facts = encoding.unpack_with_facts(blob)
+        return encoding.unpack_problem(arrays, self.facts(facts, arrays))
+
+    def facts(self, stored: dict[str, Any], arrays: dict[str, Any]) -> dict[str, Any]:
+        """The keys of a dataset's notes had another topic."""
+        for note in stored["data"]["notes"] if stored.get("data") else ():
+            note["key"] = note.get("key", "").replace("data.", "notes.")
+        return stored
 
 
 def _method(stored: dict[str, Any]) -> dict[str, Any]:
@@ -29,16 +41,3 @@ def _as_iceemdan(stored: dict[str, Any]) -> dict[str, Any]:
     text = text.replace(stored["sources"]["decomposition"][0], CEEMDAN.citations[0])
     renamed = json.loads(re.sub(r"(?<![A-Za-z])CEEMDAN", CEEMDAN.label, text))
     return renamed | {key: stored[key] for key in ("name", "undecomposed", "ablations", "baseline")}
-
-
-def study_file(settings: dict[str, Any]) -> dict[str, Any]:
-    """The study.toml of a results folder, so that it repeats the study that wrote it."""
-
-    def method(entry: Any) -> Any:
-        if not isinstance(entry, dict) or "components" not in entry:
-            return entry
-        named = f"{entry.get('use')} {entry.get('model', settings.get('model'))}"
-        return entry | {"straightens": True} if "ardkelm" in named else entry
-
-    methods = [method(entry) for entry in as_list(settings.get("methods", []))]
-    return settings | RULES | {"methods": methods}

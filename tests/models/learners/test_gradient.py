@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from scipy.optimize import approx_fprime, rosen, rosen_der
+from scipy.optimize import approx_fprime
 from sklearn.datasets import make_friedman1
 
 from mhbench.errors import UserError
@@ -9,7 +9,6 @@ from mhbench.models import Boosting, Linear
 from mhbench.models.elm.network import ACTIVATIONS, Network
 from mhbench.models.gradient import GradientELM
 from mhbench.models.gradient.ensemble import pick
-from mhbench.models.gradient.first_solver import descend
 from mhbench.models.gradient.projection import CORNER, Penalty, Projection
 from mhbench.optimizers import parameters
 from mhbench.words import Wording
@@ -19,12 +18,6 @@ pytestmark = pytest.mark.filterwarnings("error")
 
 def rmse(learner, training, x, truth):
     return np.sqrt(np.mean((learner.fit(training).predictor.predict(x).ravel() - truth) ** 2))
-
-
-def test_descent_finds_rosenbrocks_minimum():
-    start = np.array([-1.2, 1], np.float32)
-    found = descend(lambda x: (float(rosen(x)), rosen_der(x)), start, 100)
-    assert found == pytest.approx([1, 1], abs=1e-3)
 
 
 @pytest.mark.parametrize("activation", ["tanh", "relu", "sine"])

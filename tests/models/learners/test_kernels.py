@@ -13,9 +13,9 @@ from sklearn.metrics.pairwise import laplacian_kernel, polynomial_kernel, rbf_ke
 from sklearn.preprocessing import StandardScaler
 
 from mhbench.models import LSSVM, ArdKernelELM, HybridKernelELM, KernelELM, TunedSVR
+from mhbench.models.common.standardized import is_spectrum
 from mhbench.models.kernels.ard import REACH, matern
 from mhbench.models.kernels.scores import Scores, relevance
-from mhbench.models.standardized import is_spectrum
 
 ARD = {"ridge": 0.02, "scale": 0.7, "smoothness": 1.5, "additive": 0.3}
 SCALES = np.array([2.0, 0.5, 1.0])

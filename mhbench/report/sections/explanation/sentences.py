@@ -5,7 +5,7 @@ from itertools import takewhile
 
 import numpy as np
 
-from mhbench.models.explanation import BACKGROUND, cancels
+from mhbench.models.fitted.explanation import BACKGROUND, cancels
 from mhbench.report.analysis.datasets import DatasetAnalysis
 from mhbench.report.analysis.explained import Explained, attempt
 from mhbench.study.record import TEST, TRAIN

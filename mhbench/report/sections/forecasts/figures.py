@@ -4,8 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from mhbench.data.ahead import Forecast
 from mhbench.data.preparation import latest
+from mhbench.data.series.ahead import Forecast
 from mhbench.report.analysis import series
 from mhbench.report.analysis.datasets import DatasetOutcome
 from mhbench.report.analysis.typical import TypicalRun

@@ -9,7 +9,7 @@ from scipy.linalg import solve_toeplitz
 
 from mhbench.arrays import Floats, Ints
 from mhbench.data.history import History
-from mhbench.data.seasons import period_of
+from mhbench.data.series.seasons import period_of
 from mhbench.report.analysis import series
 from mhbench.report.analysis.datasets import DatasetOutcome
 from mhbench.report.analysis.typical import TypicalRun

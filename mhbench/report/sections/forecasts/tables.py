@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from mhbench.data.screening import screen
+from mhbench.data.series.screening import screen
 from mhbench.report.analysis import names, series
 from mhbench.report.analysis.datasets import DatasetOutcome
 from mhbench.report.parts.cells import Cell, Number, embolden

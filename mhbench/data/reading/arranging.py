@@ -1,0 +1,138 @@
+"""Putting rows in the order that their split needs, with any test rows last."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from mhbench.arrays import Bools, Floats, Ints
+from mhbench.data.dataset import Dataset, Schema
+from mhbench.data.history import History
+from mhbench.data.limits import FEWEST_ROWS
+from mhbench.data.notes import Notes
+from mhbench.data.options import DataOptions
+from mhbench.data.parsing.cells import as_dates
+from mhbench.data.parsing.spelling import DAY
+from mhbench.data.records import Records
+from mhbench.data.series.windows import Series, moment
+from mhbench.errors import UserError
+
+
+def arrange(
+    name: str,
+    schema: Schema,
+    train: Records,
+    test: Records | None,
+    options: DataOptions,
+    notes: Notes,
+) -> Dataset:
+    """The dataset of these rows."""
+    ordered = options.is_ordered
+    if schema.time and not ordered and options.split == "auto":
+        ordered = not _groups_span_time(train)
+        if not ordered:
+            notes.add("groups_span_time")
+    if ordered:
+        train = _in_order(train, schema, notes)
+    history = None
+    if schema.lags:
+        records, steps, is_test, history = _windows(schema, train, test, notes)
+    else:
+        records, steps, is_test = _rows(schema, train, test, ordered, notes)
+    dated = records.dated and not np.isnan(records.clock).any()
+    return Dataset(
+        name,
+        schema,
+        records.values,
+        records.y,
+        records.rows,
+        times=as_dates(records.local) if dated else None,
+        steps=steps if ordered else None,
+        fixed_test=None if test is None else is_test,
+        groups=None if records.groups is None else pd.factorize(records.groups)[0],
+        notes=tuple(notes),
+        history=history,
+    )
+
+
+def _groups_span_time(records: Records) -> bool:
+    """Whether most rows of the earlier half belong to groups that go on in the later half."""
+    if (groups := records.in_order().groups) is None:
+        return False
+    earlier, later = np.array_split(groups, 2)
+    return bool(pd.Index(earlier).isin(later).mean() > 0.5)
+
+
+def _in_order(records: Records, schema: Schema, notes: Notes) -> Records:
+    if not schema.time:
+        notes.add("file_order")
+        if schema.lags:
+            skipped = np.diff(records.rows) > np.diff(records.clock)
+            notes.about_rows("run_on", records.rows[1:][skipped], warning=True)
+        return records
+    notes.about_rows("no_date", records.rows[np.isnan(records.clock)], name=schema.time)
+    if (np.diff(records.clock) < 0).any():
+        notes.add("reordered", name=schema.time)
+    records = records.in_order()
+    key = "series_order" if schema.lags else "time_order"
+    notes.add(key, name=schema.time, first=moment(records, 0), last=moment(records, -1))
+    return records
+
+
+def _rows(
+    schema: Schema, train: Records, test: Records | None, ordered: bool, notes: Notes
+) -> tuple[Records, Ints, Bools]:
+    steps = np.cumsum(np.append(0, np.diff(train.clock) > 0))
+    if test is None:
+        return train, steps, np.zeros(len(train), bool)
+    seen = np.isin(_fingerprints(test.values), _fingerprints(train.values))
+    notes.about_rows("test_repeats", test.rows[seen], warning=True)
+    if schema.group:
+        shared = test.rows[pd.Index(test.groups).isin(train.groups)]
+        notes.about_rows("test_shares_groups", shared, warning=True, name=schema.group)
+    if ordered and not np.isnan(test.clock).any():
+        test = test.in_order()
+        if train.dated:
+            earlier = test.rows[test.clock < train.clock[-1]]
+            notes.about_rows("test_is_earlier", earlier, warning=True)
+    steps = np.append(steps, steps[-1] + 1 + np.arange(len(test)))
+    return train.then(test), steps, np.arange(len(steps)) >= len(train)
+
+
+def _windows(
+    schema: Schema, train: Records, test: Records | None, notes: Notes
+) -> tuple[Records, Ints, Bools, History]:
+    whole = train if test is None else train.then(_continuation(train, test))
+    series = Series.of(whole, schema, notes)
+    x, usable = series.windows(series.steps)
+    records = replace(series.records, values=x).take(usable)
+    is_test = records.clock > train.clock[-1]
+    if (~is_test).sum() < FEWEST_ROWS or (test is not None and not is_test.any()):
+        by_position = f", or add --drop '{schema.time}' to treat the rows as evenly spaced"
+        raise UserError(
+            f"its {len(whole)} rows, with {np.count_nonzero(np.diff(series.steps) > 1)} gaps, give "
+            f"too few unbroken windows ({len(records)}). Lower --lags or --horizon"
+            f"{by_position if schema.time else ''}."
+        )
+    if schema.times_of_day and len(schema.times_of_day) * schema.step < DAY:
+        notes.add("skipped_hours", count=len(schema.times_of_day))
+    if schema.weekdays:
+        notes.add("skipped_holidays" if schema.holidays else "skipped_weekends")
+    notes.add(
+        "windows", count=len(records), rows=len(whole), lags=schema.lags, ahead=schema.horizon
+    )
+    return records, series.steps[usable], is_test, series.history
+
+
+def _continuation(train: Records, test: Records) -> Records:
+    test = test.in_order()
+    if len(test) and test.clock[0] <= train.clock[-1]:
+        raise UserError(
+            f"it ends at {moment(train, -1)}, but the test file starts at {moment(test, 0)}. "
+            "The test rows of a series must come after all its training rows."
+        )
+    return test
+
+
+def _fingerprints(x: Floats) -> Ints:
+    return pd.util.hash_pandas_object(pd.DataFrame(x + 0.0), index=False).to_numpy()

@@ -1,0 +1,164 @@
+"""The shapes in which people keep results, brought to one: dataset, run, method and value."""
+
+import re
+from collections.abc import Sequence
+from typing import Any
+
+import pandas as pd
+
+from mhbench.data.notes import Notes
+from mhbench.data.options import FileOptions
+from mhbench.data.reading.sources import about, read_table
+from mhbench.data.reading.variables import Reader
+from mhbench.errors import UserError, unknown
+
+MOST_METHODS = 100
+KEYS = {
+    "method": r"(method|algo(rithm)?|optimi[sz]er|model|classifier)s?( name)?"
+    r"|(方法|算法|模型)(名称?)?",
+    "dataset": r"(data( ?set)?|problem|(test )?func(tion)?|benchmark|instance)s?( name| no\.?| id)?"
+    r"|(数据集|(测试)?函数|问题)(名称?|编号)?",
+    "run": r"(run|seed|trial|fold|rep(eat|licate)?)s?( no\.?| id| number)?|no\.?|id|index|#"
+    r"|(运行|实验)?(次数|序号|编号)|运行",
+}
+"""The headers by which a column is known to say what a row is."""
+
+
+def read(source: str, options: FileOptions) -> tuple[pd.DataFrame, Notes]:
+    """Each column as numbers, or else as labels."""
+    notes = Notes()
+    columns: dict[str, Any] = {}
+    with about(source):
+        reader = Reader(read_table(source, options, notes), options, notes)
+        for name in reader.table.columns:
+            if reader.kind(name) == "number":
+                columns[name] = reader.numbers(name)
+            else:
+                codes, labels = reader.labels(name)
+                columns[name] = pd.Series(codes).map(dict(enumerate(labels)))
+    frame = pd.DataFrame(columns).set_axis(reader.table.rows)
+    if unfilled := reader.table.unfilled:
+        # A row with only a recurring name is a blank score: without it, later runs would shift.
+        names = {k: cells.as_written().to_numpy() for k, cells in unfilled.columns.items()}
+        blanks = pd.DataFrame(names, unfilled.rows)[frame.select_dtypes(exclude="number").columns]
+        both = pd.concat([frame, blanks])
+        recurs = both.duplicated(list(blanks), keep=False) if blanks.shape[1] else False
+        frame = both[both.index.isin(frame.index) | recurs].sort_index()
+    return frame, notes
+
+
+def lengthen(
+    table: pd.DataFrame,
+    title: str,
+    metric: str | None,
+    methods: Sequence[str],
+    rows_are: str | None,
+) -> tuple[pd.DataFrame, str | None]:
+    """A row per value or blank, and the name of the metric if the table or the user gives one."""
+    keys = _keys(table)
+    columns = [c for c in table if c not in keys.values() and _key(c) is None]
+    if "method" in keys:
+        metric = _value_column(list(table[columns].select_dtypes("number")), metric)
+        columns = [metric]
+    else:
+        columns = _chosen(columns, methods)
+        _require_numbers(table[columns])
+    rows = _identified(table, keys, title, rows_are)
+    parts = [rows.assign(method=rows.get("method", name), value=table[name]) for name in columns]
+    values = pd.concat(parts, ignore_index=True)
+    values = values[values.method.isin(_chosen(list(values.method.unique()), methods))]
+    _check(values.dropna(subset="value"))
+    return values, metric
+
+
+def _key(column: str) -> str | None:
+    header = column.casefold().replace("_", " ")
+    return next((key for key, pattern in KEYS.items() if re.fullmatch(pattern, header)), None)
+
+
+def _keys(table: pd.DataFrame) -> dict[str, str]:
+    """The first column with each key's header. A first column may also be known by its cells."""
+    keys = {key: column for column in reversed(table.columns) if (key := _key(column))}
+    first = table.iloc[:, 0]
+    if first.name not in keys.values():
+        if not pd.api.types.is_numeric_dtype(first):
+            keys.setdefault("dataset", first.name)
+        elif len(first) > 2 and first.iloc[0] in (0, 1) and (first.diff().iloc[1:] == 1).all():
+            keys.setdefault("run", first.name)
+    return keys
+
+
+def _identified(
+    table: pd.DataFrame, keys: dict[str, str], title: str, rows_are: str | None
+) -> pd.DataFrame:
+    """Each row's dataset and run, and in a long table its method. Unnumbered runs are in order."""
+    rows = pd.DataFrame({key: _labels(table[column]) for key, column in keys.items()}, table.index)
+    named = rows.get("dataset")
+    rows["dataset"] = title if named is None else named
+    if "run" not in rows:
+        rows["run"] = (rows.groupby(list(rows)).cumcount() + 1).astype(str)
+    if rows_are == "datasets" and named is None:
+        return rows.assign(dataset=rows.run, run="1")
+    if rows_are == "runs" and (rows.run == "1").all():
+        return rows.assign(dataset=title, run=rows.dataset)
+    return rows
+
+
+def _labels(column: pd.Series) -> pd.Series:
+    """As text. A blank repeats the label above, as under a merged cell."""
+    filled = column.ffill().fillna("")
+    return filled.map(lambda cell: f"{cell:.15g}" if isinstance(cell, float) else str(cell))
+
+
+def _chosen(methods: list[str], asked: Sequence[str]) -> list[str]:
+    for name in asked:
+        if name not in methods:
+            raise unknown("method", name, methods)
+    chosen = list(dict.fromkeys(asked or methods))
+    if not 2 <= len(chosen) <= MOST_METHODS:
+        raise UserError(
+            f"From 2 to {MOST_METHODS} methods can be compared, and the table holds {len(chosen)}. "
+            "Give each method a column of numbers, or name them in a column headed method."
+        )
+    return chosen
+
+
+def _value_column(numeric: list[str], metric: str | None) -> str:
+    by_fold = {column.lower(): column for column in numeric}
+    if metric is not None:
+        for column in metric.lower(), f"test_{metric.lower()}":
+            if column in by_fold:
+                return by_fold[column]
+        raise unknown("metric", metric, by_fold)
+    usual = [
+        by_fold[c] for c in ("test_rmse", "test_nrmse", "test_accuracy", "error") if c in by_fold
+    ]
+    if len(usual) == 1 or len(numeric) == 1:
+        return (usual or numeric)[0]
+    raise UserError(
+        f"The table has a column of methods, and {len(numeric)} of numbers "
+        f"({', '.join(numeric[:8])}). Name the one to test with --metric. If those columns are "
+        "datasets, transpose the table, so that each method has a column."
+    )
+
+
+def _require_numbers(table: pd.DataFrame) -> None:
+    for column in table.select_dtypes(exclude="number"):
+        raise UserError(
+            f"The column '{column}' holds text. A method's column needs one number in each cell: "
+            "choose the columns with --methods, or head a long table's method, dataset and run."
+        )
+
+
+def _check(values: pd.DataFrame) -> None:
+    repeats = values[values.duplicated(["dataset", "run", "method"])]
+    if len(repeats):
+        row = repeats.iloc[0]
+        raise UserError(
+            f"'{row.method}' has more than one value for run {row.run} of '{row.dataset}'. Remove "
+            "the repeat, or tell the rows apart in a column headed dataset."
+        )
+    if values.method.nunique() < 2:
+        raise UserError("Fewer than two methods have any value. Fill in the blank cells.")
+    if values.groupby("method").size().max() < 2:
+        raise UserError("Each method has one value, and a test needs several runs or datasets.")

@@ -1,0 +1,61 @@
+"""Which column tells the time."""
+
+import re
+
+import numpy as np
+
+from mhbench.data.options import DataOptions
+from mhbench.data.parsing.spelling import MISSING, fold
+from mhbench.data.reading.variables import Reader
+
+FEWEST_MOMENTS = 10
+"""A table with fewer different dates is of a few batches."""
+_CLOCK = re.compile(
+    r"(t|(elapsed|test|run|total)?(time|second|minute|hour|day|week|month|year|step|period|cycle)s?"
+    r"(stamp|step|index|no|num|number|count|m?s|sec|min|hr?|d)?"
+    r"|(运行|测试|监测)?时[间刻]|[天期]数|年份?|(循环|周期)(次数|数)?)(\W.*)?"
+)
+
+
+def choose_time(reader: Reader, names: list[str], options: DataOptions) -> str | None:
+    """The first column of dates that places the rows; else a date's parts, or a numeric clock."""
+    fewest = 0 if options.lags else min(len(reader.table), FEWEST_MOMENTS)
+    dated = {name: reader.table.columns[name] for name in names if reader.kind(name) == "date"}
+    for name, cells in dated.items():
+        is_varied = cells.count_distinct() >= fewest or len(reader.clock_columns(name)) > 1
+        if np.mean(cells.kinds > MISSING) >= 0.8 and is_varied:
+            return name
+    if options.split in ("random", "kfold"):  # numbers are then inputs like any others
+        return None
+    for name in names:
+        if (parts := reader.date_parts(name)) and len(np.unique(reader.joined(parts))) >= fewest:
+            return name
+    if options.lags and dated:  # to ignore poor dates could turn the series over or hide its gaps
+        return next(iter(dated))
+    # In a table that is sorted by it, T is the temperature.
+    clocks = (name for name in names if options.lags or not re.match(r"T\b", name))
+    return next((name for name in clocks if is_numeric_clock(reader, name)), None)
+
+
+def is_numeric_clock(reader: Reader, name: str) -> bool:
+    """Whether it is named as a time, and runs one way with hardly a repeat or a blank."""
+    if not _CLOCK.fullmatch(fold(name)) or reader.kind(name) != "number":
+        return False
+    numbers = reader.table.columns[name].rough_numbers()
+    steps = np.diff(numbers[~np.isnan(numbers)])
+    is_one_way = (steps >= 0).all() or (steps <= 0).all()
+    return bool(is_one_way and np.count_nonzero(steps) > 0.9 * (len(numbers) - 1))
+
+
+def without_time(
+    reader: Reader, names: list[str], time: str | None, options: DataOptions
+) -> list[str]:
+    """Those of the columns that may be inputs. In a table, the hour is one like any other."""
+    chosen, own = reader.table.select(options.inputs), reader.clock_columns(time) if time else []
+    may_be_input = time and not options.lags and reader.kind(time) == "number"
+    if chosen:
+        return [name for name in names if name in chosen and (name != time or may_be_input)]
+    if time and not options.lags:
+        days = time, *reader.date_parts(time)[:3]
+        own = [name for name in own if name in days or reader.kind(name) != "number"]
+    return [name for name in names if name not in own]

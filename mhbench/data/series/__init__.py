@@ -1,0 +1,1 @@
+"""What only a series has: its windows, timetable and seasons, and its continuation."""

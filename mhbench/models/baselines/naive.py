@@ -1,0 +1,104 @@
+"""The forecasts that take no learning, and that any other has to beat."""
+
+from dataclasses import dataclass
+from typing import ClassVar
+
+import numpy as np
+
+from mhbench.arrays import Floats
+from mhbench.data.dataset import Dataset, Schema
+from mhbench.data.history import Past
+from mhbench.data.preparation import latest, leaves_range
+from mhbench.data.series.seasons import period_of
+from mhbench.data.splitters import Splitter
+from mhbench.errors import UserError
+from mhbench.models.base import Fit, Forecaster, Model
+from mhbench.models.baselines.linear import Plane
+from mhbench.models.training import Training
+from mhbench.words import in_both
+
+
+@dataclass(frozen=True, eq=False)
+class Repeating(Forecaster):
+    """What the series did a whole number of periods earlier; where that is unknown, its latest."""
+
+    period: int
+    of_changes: np.ndarray
+    """For each target, whether its change is repeated instead of its level."""
+
+    kind: ClassVar[str] = "repeating"
+
+    def forecast(self, schema: Schema, x: Floats, past: Past) -> Floats:
+        now = x[:, [latest(schema, name) for name in schema.targets]]
+        origins = past.origins - -(-schema.horizon // self.period) * self.period
+        start, end = (
+            past.history.at(steps)[:, schema.target_places]
+            for steps in (origins, origins + schema.horizon)
+        )
+        repeated = np.where(self.of_changes, now + end - start, end)
+        return np.where(np.isnan(repeated), now, repeated)
+
+
+@dataclass(frozen=True)
+class Persistence(Model):
+    """The latest known value of a series: a change of zero."""
+
+    name = "persistence"
+    label = "Persistence"
+    naive = weighs = True
+    saved_as = Plane
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "changes", "yes")
+
+    def fit(self, training: Training) -> Fit:
+        if training.classifies:
+            return Fit(Repeating(1, np.zeros(1, bool)), probabilistic=True)
+        weights = np.zeros((training.x.shape[1], training.y.shape[1]))
+        return Fit(Plane(weights, -training.preparation.y_offset / training.preparation.y_span))
+
+    def check(self, data: Dataset, splitter: Splitter) -> None:
+        if not data.schema.lags:
+            raise UserError("'persistence' repeats a series' latest value: add --lags.")
+
+    def effort(self, rows: int, evaluations: int) -> float:
+        return rows
+
+
+class Seasonal(Model):
+    """The value one season earlier; for a series that climbs, that season's change."""
+
+    name = "seasonal"
+    label = "Seasonal naive"
+    naive = weighs = True
+    saved_as = Repeating
+    description = in_both("models.seasonal")
+
+    def fit(self, training: Training) -> Fit:
+        data = training.data
+        assert data.history
+        period = period_of(data.history, data.schema) or 1
+        climbs = map(leaves_range, data.history.values[:, data.schema.target_places].T)
+        repeating = Repeating(period, np.array([*climbs]) & (not training.classifies))
+        return Fit(repeating, {"period": period}, probabilistic=True)
+
+    def check(self, data: Dataset, splitter: Splitter) -> None:
+        require_period("seasonal", data, splitter)
+
+    def warm_up(self) -> None:
+        """It needs nothing."""
+
+    def effort(self, rows: int, evaluations: int) -> float:
+        return rows
+
+
+def require_period(name: str, data: Dataset, splitter: Splitter) -> None:
+    if not data.history:
+        raise UserError(f"'{name}' is for a series: add --lags.")
+    history = splitter.trainings(data)[0].history
+    if not (history and period_of(history, data.schema)):
+        raise UserError(
+            f"'{name}' needs a season, and the training rows of {data.name} at horizon "
+            f"{data.schema.horizon} show none that they hold twice. "
+            "Give its length in steps with --period."
+        )

@@ -1,0 +1,1 @@
+"""A trained method: its predictions, intervals, explanation and file."""

@@ -1,0 +1,153 @@
+"""SHAP values (Lundberg and Lee 2017) and partial dependence, of any trained method.
+
+The players are the inputs of the user's file, each with all its levels or lags. The estimator
+sees only row numbers: which row each input's values are to be taken from.
+"""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from mhbench.arrays import Bools, Floats, Ints
+from mhbench.data.dataset import Dataset
+from mhbench.data.preparation import NONE
+from mhbench.models.base import Forecaster
+from mhbench.models.fitted import shapley
+from mhbench.models.fitted.pipeline import Pipeline
+from mhbench.seeds import stream
+
+BACKGROUND = 20
+"""Training rows that stand in for an input that is left out."""
+PREDICTIONS, FEWEST_ROWS, MOST_ROWS = 500_000, 20, 200
+"""Between those limits, as many test rows are explained as take so many predictions."""
+MOST_INPUTS, LEADING, GRID, BLOCK = 1000, 4, 20, 5000
+
+
+@dataclass(frozen=True, eq=False)
+class Explanation:
+    """An output is a target in its own units, or a class's probability."""
+
+    rows: Ints
+    """Those of the dataset that are explained."""
+    values: Floats
+    """(rows, inputs, outputs). With `base` they add up to the prediction."""
+    base: Floats
+    """(rows, outputs): the background's mean, plus the latest value where a change is modelled."""
+    inputs: Floats
+    """(rows, inputs): each one's value; in a series its newest, or its newest change."""
+    is_change: Bools
+    """For each input, whether `inputs` holds a change."""
+    grids: Floats
+    """(inputs, GRID): values for the leading inputs, and otherwise NaN."""
+    dependence: Floats
+    """(inputs, GRID, outputs): the mean output at those values, less any latest value."""
+    tied: Bools
+    """The inputs that were left out only all together, and share their value equally."""
+
+    @classmethod
+    def of(cls, model: Pipeline, data: Dataset, train: Ints, test: Ints, seed: int) -> Self:
+        rng, count = stream(seed, "explanation"), len(data.schema.inputs)
+        read = np.ones(count, bool) if model.fit.selected is None else model.fit.selected
+        each = BACKGROUND * shapley.coalitions(int(read.sum()))
+        most = np.clip(PREDICTIONS // each, FEWEST_ROWS, MOST_ROWS)
+        rows, background = (
+            np.sort(rng.permutation(test)[:most]),
+            rng.permutation(train)[:BACKGROUND],
+        )
+        mixer = _Mixer(model, data.take(np.r_[rows, background]))
+        tied, players = np.zeros(count, bool), np.arange(count)
+        values = _shap(mixer, len(rows), players, read, rng)
+        if cancels(values):
+            found = _dependent(data.x[train], mixer.player) & values.any(axis=(0, 2))
+            if 1 < found.sum() < read.sum():
+                tied = found
+                values = _shap(mixer, len(rows), np.where(tied, -1, players), read, rng)
+        others = np.arange(len(rows), len(mixer.data))[:, None].repeat(count, axis=1)
+        base = mixer.outputs(others).mean(axis=0) + mixer.anchors(data.x[rows])
+        inputs, is_change = mixer.shown(data.x[rows])
+        grids = np.full((count, GRID), np.nan)
+        dependence = np.full((count, GRID, values.shape[2]), np.nan)
+        can_vary = mixer.can_set & read & ~is_change & ~tied
+        sizes = np.where(can_vary, np.abs(values).mean(axis=0).T, -1)
+        for i in np.unique(np.argsort(-sizes, kind="stable")[:, :LEADING]):
+            if sizes[:, i].max() >= 0:
+                grid = mixer.grid(data.x[train], i)
+                grids[i, : len(grid)] = grid
+                dependence[i, : len(grid)] = [mixer.mean_with(i, at, len(rows)) for at in grid]
+        return cls(rows, values, base, inputs, is_change, grids, dependence, tied)
+
+
+def cancels(values: Floats) -> bool:
+    """Whether one input's values are far larger than those of all inputs added up."""
+    return bool((np.abs(values).mean(axis=0) > 2 * np.abs(values.sum(axis=1)).mean(axis=0)).any())
+
+
+def _dependent(x: Floats, player: Ints) -> Bools:
+    """The inputs of which a linear fit on the others explains more than half."""
+    z = np.nan_to_num(x - np.nanmean(x, axis=0))
+    z /= np.linalg.norm(z, axis=0) + 1e-300
+    inflation = np.linalg.inv(z.T @ z + 1e-9 * np.eye(z.shape[1])).diagonal()
+    return np.bincount(player, inflation > 2) == np.bincount(player)
+
+
+def _shap(
+    mixer: "_Mixer", rows: int, players: Ints, read: Bools, rng: np.random.Generator
+) -> Floats:
+    """The first rows' values against the other rows. An input that is not `read` is no player."""
+    _, own, sizes = np.unique(players[read], return_inverse=True, return_counts=True)
+    places, background = np.zeros(len(read), int), np.arange(rows, len(mixer.data))
+    places[read] = own
+
+    def outputs(numbers: Ints) -> Floats:
+        return mixer.outputs(numbers[:, places])
+
+    found = np.array([shapley.values(outputs, r, background, len(sizes), rng) for r in range(rows)])
+    return np.where(read[:, None], (found / sizes[:, None])[:, places], 0)
+
+
+class _Mixer:
+    """A model's outputs for rows that are put together from a few rows' inputs."""
+
+    def __init__(self, model: Pipeline, data: Dataset) -> None:
+        self.model, self.data, schema = model, data, data.schema
+        places = {name: place for place, name in enumerate(schema.inputs)}
+        self.player = np.array([places[column.name] for column in schema.columns])
+        self.newest = np.unique(self.player, return_index=True)[1]
+        reads_past = isinstance(model.fit.predictor, Forecaster)
+        self.can_set = ~np.isin(schema.inputs, schema.targets if reads_past else ())
+
+    def outputs(self, numbers: Ints) -> Floats:
+        blocks = np.array_split(numbers, 1 + len(numbers) // BLOCK)
+        x, columns = self.data.x, np.arange(len(self.player))
+        # A series' past goes with its target, which is its last input.
+        return np.concatenate([self._of(x[b[:, self.player], columns], b[:, -1]) for b in blocks])
+
+    def mean_with(self, player: int, value: float, rows: int) -> Floats:
+        x = np.where(self.player == player, value, self.data.x[:rows])
+        return self._of(x, np.arange(rows)).mean(axis=0)
+
+    def grid(self, x: Floats, player: int) -> Floats:
+        """The commonest levels, or values that occur in training, evenly through their order."""
+        values = x[:, self.newest[player]]
+        values = values[~np.isnan(values)]
+        if self.data.schema.columns[self.newest[player]].levels or not len(values):
+            levels, counts = np.unique(values, return_counts=True)
+            return np.sort(levels[np.argsort(-counts, kind="stable")[:GRID]])
+        return np.unique(np.quantile(values, np.linspace(0.02, 0.98, GRID), method="nearest"))
+
+    def shown(self, x: Floats) -> tuple[Floats, Bools]:
+        column, subtracted, _ = self.model.preparation.features.T
+        is_change = np.isin(self.newest, column[(subtracted != NONE) & (subtracted != column)])
+        before = x[:, np.minimum(self.newest + 1, x.shape[1] - 1)]
+        return x[:, self.newest] - np.where(is_change, before, 0), is_change
+
+    def anchors(self, x: Floats) -> Floats:
+        anchors = self.model.preparation.anchors
+        return np.where(anchors == NONE, 0.0, x[:, anchors])
+
+    def _of(self, x: Floats, origins: Ints) -> Floats:
+        past = self.data.past and self.data.past.take(origins)
+        if self.data.schema.classes:
+            return self.model.predict_proba(x, past)
+        return self.model.predict(x, past) - self.anchors(x)

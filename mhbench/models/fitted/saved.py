@@ -1,0 +1,106 @@
+"""A model as one file: a zip of NumPy arrays and a JSON header, with no pickle."""
+
+import io
+import json
+from contextlib import suppress
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any, BinaryIO
+from zipfile import BadZipFile, ZipFile
+
+import numpy as np
+
+from mhbench.data.dataset import Schema
+from mhbench.data.preparation import Preparation
+from mhbench.errors import UserError
+from mhbench.models import MODELS
+from mhbench.models.base import Fit
+from mhbench.models.decomposition import DECOMPOSITIONS
+from mhbench.models.decomposition.summed import Summed
+from mhbench.models.fitted.calibration import Calibration
+from mhbench.models.fitted.intervals import Intervals
+from mhbench.models.fitted.pipeline import Pipeline
+
+FORMAT = 3
+"""What earlier formats lack is filled by the fields' defaults."""
+PREDICTORS = {model.saved_as.kind: model.saved_as for model in MODELS.values() if model.saved_as}
+
+
+def to_bytes(model: Pipeline, about: dict[str, Any]) -> bytes:
+    """`about` says how the model was made; it is for people, and is not read back."""
+    arrays: dict[str, Any] = {}
+    header = {"format": FORMAT, "schema": asdict(model.schema), "about": about}
+    text = np.bytes_(json.dumps(header | _outline(model, "", arrays), default=float))
+    buffer = io.BytesIO()
+    np.savez_compressed(buffer, allow_pickle=False, header=text, **arrays)
+    return buffer.getvalue()
+
+
+def _outline(model: Pipeline, prefix: str, arrays: dict[str, Any]) -> dict[str, Any]:
+    """Its part of the header. Its arrays join the others, and a component's have a prefix."""
+    predictor, calibration = model.fit.predictor, model.calibration
+    outline = {"predictor": predictor.kind, "calibration": calibration and asdict(calibration)}
+    parts: dict[str, Any] = {"preparation": model.preparation}
+    parts |= {"intervals": model.intervals} if model.intervals else {}
+    if isinstance(predictor, Summed):
+        outline["decomposition"] = predictor.decomposition.name, asdict(predictor.decomposition)
+        outline["parts"] = [_outline(p, f"{k}-", arrays) for k, p in enumerate(predictor.parts)]
+    else:
+        parts["predictor"] = predictor
+    arrays |= {f"{prefix}{n}.{k}": v for n, part in parts.items() for k, v in vars(part).items()}
+    return outline
+
+
+def load(path: Path) -> Pipeline:
+    path = path.expanduser()
+    if not path.is_file():
+        raise UserError(f"There is no model file {path}. Make one with mhbench fit.")
+    with path.open("rb") as file:
+        try:
+            _verify(file)
+            arrays = dict(np.lib.npyio.NpzFile(file, allow_pickle=False))
+            return _model(json.loads(arrays["header"].item()), arrays)
+        except UserError:
+            raise
+        except Exception:  # a damaged zip raises errors of a dozen kinds
+            raise UserError(f"{path} is not a model from mhbench fit, or it is damaged.") from None
+
+
+def is_model(path: Path) -> bool:
+    with suppress(UserError):
+        return bool(load(path))
+    return False
+
+
+def _verify(file: BinaryIO) -> None:
+    """NumPy may stop short of a checksum, and a damaged directory may hide the last arrays."""
+    archive = ZipFile(file)
+    archive.getinfo("header.npy")
+    file.seek(-12, io.SEEK_END)  # where a zip counts its entries
+    if int.from_bytes(file.read(2), "little") != len(archive.namelist()) or archive.testzip():
+        raise BadZipFile
+
+
+def _model(header: dict[str, Any], arrays: dict[str, Any]) -> Pipeline:
+    if header["format"] > FORMAT:
+        raise UserError(f"This model has format {header['format']}: upgrade mhbench to open it.")
+
+    schema = Schema.from_json(header["schema"])
+
+    def fields(part: str) -> dict[str, Any]:
+        own = {k.partition(".")[2]: v for k, v in arrays.items() if k.startswith(f"{part}.")}
+        return {key: value if value.ndim else value.item() for key, value in own.items()}
+
+    def pipeline(outline: dict[str, Any], prefix: str) -> Pipeline:
+        if outline["predictor"] == Summed.kind:
+            name, settings = outline["decomposition"]
+            parts = [pipeline(part, f"{k}-") for k, part in enumerate(outline["parts"])]
+            predictor = Summed(DECOMPOSITIONS[name](**settings), parts)
+        else:
+            predictor = PREDICTORS[outline["predictor"]](**fields(f"{prefix}predictor"))
+        calibration = Calibration(**outline["calibration"]) if outline.get("calibration") else None
+        preparation = Preparation(**fields(f"{prefix}preparation"))
+        intervals = Intervals(**own) if (own := fields(f"{prefix}intervals")) else None
+        return Pipeline(schema, preparation, Fit(predictor), calibration, intervals)
+
+    return pipeline(header, "")

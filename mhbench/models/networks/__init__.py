@@ -1,0 +1,1 @@
+"""Networks other than the ELM."""

@@ -1,0 +1,1 @@
+"""The model of a finished run, to keep or to explain."""

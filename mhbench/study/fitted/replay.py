@@ -1,0 +1,81 @@
+"""The model of a finished run, rebuilt from the store without running any of the user's code."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from mhbench.errors import UserError, unknown
+from mhbench.methods.method import Method
+from mhbench.models import IMPROVEMENTS, MODELS, TUNED
+from mhbench.models.decomposition import DECOMPOSITIONS
+from mhbench.models.fitted.pipeline import Pipeline
+from mhbench.models.tunable import OnePoint
+from mhbench.optimizers import parameters
+from mhbench.study.record import TRAIN, Record
+from mhbench.study.results import MethodInfo, Results
+
+
+def model_of(
+    results: Results, dataset: str | None, method: str, run: int, live: Method | None = None
+) -> tuple[Pipeline, MethodInfo, Record]:
+    """A model of the user's own needs the `live` method that made the run."""
+    datasets = {problem.name: problem for problem in results.datasets}
+    methods = {each.name: each for each in results.methods}
+    if not datasets:
+        raise UserError("This study is of test functions, so it holds no model.")
+    if dataset is None and len(datasets) > 1:
+        raise UserError(f"Say which --dataset: {', '.join(datasets)}.")
+    name = dataset or next(iter(datasets))
+    if name not in datasets:
+        raise unknown("dataset", name, datasets)
+    if method not in methods:
+        method = {name.lower(): name for name in methods}.get(method.lower(), method)
+    if method not in methods:
+        raise unknown("method", method, methods)
+    rows = results.scores(name)
+    if not ((rows.method == method) & (rows.run == run)).any():
+        raise UserError(f"The study has no finished run {run} of {method} on {name}.")
+
+    data, splitter = datasets[name].data, datasets[name].splitter
+    record = results.record(name, method, run)
+    train = data.take(np.flatnonzero(record["sides"] == TRAIN))
+    repeated = _repeated(live or _rebuilt(methods[method], record, results.study.seed), record)
+    model = repeated.fit(train, splitter, record.scores["seed"])
+    if not np.allclose(
+        model.predict(data.x, data.past), record["predicted"], 0, 1e-6 * np.ptp(data.y)
+    ):
+        raise UserError(
+            f"Run {run} of {method} was made on another machine or version, and its model does not "
+            "come out the same here. Run the study again here, or fit on the data file."
+        )
+    return model, methods[method], record
+
+
+def _repeated(method: Method, record: Record) -> Method:
+    """The same model, and in place of its search the point that it found."""
+    if not method.budget:
+        return method
+    numbers = iter(record["best_x"])  # each component takes its own in turn
+    found = OnePoint(lambda task: np.fromiter(numbers, float, task.dim))
+    return replace(method, plain_optimizer=found, improvements=(), budget=1)
+
+
+def _rebuilt(stored: MethodInfo, record: Record, seed: int) -> Method:
+    if stored.model not in MODELS:
+        raise UserError(
+            f"{stored.name} has a model of your own, and a stored study never runs code. Fit it on "
+            "the data file instead; if it is a scikit-learn estimator, from Python."
+        )
+    is_searched = "best_x" in record.arrays
+    model: Any = (TUNED if is_searched else MODELS)[stored.model]()
+    for name in IMPROVEMENTS.keys() & stored.refinements:
+        model = IMPROVEMENTS[name](model)
+    own = {k: v for k, v in stored.parameters.items() if k in parameters.defaults(type(model))}
+    model, selects = replace(model, **own).as_in(record.scores), "selected" in record.arrays
+    split = None
+    if kind := DECOMPOSITIONS.get(stored.decomposition):
+        given = stored.parameters | {"seed": seed}
+        split = kind(**{key: given[key] for key in parameters.defaults(kind) if key in given})
+    budget = 1 if is_searched else None
+    return Method(stored.name, None, model, budget=budget, selects=selects, decomposition=split)

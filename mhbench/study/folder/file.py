@@ -1,0 +1,68 @@
+"""Reading a study file, whose paths start from its own folder."""
+
+import os
+import tomllib
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from mhbench.errors import UserError
+from mhbench.study.options import Study
+
+HEADER = "# Written by mhbench"
+"""The start of a results folder's study.toml."""
+
+
+def read(path: Path) -> dict[str, Any]:
+    """A study file's settings. Files that it names are taken from its own folder."""
+    if not path.is_file():
+        raise UserError(f"There is no study file {path}.")
+    try:
+        text = path.read_text(encoding="utf-8-sig")
+        settings = tomllib.loads(text)
+    except tomllib.TOMLDecodeError as error:
+        raise UserError(
+            f"{path} is not valid TOML: {error}. Text needs quotes, and a Windows path single ones."
+        ) from None
+    except UnicodeError:
+        raise UserError(f"{path} is not UTF-8 text. Save it again with that encoding.") from None
+    except RecursionError:
+        raise UserError(f"{path} is nested too deeply to be a study file.") from None
+    study = Study.parse(settings)
+    named = {key: list(getattr(study, key)) for key in ("datasets", "methods")}
+    return relocated(settings | named, lambda file: path.parent / file, os.path.normpath)
+
+
+def relocated(
+    settings: dict[str, Any], find: Callable[[str], Path], spell: Callable[[Path], str]
+) -> dict[str, Any]:
+    """The settings with each file that `find` finds spelt anew; other names stay as they are."""
+
+    def move(text: Any) -> Any:
+        return moved(text, find, spell) if isinstance(text, str) else text
+
+    def table(entry: Any, *keys: str) -> Any:
+        if not isinstance(entry, dict):
+            return entry if move(entry) == entry else table({keys[0]: entry}, *keys)
+        found = entry | {key: move(entry[key]) for key in keys if key in entry}
+        target = entry.get("target", ())
+        text = ",".join(map(str, target)) if isinstance(target, list | tuple) else str(target)
+        # A column's name may be a file's by chance, but hardly with a suffix.
+        return found | ({"target": [move(text)]} if "." in text and move(text) != text else {})
+
+    return table(settings, "test", "model") | {
+        "datasets": [table(entry, "path", "test") for entry in settings["datasets"]],
+        "methods": [_as_typed(each, table(each, "use", "model")) for each in settings["methods"]],
+    }
+
+
+def moved(text: str, find: Callable[[str], Path], spell: Callable[[Path], str]) -> str:
+    ends = [len(text), *(i for i, mark in enumerate(text) if mark in ":#")]  # :Class, #sheet
+    return next((spell(find(text[:i])) + text[i:] for i in ends if find(text[:i]).is_file()), text)
+
+
+def _as_typed(entry: Any, moved: Any) -> Any:
+    """A method keeps the name that was typed, wherever its file is found."""
+    if entry == moved or (isinstance(entry, dict) and "name" in entry):
+        return moved
+    return moved | {"name": entry["use"] if isinstance(entry, dict) else entry, "label": None}

@@ -1,0 +1,72 @@
+"""A results folder, held by one command at a time."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+from filelock import FileLock, Timeout
+
+from mhbench.errors import UserError
+from mhbench.files import Owned
+from mhbench.study import store
+from mhbench.study.folder import file
+from mhbench.study.folder.contents import DOCUMENTS, HOMES, RUNS, SETTINGS, is_of_report
+from mhbench.study.options import RunOptions, Study
+from mhbench.study.store.encoding import to_json
+
+
+@contextmanager
+def held(folder: Path) -> Iterator[None]:
+    """The system drops the lock with the process, so a killed command leaves none behind."""
+    folder.mkdir(parents=True, exist_ok=True)
+    try:
+        lock = FileLock(folder / ".lock").acquire(timeout=0)
+    except Timeout:
+        raise UserError(
+            f"{folder} is in use by another mhbench command. Wait for it, or choose another --out."
+        ) from None
+    with lock:
+        yield
+
+
+def check_is_for_results(folder: Path) -> None:
+    """Refuse a folder of the user's in which results would mingle with their own."""
+    if folder.is_file():
+        raise UserError(f"{folder} is a file, and results need a folder. Choose another --out.")
+    if (folder / store.FILE).exists() or _has_our_header(folder):
+        return
+    for name in SETTINGS, RUNS, *DOCUMENTS, *HOMES:
+        if (folder / name).exists():
+            raise UserError(f"{folder / name} would be overwritten. Choose another --out.")
+
+
+def check_is_unedited(folder: Path, study: Study | None, inputs: Iterable[Any] = ()) -> None:
+    """runs.csv, and for a new `study` study.toml, unless it was edited into this very study."""
+    owned, mend = Owned(folder, "study"), "Rename or move it, or use a new folder."
+    owned.require([RUNS], mend, inputs)
+    if study and not _describes(folder / SETTINGS, study):
+        owned.require([SETTINGS], f"Run it as it stands, with no other settings. Or: {mend}")
+
+
+def begin(folder: Path, settings: bytes) -> list[Path]:
+    """Clear the last report, lest it pass for this study's. Returns the files that would not go."""
+    study, report = Owned(folder, "study"), Owned(folder, "report")
+    stuck = report.remove(filter(is_of_report, report.names)) + study.remove([RUNS])
+    if study.is_free(SETTINGS):
+        study.write(SETTINGS, settings)
+    return stuck
+
+
+def _describes(path: Path, study: Study) -> bool:
+    def essence(each: Study) -> str:
+        return to_json({key: value for key, value in each if key not in RunOptions.model_fields})
+
+    with suppress(UserError):
+        return essence(Study.parse(file.read(path))) == essence(study)
+    return False
+
+
+def _has_our_header(folder: Path) -> bool:
+    path = folder / SETTINGS
+    return path.is_file() and path.read_text("utf-8-sig", "replace").startswith(file.HEADER)

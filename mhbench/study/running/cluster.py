@@ -1,0 +1,113 @@
+"""An existing Dask cluster as a pool of workers."""
+
+import warnings
+from collections.abc import Iterator
+from concurrent.futures import CancelledError
+from contextlib import AbstractContextManager, contextmanager
+from copy import copy
+from pathlib import Path
+from typing import Any
+
+from joblib import parallel_config
+
+from mhbench.errors import UserError
+from mhbench.fingerprints import fingerprint
+from mhbench.study.results import versions
+from mhbench.study.running.runner import Pool
+from mhbench.study.worker.jobs import Job
+
+try:
+    from distributed import Client, KilledWorker
+    from distributed.versions import VersionMismatchWarning
+except ImportError:
+    raise UserError("--scheduler needs Dask. Install it with: pip install distributed") from None
+from joblib._dask import DaskDistributedBackend
+
+CONNECT_SECONDS = 5
+WORKER_SECONDS = 60
+LOST = "The scheduler was lost. Finished runs are kept, and the same command does the rest."
+
+
+class _Backend(DaskDistributedBackend):
+    def effective_n_jobs(self, n_jobs: int) -> int:
+        return _slots(self.client)
+
+    def submit(self, func: Any, callback: Any = None) -> Any:
+        # joblib's own back end never hears of a killed worker, and would wait for ever.
+        future = super().submit(func, callback)
+        future.add_done_callback(lambda done: done.exception() and callback(done.exception()))
+        return future
+
+
+class ClusterPool(Pool):
+    def __init__(self, client: Client, jobs: list[Job]) -> None:
+        super().__init__(_slots(client), (KilledWorker, CancelledError))
+        self._client = client
+        # As tasks, not scattered data: the scheduler can then supply them again to a new worker.
+        problems = {id(job.cell.problem): job.cell.problem for job in jobs}
+        with warnings.catch_warnings(action="ignore", category=UserWarning):  # of their size
+            self._sent = {k: client.submit(copy, p, pure=False) for k, p in problems.items()}
+
+    def backend(self) -> AbstractContextManager[Any]:
+        if self._client.status != "running":
+            raise UserError(LOST)
+        backend = _Backend(client=self._client)
+        backend.data_futures = self._sent
+        return parallel_config(backend)
+
+    def stop(self) -> None:
+        self._client.close()
+
+
+@contextmanager
+def connect(address: str, jobs: list[Job]) -> Iterator[ClusterPool]:
+    try:
+        with warnings.catch_warnings(action="ignore", category=VersionMismatchWarning):
+            client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError):
+        raise UserError(
+            f"No Dask scheduler answers at {address}. Check that it runs, and that the address "
+            "is the tcp://HOST:PORT that it printed."
+        ) from None
+    with client:
+        _check_workers(client, address)
+        try:
+            yield ClusterPool(client, jobs)
+        except OSError as error:
+            if error.filename:  # one of our own files, not the connection
+                raise
+            raise UserError(LOST) from error
+
+
+def _slots(client: Client) -> int:
+    return max(2, sum(client.nthreads().values()))  # with 1, jobs would stay at home
+
+
+def _check_workers(client: Client, address: str) -> None:
+    try:
+        client.wait_for_workers(1, timeout=WORKER_SECONDS)
+    except TimeoutError:
+        raise UserError(f"No worker joined {address} within {WORKER_SECONDS} s.") from None
+    try:
+        theirs = client.run(_installed) | {address: client.run_on_scheduler(_installed)}
+    except Exception as error:
+        raise UserError(
+            f"The cluster cannot run mhbench ({error}). Install the same Python and packages on "
+            "the scheduler and on every worker."
+        ) from None
+    ours = _installed()
+    for machine, installed in theirs.items():
+        if differing := [
+            f"{k} {installed.get(k)}, not {v}" for k, v in ours.items() if installed.get(k) != v
+        ]:
+            raise UserError(
+                f"Version mismatch: {machine} has {'; '.join(differing)}. The numbers could "
+                "differ, so install the same versions there."
+            )
+
+
+def _installed() -> dict[str, str]:
+    python = versions()["python"].rpartition(".")[0]
+    files = sorted(Path(__file__).parents[2].rglob("*.py"), key=Path.as_posix)
+    code = fingerprint([file.read_text(encoding="utf-8") for file in files])
+    return versions() | {"python": python, "mhbench's code": code[:8]}

@@ -1,0 +1,92 @@
+"""Bring a folder's store up to a plan."""
+
+from contextlib import AbstractContextManager, closing, nullcontext
+from functools import partial
+from pathlib import Path
+from threading import Event
+
+from mhbench.errors import Cancelled
+from mhbench.methods import decomposing
+from mhbench.study import events, store
+from mhbench.study.folder import resolved
+from mhbench.study.folder.holding import begin
+from mhbench.study.plan import Plan
+from mhbench.study.results import versions
+from mhbench.study.running import estimate
+from mhbench.study.running.runner import Pool, run_jobs
+from mhbench.study.worker.jobs import Job
+from mhbench.study.worker.problems import DataProblem
+
+
+def run_plan(
+    plan: Plan,
+    folder: Path,
+    emit: events.Listener,
+    cancel: Event | None = None,
+    is_reported: bool = False,
+) -> None:
+    """Do the missing runs, keeping each one as soon as it is finished. The folder must be held."""
+    settings = resolved.settings_of(plan, folder)
+    if aside := store.repair(folder):
+        news = f"The store was damaged. Its sound runs are kept, and the old file is {aside}."
+        emit(events.Message(news))
+    with store.writing(folder) as writer:
+        jobs = plan.jobs(writer.finished())
+        with _pool(plan, jobs) as pool:
+            is_new = jobs or not is_reported
+            for file in begin(folder, resolved.as_toml(settings)) if is_new else ():
+                emit(events.Message(f"{file} is from an earlier study, and could not be removed."))
+            keys = [(cell.name, cell.method.name, cell.key) for cell in plan.cells]
+            writer.show(settings, plan.problems, plan.described, keys)
+            emit(events.Begun())
+            if not plan.study.scheduler:
+                _compile(jobs, emit)
+            _decompose(jobs, plan, emit)
+            jobs = estimate.timed(jobs, pool, plan.study.timeout, cancel)
+            if long := estimate.of(jobs, pool.workers, plan):
+                emit(long)
+            emit(events.Planned(len(plan.cells) * plan.study.runs, len(jobs), pool.workers))
+            left, spent, total = len(jobs), 0.0, sum(job.effort for job in jobs)
+            try:
+                with closing(run_jobs(jobs, pool, plan.study.timeout, cancel)) as outcomes:
+                    for job, outcome in outcomes:
+                        writer.add(job.cell.key, job.run, outcome, versions())
+                        left, spent = left - 1, spent + job.effort
+                        ended = job.cell.name, job.cell.method.name, job.run, spent / total
+                        if isinstance(outcome, str):
+                            emit(events.RunFailed(*ended, outcome))
+                        else:
+                            curve = outcome["curve"].tolist() if "curve" in outcome.arrays else []
+                            emit(events.RunFinished(*ended, outcome.scores, curve))
+                        if cancel and cancel.is_set() and left:
+                            raise Cancelled
+            finally:
+                emit(events.Done(left))
+
+
+def _pool(plan: Plan, jobs: list[Job]) -> AbstractContextManager[Pool]:
+    if not jobs:
+        return nullcontext(Pool(0))
+    if plan.study.scheduler:
+        from mhbench.study.running.cluster import connect
+
+        return connect(plan.study.scheduler, jobs)
+    return nullcontext(Pool.sized_for(jobs, plan.study.jobs))
+
+
+def _compile(jobs: list[Job], emit: events.Listener) -> None:
+    """Compile here, once, so that the workers find the machine code on disk."""
+    for method in {job.cell.method: None for job in jobs}:
+        if method.model and not method.model.is_compiled():
+            emit(events.Message("Compiling for this processor, which happens only once."))
+            method.model.warm_up()
+
+
+def _decompose(jobs: list[Job], plan: Plan, emit: events.Listener) -> None:
+    for cell in {job.cell: None for job in jobs}:
+        if isinstance(problem := cell.problem, DataProblem) and (
+            split := cell.method.decomposition
+        ):
+            data, trains = problem.data, problem.splitter.trainings(problem.data)
+            tell = partial(events.tell_of_decomposing, emit, split.label)
+            decomposing.ahead_of_runs(split, data, trains, plan.study.jobs, tell)

@@ -1,0 +1,141 @@
+"""Run jobs on worker processes with joblib, and outlive any of them."""
+
+import threading
+import time
+import warnings
+from collections import defaultdict
+from collections.abc import Generator, Iterator
+from contextlib import AbstractContextManager, contextmanager
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+import psutil
+from joblib import Parallel, cpu_count, delayed
+from joblib.externals.loky import BrokenProcessPool, get_reusable_executor
+
+from mhbench.errors import Cancelled, UserError
+from mhbench.models.common.choices import Known
+from mhbench.study.record import Record
+from mhbench.study.worker.jobs import Job, run_job
+from mhbench.workers import processes
+
+WORKER_BYTES = 300 * 2**20
+"""What a worker holds before it has any data."""
+
+
+@dataclass
+class Pool:
+    """This machine's workers. A cluster is a subclass."""
+
+    workers: int
+    deaths: tuple[type[BaseException], ...] = (BrokenProcessPool,)
+    """What joblib raises when a worker has died."""
+
+    @classmethod
+    def sized_for(cls, jobs: list[Job], wanted: int | None) -> "Pool":
+        """As many workers as were asked for, or as memory allows."""
+        cells = {job.cell for job in jobs}
+        needed = WORKER_BYTES + max(cell.problem.memory(cell.method) for cell in cells)
+        return cls(min(wanted or cpu_count(), len(jobs), runs_that_fit(needed)))
+
+    def backend(self) -> AbstractContextManager[Any]:
+        return processes(max(2, self.workers))  # with 1, joblib would run the jobs in this process
+
+    def stop(self) -> None:
+        """End the runs that are under way."""
+        get_reusable_executor(reuse=True).shutdown(kill_workers=True)
+
+
+def runs_that_fit(needed: int) -> int:
+    """How many runs of this many bytes the free memory holds; never 0."""
+    free = psutil.virtual_memory().available
+    if needed > free:
+        raise UserError(
+            f"One run needs about {needed / 2**30:.1f} GB of memory, and {free / 2**30:.1f} GB are "
+            "free. Use fewer rows, or a smaller model."
+        )
+    return free // needed
+
+
+def run_jobs(
+    jobs: list[Job], pool: Pool, timeout: float | None, cancel: threading.Event | None
+) -> Generator[tuple[Job, Record | str], None, None]:
+    """Each job with its record or its cause of failure, as they finish.
+
+    When a worker dies, the jobs that were under way are run again one at a time, so that only a
+    job which kills its worker on its own is blamed. The rest of its cell is then run that way too.
+    """
+    waiting, dispatch = dict(enumerate(jobs)), partial(_dispatch, pool, timeout, cancel)
+    while waiting:
+        started: list[int] = []
+        try:
+            for number, outcome in dispatch(dict(waiting), started):
+                yield waiting.pop(number), outcome
+        except pool.deaths:
+            suspects = [waiting.pop(number) for number in started if number in waiting]
+            for job in suspects:
+                start = time.monotonic()
+                try:
+                    ((_, outcome),) = dispatch({0: job}, [])
+                except pool.deaths:
+                    outcome = _cause_of_death(time.monotonic() - start, timeout)
+                yield job, outcome
+                if isinstance(outcome, str):
+                    suspects += [
+                        waiting.pop(n) for n, j in list(waiting.items()) if j.cell == job.cell
+                    ]
+
+
+def _cause_of_death(seconds: float, timeout: float | None) -> str:
+    if timeout and seconds > timeout:
+        return f"It outlasted the --timeout of {timeout:g} s, or else its worker died."
+    return "Its worker process died: the code crashed or exited, or memory ran out."
+
+
+def _dispatch(
+    pool: Pool,
+    timeout: float | None,
+    cancel: threading.Event | None,
+    jobs: dict[int, Job],
+    started: list[int],
+) -> Iterator[tuple[int, Record | str]]:
+    known: dict[tuple[str, int], Known] = defaultdict(dict)
+
+    def calls() -> Iterator[Any]:
+        for number, job in jobs.items():
+            started.append(number)
+            cell, made = job.cell, known[job.cell.name, job.run]
+            given = cell.problem, cell.method, job.run, job.seed, timeout, made
+            yield delayed(run_job)(number, *given)
+
+    under_way = 2 * pool.workers if pool.workers > 1 else 1
+    with pool.backend(), warnings.catch_warnings(), _stopped_by(cancel, pool):
+        warnings.filterwarnings("ignore", module="joblib")  # of jobs dropped after an error
+        parallel = Parallel(return_as="generator_unordered", batch_size=1, pre_dispatch=under_way)
+        for number, outcome, made in parallel(calls()):
+            run = jobs[number].cell.name, jobs[number].run
+            known[run] = known[run] | made
+            yield number, outcome
+
+
+@contextmanager
+def _stopped_by(cancel: threading.Event | None, pool: Pool) -> Iterator[None]:
+    """joblib waits for the next result however long it takes, so a thread ends the workers."""
+
+    def watch() -> None:
+        while cancel and not left.wait(0.2):
+            if cancel.is_set():
+                pool.stop()
+
+    left, watcher = threading.Event(), threading.Thread(target=watch, daemon=True)
+    watcher.start()
+    try:
+        yield
+    except Exception:
+        if cancel and cancel.is_set():
+            raise Cancelled from None
+        raise
+    finally:
+        left.set()
+        watcher.join()

@@ -1,0 +1,96 @@
+"""What happens inside a worker process."""
+
+import faulthandler
+import os
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+
+from threadpoolctl import threadpool_limits
+
+from mhbench import usercode
+from mhbench.methods.method import Method
+from mhbench.models.common import choices
+from mhbench.seeds import is_foreign
+from mhbench.study.record import Record
+from mhbench.study.worker.problems import DataProblem, FunctionProblem
+from mhbench.task import minimize
+
+Problem = DataProblem | FunctionProblem
+_warm: set[str] = set()
+
+
+@dataclass(frozen=True, eq=False)
+class Cell:
+    """One method on one problem. With a run's number, `key` names that run in the store."""
+
+    name: str
+    problem: Problem
+    method: Method
+    key: str
+
+
+@dataclass(frozen=True, eq=False)
+class Job:
+    """One run that is still to be done, of the study with this seed."""
+
+    cell: Cell
+    run: int
+    seed: int
+    effort: float
+    """Its expected microseconds."""
+
+
+def run_job(
+    number: int,
+    problem: Problem,
+    method: Method,
+    run: int,
+    seed: int,
+    timeout: float | None,
+    known: choices.Known,
+) -> tuple[int, Record | str, choices.Known]:
+    """A job's number, its record or the cause of its failure, and the choices of its run."""
+    if method.fingerprint not in _warm:
+        _warm.add(method.fingerprint)
+        with suppress(Exception):  # the run itself will tell
+            _warm_up(method)
+        threadpool_limits(1)
+    try:
+        with _deadline(timeout), choices.sharing(known) as shared:
+            record = problem.run(method, run, seed)
+    except (Exception, SystemExit) as error:
+        return number, usercode.describe(error), {}
+    # Or the first method would seem the slowest.
+    record.scores["seconds"] += shared.saved_seconds / problem.fits(method)
+    return number, record, shared.known
+
+
+def _warm_up(method: Method) -> None:
+    """A user's code runs only inside a run, where a crash or a hang is charged to it."""
+    if not is_foreign(method.model):
+        method.model.warm_up()
+    if not is_foreign(method.plain_optimizer):
+        minimize(method.optimizer, lambda x: x[:, 0], [0, 0], [1, 1], budget=1)
+
+
+@contextmanager
+def _deadline(seconds: float | None) -> Iterator[None]:
+    """End the whole process after this long: nothing else stops code that hangs."""
+    if seconds is None:
+        yield
+    elif threading.current_thread() is threading.main_thread():
+        with open(os.devnull, "wb") as nowhere:  # noqa: PTH123
+            faulthandler.dump_traceback_later(seconds, exit=True, file=nowhere)  # needs no GIL
+            try:
+                yield
+            finally:
+                faulthandler.cancel_dump_traceback_later()
+    else:  # Dask's threads would share faulthandler's single timer
+        timer = threading.Timer(seconds, os._exit, [1])
+        timer.start()
+        try:
+            yield
+        finally:
+            timer.cancel()
