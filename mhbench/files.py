@@ -2,6 +2,7 @@
 
 import errno
 import hashlib
+import os
 from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
@@ -9,7 +10,10 @@ from typing import Any
 from uuid import uuid4
 
 from mhbench.errors import UserError
+from mhbench.words import Message
+from mhbench.words.wording import first_few
 
+MOST_NAMED = 8
 LEDGER = ".mhbench-files"
 """A line per file ever written from this folder: its SHA-256, its writer and its name."""
 
@@ -38,33 +42,40 @@ class Owned:
         file = self.folder / name
         return not (file.is_file() and file.stat().st_size) or _digest(file) in self._replaceable
 
-    def require(self, names: Iterable[str], mend: str, inputs: Iterable[Any] = ()) -> None:
-        """Refuse, before any work, if one of these is the user's or among the command's inputs."""
-        sources = _files_among(inputs)
-        for name in names:
-            file = self.folder / name
+    def require(self, names: Iterable[str], advice: str, inputs: Iterable[Any] = ()) -> None:
+        """Refuse, before any work, if some of these are the user's or among the command's inputs.
+
+        `advice` is the key of what to do about it.
+        """
+        sources, files = _files_among(inputs), {name: self.folder / name for name in names}
+        for file in files.values():
             if file.is_file() and any(map(file.samefile, sources)):
-                raise UserError(f"{file} is this command's input. Choose another --out.")
-            if not self.is_free(name):
-                raise UserError(
-                    f"{file} would be overwritten, and it was edited or made elsewhere. {mend}"
-                )
+                raise UserError.of("running.out_is_input", about="out", file=file)
+        if edited := [str(file) for name, file in files.items() if not self.is_free(name)]:
+            shown = ", ".join(first_few(edited, MOST_NAMED))
+            raise UserError.of(
+                "running.edited",
+                about="out",
+                files=shown,
+                count=len(edited),
+                advice=Message(advice),
+            )
 
     def claim(self, name: str, overwrite: bool, inputs: Iterable[Any] = ()) -> None:
         """`require`, for a command that has --overwrite."""
         file = self.folder / name
         if file.exists() and not file.is_file():
-            raise UserError(f"{file} is a folder. Give --out the name of a file.")
+            raise UserError.of("running.out_is_folder", about="out", path=file)
         if overwrite and file.is_file():
             self._replaceable.add(_digest(file))
-        self.require([name], "Choose another --out, or add --overwrite.", inputs)
+        self.require([name], "running.or_overwrite", inputs)
 
     def write(self, name: str, content: bytes) -> None:
         """Whatever was there stays until its replacement is complete."""
         file, digest = self.folder / name, hashlib.sha256(content).hexdigest()
         self._replaceable.add(digest)
         if not self.is_free(name):
-            raise FileExistsError(errno.EEXIST, "it was edited or made elsewhere", str(file))
+            raise FileExistsError(errno.EEXIST, os.strerror(errno.EEXIST), str(file))
         file.parent.mkdir(parents=True, exist_ok=True)
         draft = file.with_name(f".{uuid4().hex}.tmp")
         try:

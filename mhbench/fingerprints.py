@@ -111,10 +111,7 @@ def _refuse_late_imports(function: FunctionType) -> None:
         top = name.partition(".")[0]
         beside = (folder / f"{top}.py", folder / top / "__init__.py")
         if top != "mhbench" and any(file.is_file() and is_users(str(file)) for file in beside):
-            raise UserError(
-                f"{function.__qualname__} imports your own '{name}' inside the function. Move that "
-                "import to the top of the file, so that it reaches the workers and edits count."
-            )
+            raise UserError.of("searching.late_import", function=function.__qualname__, name=name)
 
 
 def _names(code: CodeType, *operations: str) -> list[str]:

@@ -1,12 +1,13 @@
 """Settings: each field of an `Options` class is a flag, a study-file key and a Python keyword."""
 
-import re
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self, TypeVar
+from typing import Annotated, Any, Literal, Self, TypeVar, get_args, get_origin
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
+from pydantic_core import ErrorDetails
 
-from mhbench.errors import UserError, unknown
+from mhbench.errors import UserError, cannot_be, hint, unknown
+from mhbench.words import Message, Setting, has
 
 T = TypeVar("T")
 LARGEST_BUDGET = 10_000_000
@@ -30,6 +31,26 @@ Level = Annotated[float, Field(gt=0, lt=1)]
 Count = Annotated[int, Field(ge=1)]
 
 
+def literals(annotation: Any) -> list[Any]:
+    """The fixed values that a type allows, however deep they lie in it."""
+    if get_origin(annotation) is Literal:
+        return list(get_args(annotation))
+    return [value for inner in get_args(annotation) for value in literals(inner)]
+
+
+def why_invalid(fault: ErrorDetails, annotation: Any) -> Message:
+    """What pydantic found, in our own words."""
+    kind = fault["type"]
+    if kind == "literal_error":
+        return Message("options.one_of", names=", ".join(map(repr, literals(annotation))))
+    if has(key := f"options.must_{kind}"):
+        return Message(
+            key, **{name: f"{limit:.12g}" for name, limit in fault.get("ctx", {}).items()}
+        )
+    key = f"options.type_{kind.partition('_')[0]}"
+    return Message(key if has(key) else "options.wrong_form")
+
+
 class Options(BaseModel):
     """Validated settings, where a misspelt key is an error."""
 
@@ -47,18 +68,31 @@ class Options(BaseModel):
         """Settings from what a user typed, or a `UserError` that says what is wrong."""
         for key, value in values.items():
             if key not in cls.model_fields:
-                raise unknown("setting", key, cls.model_fields)
+                raise unknown("options.a_setting", key, cls.model_fields)
             if isinstance(value, bool) and cls.model_fields[key].annotation is not bool:
-                raise UserError(f"'{key}' cannot be {value}: it is not a switch.")
+                raise cannot_be(key, value, "options.no_switch")
         try:
             return cls(**{key: value for key, value in values.items() if value is not None})
         except ValidationError as error:
-            fault = error.errors()[0]
-            key, given = str(fault["loc"][0]), fault["input"]
-            if fault["type"] == "literal_error":
-                raise unknown(key, str(given), re.findall("'(.*?)'", fault["msg"])) from None
-            why = fault["msg"].replace("Input", "it", 1).partition(", unable")[0]
-            raise UserError(f"'{key}' cannot be {given!r}: {why}.") from None
+            raise cls._refusal(error.errors()[0]) from None
+
+    @classmethod
+    def _refusal(cls, fault: ErrorDetails) -> UserError:
+        key, given = str(fault["loc"][0]), fault["input"]
+        annotation = cls.model_fields[key].annotation
+        if isinstance(own := fault.get("ctx", {}).get("error"), UserError):
+            return own
+        if fault["type"] == "literal_error":
+            advice = hint(str(given), map(str, literals(annotation)))
+            return UserError.of(
+                "options.not_a_choice",
+                about=key,
+                setting=Setting(key),
+                value=str(given),
+                hint=advice,
+            )
+        why = why_invalid(fault, annotation)
+        return cannot_be(key, repr(given), why.key, **why.values)
 
     def changed(self, *kinds: type["Options"]) -> list[str]:
         """Those of these classes' settings that are not at their defaults."""
@@ -79,7 +113,7 @@ class Language(Options):
     """The language."""
 
     lang: Literal["en", "zh"] = "en"
-    """The language of tables, figures and sentences."""
+    """The language of tables, figures and messages."""
 
     @classmethod
     def among(cls, settings: dict[str, Any]) -> str:

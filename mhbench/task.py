@@ -13,6 +13,7 @@ from numpy.typing import ArrayLike
 from mhbench.arrays import Floats, Ints
 from mhbench.errors import UserError
 from mhbench.seeds import is_foreign, seeded_globals
+from mhbench.words import Message
 
 Objective = Callable[[Floats], ArrayLike]
 
@@ -21,7 +22,7 @@ class SearchOver(BaseException):
     """Ends a search. It is not an `Exception`, so that `except Exception` cannot swallow it."""
 
 
-class OutOfBounds(ValueError):
+class OutOfBounds(UserError):
     """An optimizer asked for the fitness of a point outside the box."""
 
 
@@ -32,8 +33,6 @@ class ByRows:
     would pass for a square batch or a single row, so neither is trusted until another shape works.
     """
 
-    RULE = "The objective takes an (n, dim) array, not one point, and must give one value per row"
-
     def __init__(self, objective: Objective) -> None:
         self._objective, self._trusted = objective, False
 
@@ -43,10 +42,13 @@ class ByRows:
             try:
                 return np.concatenate([self(x[:-1]), self(x[-1:])])
             except IndexError as error:
-                raise UserError(f"{self.RULE}: {error}.") from error
+                raise UserError.of("searching.takes_rows", cause=str(error)) from error
         fitness = np.array(self._objective(x.copy()), dtype=float)
         if fitness.size != rows:
-            raise UserError(f"{self.RULE}: it gave {fitness.size} for {rows}.")
+            raise UserError.of(
+                "searching.takes_rows",
+                cause=Message("searching.other_count", count=fitness.size, points=rows),
+            )
         if not (self._trusted or fitness.ndim):
             self(x.repeat(3 if dim == 2 else 2, axis=0))
         self._trusted = True
@@ -68,7 +70,7 @@ class Task:
     ) -> None:
         self.lower, self.upper = box(lower, upper)
         if budget < 1:
-            raise UserError(f"The budget must be at least 1 evaluation, not {budget}.")
+            raise UserError.of("searching.budget_below_one", about="budget", budget=budget)
         self.dim = len(self.lower)
         self.budget, self.seed = budget, seed
         self.evaluations = 0
@@ -94,7 +96,7 @@ class Task:
     def best_x(self) -> Floats:
         """A copy of the best point evaluated so far."""
         if self._best_x is None:
-            raise RuntimeError("No point has been evaluated yet: call task.evaluate(x) first.")
+            raise UserError.of("searching.nothing_yet")
         return self._best_x.copy()
 
     @property
@@ -140,11 +142,11 @@ class Task:
     def _checked(self, x: Floats) -> Floats:
         x = np.asarray(x, dtype=float)
         if x.ndim != 2 or x.shape[1] != self.dim:
-            raise ValueError(f"task.evaluate takes an (n, {self.dim}) array, not {x.shape}.")
+            raise UserError.of("searching.wrong_shape", dim=self.dim, shape=x.shape)
         if len(x) and not self._holds(x):
             if np.isnan(x).any():
-                raise ValueError("A point holds NaN: look for 0/0 or inf - inf in the last move.")
-            raise OutOfBounds("A point is out of bounds: pass it through task.clip(x) first.")
+                raise UserError.of("searching.holds_nan")
+            raise OutOfBounds.of("searching.out_of_bounds")
         return x
 
     def _holds(self, x: Floats) -> bool:
@@ -239,7 +241,7 @@ def minimize(
         else:
             search(optimizer, task)
     if not task.evaluations:
-        raise RuntimeError(f"{type(optimizer).__name__} returned without evaluating any point.")
+        raise UserError.of("searching.evaluated_nothing", optimizer=type(optimizer).__name__)
     best = whole(task.best_x[None])[0], task.best_fitness
     return Result(*best, task.evaluations, task.descent, task.objective_seconds)
 
@@ -248,8 +250,8 @@ def box(lower: ArrayLike, upper: ArrayLike) -> tuple[Floats, Floats]:
     try:
         ends = np.array(np.broadcast_arrays(np.atleast_1d(lower), upper), dtype=float)
     except ValueError:
-        raise UserError("The lower and upper bounds must be numbers, equally many.") from None
+        raise UserError.of("searching.unequal_bounds", about="bounds") from None
     if ends.ndim != 2 or not ends.size or not np.isfinite(ends).all() or (ends[0] > ends[1]).any():
-        raise UserError("Bounds must be finite, one pair per dimension, with lower ≤ upper.")
+        raise UserError.of("searching.infinite_bounds", about="bounds")
     ends.flags.writeable = False
     return ends[0], ends[1]

@@ -13,6 +13,7 @@ from types import FrameType, ModuleType
 from typing import Any
 
 from mhbench.errors import UserError, unknown
+from mhbench.words import Message
 
 _PACKAGE = Path(__file__).parent
 SOURCE = "__mhbench_source__"
@@ -32,16 +33,16 @@ def load(spec: str) -> Any:
     file, name = (spec, "") if spec.lower().endswith(".py") else spec.rsplit(":", 1)
     path = Path(file).expanduser().resolve()
     if not path.is_file():
-        raise UserError(f"There is no file {file}: check its name and folder.")
+        raise UserError.of("searching.no_code_file", file=file)
     module = _executed(path)
     if name and hasattr(module, name):
         return sendable(getattr(module, name), spec)
     own = [k for k, v in vars(module).items() if _is_made_in(module, v)]
     if not own:
-        raise UserError(f"{file} defines no class or function: is it the right file, and saved?")
+        raise UserError.of("searching.defines_nothing", file=file)
     if not name:
-        raise UserError(f"Say what to use from {file}, as in {file}:{own[-1]}.")
-    raise unknown(f"name in {file}", name, own)
+        raise UserError.of("searching.say_what", file=file, name=own[-1])
+    raise unknown(Message("options.a_name", file=file), name, own)
 
 
 def _is_made_in(module: ModuleType, thing: Any) -> bool:
@@ -50,16 +51,22 @@ def _is_made_in(module: ModuleType, thing: Any) -> bool:
     return is_model or getattr(thing, "__module__", "") == module.__name__
 
 
-def describe(error: BaseException) -> str:
+def describe(error: BaseException) -> Message:
     """One line with an error's type and message, and the user's file and line if it has one."""
-    message, where = str(error), place(reversed(list(traceback.walk_tb(error.__traceback__))))
+    text, where = str(error), place(reversed(list(traceback.walk_tb(error.__traceback__))))
+    if isinstance(error, UserError):
+        return Message("searching.raised", error=error.message, place=where)
     if isinstance(error, SyntaxError) and error.filename:
-        message, where = error.msg, f" ({error.filename}, line {error.lineno})"
-    return " ".join(f"{type(error).__name__}: {message}".split()).removesuffix(":") + where
+        text, where = (
+            error.msg,
+            Message("searching.in_file", file=error.filename, line=error.lineno),
+        )
+    line = " ".join(f"{type(error).__name__}: {text}".split()).removesuffix(":")
+    return Message("searching.raised", error=line, place=where)
 
 
-def place(frames: Iterable[tuple[FrameType, int]]) -> str:
-    """The first of these frames that is the user's, as " (FILE, line N)"; else nothing."""
+def place(frames: Iterable[tuple[FrameType, int]]) -> Message | str:
+    """The file and the line of the first of these frames that is the user's; else nothing."""
     for frame, line in frames:
         code = frame.f_code
         # cloudpickle blanks the file's name in the code that it sends, but not in its globals.
@@ -67,7 +74,9 @@ def place(frames: Iterable[tuple[FrameType, int]]) -> str:
         if code.co_qualname.startswith("__create_fn__"):  # written by @dataclass
             continue
         if is_users(file) if file else frame.f_globals.get("__name__") == "__main__":
-            return f" ({file or f'the cell of {code.co_qualname}'}, line {line})"
+            if file:
+                return Message("searching.in_file", file=file, line=line)
+            return Message("searching.in_cell", name=code.co_qualname, line=line)
     return ""
 
 
@@ -83,7 +92,9 @@ def _executed(path: Path) -> ModuleType:
         vars(module)[SOURCE] = source.splitlines()
         exec(compile(source, str(path), "exec"), vars(module))
     except (Exception, SystemExit) as error:
-        raise UserError(f"{path.name} could not be loaded. {describe(error)}") from error
+        raise UserError.of(
+            "searching.cannot_load", name=path.name, cause=describe(error)
+        ) from error
     finally:
         sys.dont_write_bytecode = dont_write
         sys.path.remove(str(path.parent))
@@ -104,10 +115,7 @@ def sendable(found: Any, spec: str) -> Any:
     try:
         cloudpickle.dumps(found)
     except Exception as error:
-        raise UserError(
-            f"{spec} cannot be sent to a worker process: {error}. Make such an object inside the "
-            "function that uses it, not at the top of the file."
-        ) from None
+        raise UserError.of("searching.unsendable", name=spec, error=str(error)) from None
     return found
 
 

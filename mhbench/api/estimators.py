@@ -34,7 +34,9 @@ class _Estimator(BaseEstimator):
         settings["class_weight"] = "balanced" if settings.pop("balanced", False) else None
         method = parse(optimizer or self._model, settings | {"model": self._model})
         if type(method.plain_model) is not self._model:
-            raise UserError(f"optimizer={optimizer!r} names a model. Give one such as 'woa'.")
+            raise UserError.of(
+                "modelling.optimizer_is_model", about="optimizer", optimizer=repr(optimizer)
+            )
         columns = tuple(Column(f"x{i}") for i in range(x.shape[1]))
         schema = Schema(columns, tuple(f"y{i}" for i in range(y.shape[1])), classes)
         data = Dataset("data", schema, x, y, np.arange(len(y)))

@@ -18,7 +18,7 @@ from mhbench.arrays import Floats, Ints
 from mhbench.data import splitters, splitting
 from mhbench.data.dataset import Dataset
 from mhbench.data.reading.loading import load
-from mhbench.errors import UserError, warn_of_idle
+from mhbench.errors import UserError, speaking, warn_of_idle
 from mhbench.files import Owned
 from mhbench.methods import decomposing, residuals
 from mhbench.methods.evaluation import Evaluation
@@ -36,6 +36,7 @@ from mhbench.study.options import FitOptions
 from mhbench.study.record import TEST, Record, sides_of
 from mhbench.study.results import versions
 from mhbench.study.running.runner import runs_that_fit
+from mhbench.words import Setting
 from mhbench.workers import processes
 
 WORKER_START = 1e6
@@ -63,8 +64,9 @@ def fit(
 
     The settings are the command's flags.
     """
-    save = destination(out, overwrite, inputs_of(data, method, settings))
-    return fit_and_save(data, method, save, settings, events.warn_if_long)
+    with speaking(settings.get("lang")):
+        save = destination(out, overwrite, inputs_of(data, method, settings))
+        return fit_and_save(data, method, save, settings, events.warn_if_long)
 
 
 def inputs_of(source: Any, method: Any, settings: dict[str, Any]) -> list[Any]:
@@ -78,7 +80,7 @@ def destination(file: str | Path, overwrite: bool, inputs: list[Any]) -> Save:
     """What saves a model there. An earlier model is known as ours wherever it was written."""
     path = Path(file).expanduser()
     if str(file).endswith(("/", "\\")):
-        raise UserError(f"{path} is a folder. Give --out the name of a file.")
+        raise UserError.of("running.out_is_folder", about="out", path=path)
     owned = Owned(path.parent, "fit")
     owned.claim(path.name, overwrite or saved.is_model(path), inputs)
     return partial(owned.write, path.name)
@@ -91,31 +93,31 @@ def fit_and_save(
     run, dataset = settings.pop("run", None), settings.pop("dataset", None)
     if isinstance(source, str | Path) and (Path(source) / store.FILE).is_file():
         for key in settings.keys() - {"lang"}:
-            raise UserError(f"A finished run is kept as it is, so --{key} cannot apply.")
+            raise UserError.of("running.kept_as_it_is", about=key, setting=Setting(key))
         return _from_study(Path(source), dataset, method, 1 if run is None else run, save)
     if run is not None or dataset is not None:
-        raise UserError("--run and --dataset choose from a results folder; for more, see --runs.")
+        raise UserError.of("running.needs_study", about="run")
     options = FitOptions.parse(settings)
     parsed, data = (
         parse(method, options.part(MethodOptions), seed=options.seed),
         load(source, options),
     )
     if parsed.model.saved_as not in saved.PREDICTORS.values():
-        raise UserError(
-            f"{parsed.label} cannot be saved without pickle, which a model file never holds. Find "
-            "its best values with compare, and fit it with them in your own Python code."
-        )
+        raise UserError.of("running.unsavable", about="method", method=parsed.label)
     data, splitter = splitting.split(data, options)
     parsed.check(data, splitter)
     if options.interval and not data.schema.classes:
         residuals.check(data, splitter, options.interval)
-    emit(events.Loaded.of(data, options.lang))
+    emit(events.Loaded.of(data))
     read = {*parsed.settings, *(["population", "model"] if parsed.optimizer else [])}
     read |= set() if data.schema.classes else {"interval"}
-    warn_of_idle(key for key in options.changed(MethodOptions) if key not in read)
+    warn_of_idle((key for key in options.changed(MethodOptions) if key not in read), options.lang)
     if split := parsed.decomposition:
         trains = [*splitter.trainings(data), data.without_test_file()]
-        tell, cores = partial(events.tell_of_decomposing, emit, split.label), options.jobs
+        tell, cores = (
+            partial(events.tell_of_decomposing, emit, split.label, options.lang),
+            options.jobs,
+        )
         decomposing.ahead_of_runs(split, data, trains, cores, tell)
     return _from_data(parsed, data, splitter, options, save)
 
@@ -175,10 +177,10 @@ def _with_intervals(
 def _explained(label: str) -> Iterator[None]:
     try:
         yield
-    except UserError:
-        raise
     except Exception as error:
-        raise UserError(f"{label} failed. {usercode.describe(error)}") from error
+        raise UserError.of(
+            "running.fit_failed", method=label, cause=usercode.describe(error)
+        ) from error
 
 
 def _from_study(folder: Path, dataset: str | None, method: str, run: int, save: Save) -> FitResult:

@@ -1,6 +1,7 @@
 """Apply a kept model to a file."""
 
-from dataclasses import replace
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -15,40 +16,58 @@ from mhbench.data.notes import quoted
 from mhbench.data.options import PredictOptions
 from mhbench.data.reading.matching import Matched, match
 from mhbench.data.series import ahead
-from mhbench.errors import UserError
+from mhbench.errors import UserError, speaking
 from mhbench.models.fitted import saved
 from mhbench.models.fitted.intervals import widening
 from mhbench.models.fitted.pipeline import Pipeline
+from mhbench.options import Language
+from mhbench.words import Message, Wording
+from mhbench.words.message import as_keyword
+
+
+@dataclass(frozen=True, eq=False)
+class Prediction:
+    frame: pd.DataFrame
+    """The file's own columns, and after them those that were added."""
+    own_columns: int
+    notes: list[Message]
+    outside: int
+    """How many rows lie outside the training range."""
+    forecast: ahead.Forecast | None = None
+    """With `steps`, as it is drawn."""
 
 
 def predict(model: str | Path | FitResult, data: Any, **settings: Any) -> pd.DataFrame:
     """The file's rows and a last column `prediction`; with `steps`, a series' next values.
 
-    The frame's `attrs["notes"]` say how the file was read.
+    The frame's `attrs["notes"]` say how the file was read. With `lang="zh"`, the added columns have
+    Chinese headings.
     """
-    return predict_after(model, data, settings)[0]
+    lang = Language.among(settings)
+    with speaking(lang):
+        made = prediction_of(model, data, settings)
+    made.frame.attrs["notes"] = [note.text(lang, as_keyword) for note in made.notes]
+    return made.frame
 
 
-def predict_after(
-    model: str | Path | FitResult, data: Any, settings: dict[str, Any]
-) -> tuple[pd.DataFrame, ahead.Forecast | None]:
-    """With `steps`, also the forecast as it is drawn."""
+def prediction_of(model: str | Path | FitResult, data: Any, settings: dict[str, Any]) -> Prediction:
     loaded = model.model if isinstance(model, FitResult) else saved.load(Path(model))
     options, schema = PredictOptions.parse(settings), loaded.schema
     if options.steps and not schema.lags:
-        raise UserError("--steps continues a series, and this model was fitted without --lags.")
+        raise UserError.of("running.steps_without_lags", about="steps")
     level = options.interval or (loaded.intervals.level if loaded.intervals else 0)
     if level and not loaded.intervals:
-        mend = "are for numbers" if schema.classes else "need errors that this model did not keep"
-        raise UserError(f"Intervals {mend}. Fit a regression again, with --interval {level:g}.")
+        key = "running.intervals_of_classes" if schema.classes else "running.intervals_not_kept"
+        raise UserError.of(key, about="interval", level=level)
     halves = loaded.intervals.half_widths(level) if loaded.intervals and level else None
-    matched = match(data, schema, options)
+    matched, words = match(data, schema, options), Wording(options.lang)
     if not (options.steps and matched.series):
-        rows = _with_predictions(matched, loaded, {}, halves, options.lang)
-        return rows.set_axis(data.index) if isinstance(data, pd.DataFrame) else rows, None
+        made = _with_predictions(matched, loaded, None, halves, words)
+        if isinstance(data, pd.DataFrame):
+            made = replace(made, frame=made.frame.set_axis(data.index))
+        return made
     found = ahead.forecast(matched.series, loaded.predict, options.steps, options.drivers)
-    table = pd.DataFrame({schema.time or "step": found.zoned_times})
-    usable = np.ones(options.steps, bool)
+    table = pd.DataFrame({schema.time or words("commands.step"): found.zoned_times})
     notes = matched.notes + found.notes
     if halves is not None:
         wider = partial(
@@ -56,57 +75,67 @@ def predict_after(
         )
         halves = halves * np.transpose([wider(place) for place in schema.target_places])
         found = replace(found, half_widths=halves)
-        notes += (Note.of("commands.widened", horizon=schema.horizon),) * (
-            options.steps > schema.horizon
-        )
-    assumed = _named(found.assumed, np.array(schema.inputs), usable)
-    marks = {"assumed_inputs": assumed} if assumed.any() else {}
-    coming = Matched(table, found.x, usable, notes, past=found.past)
-    return _with_predictions(coming, loaded, marks, halves, options.lang), found
+        if options.steps > schema.horizon:
+            notes += (Note.of("commands.widened", horizon=schema.horizon),)
+    coming = Matched(table, found.x, np.ones(options.steps, bool), notes, past=found.past)
+    return replace(_with_predictions(coming, loaded, found.assumed, halves, words), forecast=found)
 
 
 def _with_predictions(
-    matched: Matched, model: Pipeline, marks: dict[str, Any], halves: Floats | None, lang: str
-) -> pd.DataFrame:
-    rows, x, notes, past = matched.table, matched.x, list(matched.notes), matched.past
-    schema, predicted = model.schema, model.predict(x, past)
+    matched: Matched, model: Pipeline, assumed: Bools | None, halves: Floats | None, words: Wording
+) -> Prediction:
+    x, schema, notes = matched.x, model.schema, [note.message for note in matched.notes]
     usable = matched.usable & ~np.isnan(x).all(axis=1)
     names = np.array([column.name for column in schema.columns])
-    added = {"outside_training_range": _named(model.preparation.outside(x), names, usable)}
+    outside = _named(model.preparation.outside(x), names, usable)
+    added = {words("commands.added_outside"): outside}
     filled = _named(np.isnan(x), names, usable)
     if count := int((filled != "").sum()):
-        added["filled_inputs"] = filled
+        added[words("commands.added_filled")] = filled
         lacking = quoted(dict.fromkeys(names[np.isnan(x[usable]).any(axis=0)]))
-        notes.append(Note.of("commands.filled", count=count, names=lacking))
+        notes.append(Message("commands.filled", count=count, names=lacking))
     if count := int(np.sum(~usable)):
-        notes.append(
-            Note.of(f"commands.{'no_history' if schema.lags else 'no_inputs'}", count=count)
+        key = "commands.no_history" if schema.lags else "commands.no_inputs"
+        notes.append(Message(key, count=count))
+    if assumed is not None and assumed.any():
+        added[words("commands.added_assumed")] = _named(
+            assumed, np.array(schema.inputs), matched.usable
         )
-    added |= marks
-    if model.calibration:
-        for label, shares in zip(schema.classes, model.predict_proba(x, past).T, strict=True):
-            added[f"probability[{label}]"] = pd.Series(shares).where(usable)
-    said: dict[str, Any] = {}
-    if halves is not None:
-        said = {"lower": predicted - halves, "upper": predicted + halves}
-    said["prediction"] = (
-        np.array(schema.classes)[predicted.astype(int)] if schema.classes else predicted
-    )
-    outputs, constants = schema.outputs, dict(schema.constants)
-    by_target = {
-        name: dict(zip(schema.targets, values.T, strict=True)) | constants
-        for name, values in said.items()
-    }
-    for target in outputs:
-        for name, own in by_target.items():
-            name += f"[{target}]" * (len(outputs) > 1)
-            name += " (model)" * (name in (*schema.inputs, *outputs))
-            added[name] = pd.Series(own[target], range(len(x))).where(usable)
+    for name, values in _predicted(matched, model, halves, words):
+        added[name] = pd.Series(values, range(len(x))).where(usable)
     # The file may be an earlier output, whose columns are kept.
-    earlier = [name for name in rows if name.replace(" (earlier)", "") in {*added, "filled_inputs"}]
-    frame = rows.rename(columns={name: f"{name} (earlier)" for name in earlier}).assign(**added)
-    frame.attrs["notes"] = [getattr(note, lang) for note in notes]
-    return frame
+    ending, taken = words("commands.earlier"), {*added, words("commands.added_filled")}
+    earlier = {name: name + ending for name in matched.table if name.replace(ending, "") in taken}
+    frame = matched.table.rename(columns=earlier).assign(**added)
+    return Prediction(frame, matched.table.shape[1], notes, int((outside != "").sum()))
+
+
+def _predicted(
+    matched: Matched, model: Pipeline, halves: Floats | None, words: Wording
+) -> Iterator[tuple[str, Any]]:
+    """The heading and the values of each column that the model gives."""
+    schema, predicted = model.schema, model.predict(matched.x, matched.past)
+    if model.calibration:
+        heading, shares = (
+            words("commands.added_probability"),
+            model.predict_proba(matched.x, matched.past),
+        )
+        for label, column in zip(schema.classes, shares.T, strict=True):
+            yield f"{heading}[{label}]", column
+    kinds: dict[str, Any] = {}
+    if halves is not None:
+        kinds["commands.added_lower"] = predicted - halves
+        kinds["commands.added_upper"] = predicted + halves
+    if schema.classes:
+        predicted = np.array(schema.classes)[predicted.astype(int)]
+    kinds["commands.added_prediction"] = predicted
+    for target in schema.outputs:
+        for key, values in kinds.items():
+            heading = f"{words(key)}[{target}]" if len(schema.outputs) > 1 else words(key)
+            if heading in (*schema.inputs, *schema.outputs):
+                heading += words("commands.of_the_model")
+            by_target = dict(zip(schema.targets, values.T, strict=True)) | dict(schema.constants)
+            yield heading, by_target[target]
 
 
 def _named(cells: Bools, names: np.ndarray, usable: Bools) -> pd.Series:

@@ -1,6 +1,7 @@
 """Run a study, and report on it."""
 
 import warnings
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -10,9 +11,10 @@ from typing import Any
 import pandas as pd
 
 from mhbench.data.notes import some
-from mhbench.errors import UserError, warn_of_idle
+from mhbench.errors import UserError, speaking, warn_of_idle
 from mhbench.files import Owned
 from mhbench.methods.method import Method
+from mhbench.options import Language
 from mhbench.report import build
 from mhbench.report.folder import Folder
 from mhbench.report.render.terminal import Summary
@@ -29,6 +31,8 @@ from mhbench.study.plan import Plan
 from mhbench.study.results import Results
 from mhbench.study.running.execute import run_plan
 from mhbench.study.running.runner import Pool
+from mhbench.words import Message
+from mhbench.words.message import as_keyword
 
 
 @dataclass(frozen=True)
@@ -37,17 +41,16 @@ class StudyResult:
     results: Results
     summary: Summary
 
-    def troubles(self) -> Iterator[str]:
-        """Lines on unwritten files, figures that do not apply, and each cause of a failed run."""
+    def troubles(self) -> Iterator[Message]:
+        """Unwritten files, figures that do not apply, and each cause of a failed run."""
         if skipped := self.summary.skipped:
-            yield (
-                f"Could not write {some(skipped)}. Close it in other programs, rename it if it is "
-                f'your own, or make room on the disk; then: mhbench report "{self.folder}"'
+            yield Message("running.not_written", files=some(skipped), folder=self.folder)
+        yield from self.summary.undrawn
+        failures = self.results.failures[["dataset", "method", "error"]].itertuples(index=False)
+        for (dataset, method, cause), count in Counter(failures).items():
+            yield Message(
+                "running.runs_failed", method=method, count=count, dataset=dataset, cause=cause
             )
-        yield from (each.text(self.results.study.lang) for each in self.summary.undrawn)
-        failures = self.results.failures.groupby(["dataset", "method", "error"], sort=False)
-        for (dataset, method, error), runs in failures:
-            yield f"{method} failed in {len(runs)} run{'s' * (len(runs) > 1)} on {dataset}. {error}"
 
 
 @dataclass(frozen=True)
@@ -86,7 +89,7 @@ def compare(
     if len(datasets) == 1 and isinstance(datasets[0], list):
         datasets = tuple(datasets[0])
     if len(datasets) == 2 and getattr(datasets[1], "ndim", 0) == 1:
-        raise UserError("Give inputs and target as one pair: compare((X, y)).")
+        raise UserError(Message("running.not_a_pair"), Language.among(settings))
     return _as_frame(run_study({"datasets": datasets} | settings, on_event, cancel=cancel))
 
 
@@ -98,7 +101,9 @@ def run(
     **settings: Any,
 ) -> pd.DataFrame:
     """The same as `compare`, from a study file. Settings given here override the file's."""
-    return _as_frame(run_study(from_file(Path(study), settings), on_event, Path(study), cancel))
+    with speaking(settings.get("lang")):
+        merged = from_file(Path(study), settings)
+    return _as_frame(run_study(merged, on_event, Path(study), cancel))
 
 
 def from_file(path: Path, overrides: dict[str, Any]) -> dict[str, Any]:
@@ -124,7 +129,13 @@ def run_study(
     cancel: Event | None = None,
 ) -> StudyResult:
     """Do the runs that the folder lacks, and report on all of the study's."""
-    plan = Plan.of(Study.parse(settings))
+    with speaking(settings.get("lang")):
+        return _run_and_report(Plan.of(Study.parse(settings)), emit, study_file, cancel)
+
+
+def _run_and_report(
+    plan: Plan, emit: events.Listener, study_file: Path | None, cancel: Event | None
+) -> StudyResult:
     study, origin = plan.study, None
     build.check(study, plan.problems, plan.described)
     if not (out := study.out):
@@ -139,8 +150,8 @@ def run_study(
             origin.mark(out)
         for problem in plan.datasets:
             if not problem.is_later_horizon:
-                emit(events.Loaded.of(problem.data, study.lang))
-        warn_of_idle(plan.idle_settings())
+                emit(events.Loaded.of(problem.data))
+        warn_of_idle(plan.idle_settings(), study.lang)
         if few := plan.few_runs():
             emit(few)
         stamp = Stamp(plan, out)
@@ -159,7 +170,11 @@ def run_study(
 def redraw(out: Path, style: dict[str, Any]) -> StudyResult:
     """Write every table and the chosen figures again from the store, in this style."""
     store.require(out)
-    with holding.held(out), store.reading(out) as stored:
+    with (
+        holding.held(out),
+        store.reading(out) as stored,
+        speaking(style.get("lang") or stored.study.lang),
+    ):
         results = _styled(stored, style)
         holding.check_is_unedited(out, None)
         Folder(out, results.study.figures).check()
@@ -190,7 +205,9 @@ def _reported(out: Path, results: Results) -> StudyResult:
 
 def _as_frame(result: StudyResult) -> pd.DataFrame:
     for cause in result.troubles():
-        warnings.warn(cause, RuntimeWarning, stacklevel=3)
+        warnings.warn(
+            cause.text(result.results.study.lang, as_keyword), RuntimeWarning, stacklevel=3
+        )
     runs = result.results.runs
     findings = [*result.summary.all_findings, *result.summary.warnings]
     runs.attrs = {"folder": str(result.folder), "findings": findings}

@@ -9,7 +9,7 @@ from pathlib import Path
 from subprocess import list2cmdline
 from typing import Any
 
-import tomli_w
+import tomlkit
 
 from mhbench.app import home
 from mhbench.data.catalogue import catalogue
@@ -18,7 +18,7 @@ from mhbench.errors import unknown
 from mhbench.methods.options import MethodOptions
 from mhbench.models import ALIASES, DEFAULT, IMPROVEMENTS, MODELS, REFERENCE, TUNED, selection
 from mhbench.models.decomposition import DECOMPOSITIONS
-from mhbench.optimizers.improvements import DESCRIPTIONS
+from mhbench.optimizers import improvements
 from mhbench.optimizers.registry import BUILT_IN
 from mhbench.options import listed
 from mhbench.study.options import FitOptions, Study
@@ -44,7 +44,7 @@ TYPED = (*OF_FILE, *OF_SERIES, *(key for keys in MORE.values() for key in keys))
 SETTINGS = ("sheet", *COLUMNS, "kind", "model", *TYPED)
 WHEN_RESUMED = ("runs", "jobs", "lang", "page_lang", "name")
 """A study that differs only in these is the same study."""
-_BUILT_IN = [*BUILT_IN, *MODELS, *ALIASES, *DECOMPOSITIONS, *DESCRIPTIONS, *IMPROVEMENTS]
+_BUILT_IN = [*BUILT_IN, *MODELS, *ALIASES, *DECOMPOSITIONS, *improvements.NAMES, *IMPROVEMENTS]
 
 
 @dataclass
@@ -73,7 +73,7 @@ class Form:
         found |= {"lags": found.get("lags", USUAL_LAGS)} if "series" in self.entries else {}
         found |= {"test": self.source("test")} if "test" in self.entries else {}
         if found.get("model", DEFAULT) not in TUNED:
-            raise unknown("model", str(found["model"]), TUNED)
+            raise unknown("options.a_model", str(found["model"]), TUNED, about="model")
         return {
             k: v for k, v in found.items() if any(k in c.model_fields for c in kinds or [Study])
         }
@@ -117,7 +117,7 @@ def built_in(method: str) -> str:
     """The same name, unless it could load code."""
     for part in re.split(r"\s*[-+]\s*", method):
         if part.lower() not in (*_BUILT_IN, selection.NAME):
-            raise unknown("method", part, _BUILT_IN)
+            raise unknown("options.a_method", part, _BUILT_IN, about="methods")
     return method
 
 
@@ -139,11 +139,4 @@ def study_command(settings: dict[str, Any]) -> str:
 
 def study_file(settings: dict[str, Any]) -> str:
     typed = Study.parse(settings).model_dump(mode="json", include=set(settings), warnings=False)
-    return tomli_w.dumps({key: typed[key] for key in settings} | {"out": settings["out"]})
-
-
-def blamed(error: Exception) -> str | None:
-    """The setting that a message is about."""
-    named = re.findall(r"^'(\w+)' |^Unknown (\w+)|--([a-z-]+)", str(error))
-    keys = ("".join(each).replace("-", "_") for each in named)
-    return next((key for key in keys if key in TYPED), None)
+    return tomlkit.dumps({key: typed[key] for key in settings} | {"out": settings["out"]})

@@ -32,7 +32,7 @@ def inside(path: Path) -> Path:
     with suppress(OSError, ValueError):
         if is_below and HOME.resolve() in path.resolve().parents:
             return path
-    raise UserError(f"{path} is not in the folder {HOME}.")
+    raise UserError.of("app.outside_home", path=path, home=HOME)
 
 
 def incoming() -> Path:
@@ -51,13 +51,13 @@ def keep_upload(draft: Path, name: str) -> str:
 def folder(name: str) -> Path:
     """Where the study of this name is, or will be."""
     if not name or name.startswith(".") or re.search(r"[/\\:]", name):
-        raise UserError(f"There is no study '{name}'.")
+        raise UserError.of("app.no_such_study", name=name)
     return inside(HOME / name)
 
 
 def study(name: str) -> Path:
     if not (folder(name) / store.FILE).is_file():
-        raise UserError(f"There is no study '{name}'.")
+        raise UserError.of("app.no_such_study", name=name)
     return folder(name)
 
 
@@ -81,7 +81,7 @@ def models() -> list[Path]:
 
 def file(name: str, relative: str) -> Path:
     if not (path := inside(study(name) / relative)).is_file():
-        raise UserError(f"There is no file {path}.")
+        raise UserError.of("app.no_such_file", path=path)
     return path
 
 

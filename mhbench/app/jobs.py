@@ -20,10 +20,10 @@ from mhbench.app import home, work
 from mhbench.arrays import Floats
 from mhbench.errors import UserError
 from mhbench.study.record import Record, evenly
+from mhbench.words import Message, in_both
 
 T = TypeVar("T")
 MOST_CURVES = 200
-DIED = "The job's process ended early, perhaps for lack of memory. Finished runs are kept."
 _aside = ThreadPoolExecutor(1)
 
 
@@ -46,7 +46,7 @@ class Job:
     """The runs that had been finished before."""
     ended: int = 0
     seconds_left: float | None = None
-    troubles: list[str] = field(default_factory=list)
+    troubles: list[Message] = field(default_factory=list)
     curves: dict[tuple[str, str], list[Floats]] = field(default_factory=dict)
     """By dataset and method, each run's counts of evaluations and best fitness."""
 
@@ -78,7 +78,8 @@ class Job:
                 with suppress(ValueError):  # a line of a library's, or one cut short
                     if line.startswith(work.MARK.encode()) and not self.is_over:
                         self._hear(json.loads(line[len(work.MARK) :]))
-        self._hear({"kind": "Ended", "error": DIED}) if not self.is_over else None
+        if not self.is_over:
+            self._hear({"kind": "Ended", "error": in_both("app.died")})
 
     def _hear(self, event: dict[str, Any]) -> None:
         match event:
@@ -93,10 +94,11 @@ class Job:
                 self._keep_curve(event)
             case {"kind": "Done"}:
                 self.state = "reporting"
-            case {"kind": "Trouble" | "Slow", "text": text}:
-                self.troubles.append(text)
+            case {"kind": "Trouble", "text": text}:
+                self.troubles.append(Message.verbatim(**text))
             case {"kind": "Ended", "error": error}:
-                self.troubles += filter(None, [error])
+                if error:
+                    self.troubles.append(Message.verbatim(**error))
                 self.state = "failed" if error else "done"
 
     def _keep_curve(self, event: dict[str, Any]) -> None:
@@ -113,7 +115,7 @@ latest: Job | None = None
 def start(job: Job) -> None:
     global latest
     if latest and not latest.is_over:
-        raise UserError(f"{latest.folder} is still running. Wait for it, or cancel it there.")
+        raise UserError.of("app.still_running", folder=latest.folder)
     job.start()
     latest = job
 

@@ -27,7 +27,7 @@ class Seen:
     @property
     def succession(self) -> Note | None:
         """The evidence that its rows are a record in time, though no column says so."""
-        return self.reading.dataset.note("rows_follow") if self.reading else None
+        return self.reading.dataset.note("notes.rows_follow") if self.reading else None
 
     def column_key(self, name: str) -> str:
         table = self.table

@@ -11,6 +11,7 @@ from fastapi.responses import FileResponse, RedirectResponse, Response, Streamin
 from nicegui import app, ui
 
 from mhbench.app import home
+from mhbench.app.naming import on_page
 from mhbench.app.screens import compare, predict, studies, study
 from mhbench.app.screens.frame import LANGUAGES, frame
 from mhbench.errors import UserError
@@ -43,7 +44,7 @@ def _page(screen: str, lang: str) -> Callable[..., Any]:
             try:
                 SCREENS[screen](words, name)
             except UserError as error:
-                ui.label(str(error)).classes("error")
+                ui.label(on_page(error.message, lang)).classes("error")
 
     return page
 

@@ -50,4 +50,6 @@ def _listener(port: int) -> socket.socket:
     try:
         return socket.create_server((HOST, port))
     except (OSError, OverflowError) as error:
-        raise UserError(f"Port {port} cannot be used ({error}). Leave out --port.") from None
+        raise UserError.of(
+            "running.port_taken", about="port", port=port, error=str(error)
+        ) from None

@@ -5,10 +5,12 @@ import sys
 import warnings
 from collections.abc import Sequence
 
-from cyclopts import App, CycloptsError, UnknownOptionError
+from cyclopts import App, CycloptsError
 
 from mhbench.cli.console import err
-from mhbench.errors import Notice, UserError
+from mhbench.cli.misuse import language_in, misuse
+from mhbench.errors import Notice, UserError, reason
+from mhbench.words import Message, say
 
 # Commands are named, not imported, so that --help loads none of them.
 COMMANDS = {
@@ -25,8 +27,6 @@ COMMANDS = {
     "check": ("optimizers:check", "Check that an optimizer keeps the rules."),
     "list": ("listing:listing", "Name the bundled datasets, methods and test functions."),
 }
-ITERATIONS = "Effort is set by --budget, in evaluations: 30 agents for 100 iterations are 3000."
-RESUMES = "Finished runs are kept, and the same command does the rest."
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -35,28 +35,33 @@ def main(arguments: Sequence[str] | None = None) -> int:
         if isinstance(stream, io.TextIOWrapper):
             # A pipe on Windows would lack ² and Chinese, and a file's name may be no Unicode.
             stream.reconfigure(encoding="utf-8", errors="replace")
+    typed = list(sys.argv[1:] if arguments is None else arguments)
+    asked = language_in(typed)
     try:
         with warnings.catch_warnings(action="always", category=Notice):
-            warnings.showwarning = lambda message, *_, **__: err.print(
-                f"! {message}", style="yellow"
-            )
-            return _app()(arguments, exit_on_error=False, print_error=False) or 0
-    except (UserError, CycloptsError) as error:
-        err.print(f"Error: {ITERATIONS if _asks_for_iterations(error) else error}")
-        return 2
+            warnings.showwarning = _show_warning
+            return _app()(typed, exit_on_error=False, print_error=False) or 0
+    except UserError as error:
+        return _refuse(error.message, asked or error.lang)
+    except CycloptsError as error:
+        return _refuse(misuse(error, COMMANDS), asked or "en")
     except OSError as error:
-        where = f" '{error.filename}'" if error.filename else ""
-        err.print(f"Error: cannot use the file{where}: {error.strerror or error}.")
-        return 2
+        key = "running.cannot_use" if error.filename else "running.cannot_use_any"
+        return _refuse(Message(key, file=error.filename, reason=reason(error)), asked or "en")
     except KeyboardInterrupt:
-        is_study = {"compare", "run"} & {*(sys.argv[1:] if arguments is None else arguments)[:1]}
-        err.print(f"Stopped. {RESUMES}" if is_study else "Stopped.")
+        is_study = typed[:1] in (["compare"], ["run"])
+        err.print(say("progress.stopped_study" if is_study else "progress.stopped", asked or "en"))
         return 130
 
 
-def _asks_for_iterations(error: Exception) -> bool:
-    flag = str(error).partition("Did you mean")[0] if isinstance(error, UnknownOptionError) else ""
-    return any(word in flag for word in ("iter", "epoch", "generation"))
+def _refuse(message: Message, lang: str) -> int:
+    err.print(say("commands.error", lang, message=message))
+    return 2
+
+
+def _show_warning(message: Warning | str, *_: object, **__: object) -> None:
+    text = message.message.text(message.lang) if isinstance(message, Notice) else message
+    err.print(f"! {text}", style="yellow")
 
 
 def _app() -> App:

@@ -24,7 +24,7 @@ def inspect(file: str, /, *, json: bool = False, **given: Any) -> None:
     lang = Language.among(given)
     reading = read(file, DataOptions.parse({k: v for k, v in given.items() if k != "lang"}))
     if json:
-        print(dumps(inspection.summary(reading), indent=2))
+        print(dumps(inspection.summary(reading, lang), indent=2))
         return
     out.print(inspection.headline(reading, lang))
     show(inspection.columns(reading, lang), say("commands.columns", lang))
@@ -33,4 +33,4 @@ def inspect(file: str, /, *, json: bool = False, **given: Any) -> None:
         out.print(f"\n{say('commands.decisions', lang)}", style="bold")
     for note in reading.dataset.notes:
         mark = say("commands.warning", lang) if note.warning else "-"
-        out.print(f"{mark} {getattr(note, lang)}", style="yellow" * note.warning)
+        out.print(f"{mark} {note.message.text(lang)}", style="yellow" if note.warning else None)

@@ -1,36 +1,73 @@
 """list."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator
+from typing import Any
 
 from mhbench.cli.console import out, show
+from mhbench.cli.flags import with_flags
+from mhbench.options import Language
+from mhbench.words import Wording
 
 
-def listing() -> None:
+@with_flags(Language)
+def listing(**given: Any) -> None:
     """Name the bundled datasets, methods and test functions."""
     import pandas as pd
 
-    from mhbench import functions
     from mhbench.data.catalogue import catalogue
+
+    words = Wording(Language.among(given))
+    name, size, about = words("listing.name"), words("listing.size"), words("listing.about")
+    sets = [
+        (each.name, f"{each.rows} × {each.inputs}", words(f"listing.dataset_{each.name}"))
+        for each in catalogue().values()
+    ]
+    show(pd.DataFrame(sets, columns=[name, size, about]), words("listing.datasets"))
+    for title, rows in (_methods(words) | {"listing.functions": _functions(words)}).items():
+        show(pd.DataFrame(rows, columns=[name, about]), words(title))
+    out.print("", words("listing.your_own"), sep="\n")
+
+
+def _methods(words: Wording) -> dict[str, Iterable[tuple[str, str]]]:
+    """By the key of a table's title, its names and what is said of each."""
     from mhbench.models import IMPROVEMENTS, MODELS, TUNED, selection
     from mhbench.models.decomposition import DECOMPOSITIONS
-    from mhbench.optimizers import registry
-    from mhbench.optimizers.improvements import DESCRIPTIONS
+    from mhbench.optimizers import improvements, registry
 
-    def summaries(kinds: Mapping[str, object]) -> dict[str, str]:
-        return {name: registry.summary(kind) for name, kind in kinds.items()}
+    added = [*improvements.NAMES, *IMPROVEMENTS, selection.NAME]
+    others = [name for name, kind in MODELS.items() if kind not in TUNED.values()]
+    return {
+        "listing.optimizers": [
+            *((name, words(f"listing.optimizer_{name}")) for name in registry.BUILT_IN),
+            *((f"{name}:NAME", words(f"listing.optimizer_{name}")) for name in registry.ADAPTERS),
+            *((name, words("listing.installed")) for name in registry.plug_ins()),
+        ],
+        "listing.tuned": [(name, words(f"listing.tuned_{name}")) for name in TUNED],
+        "listing.improvements": [(name, words(f"listing.improvement_{name}")) for name in added],
+        "listing.decompositions": [
+            (name, words(f"listing.decomposition_{kind.name}"))
+            for name, kind in DECOMPOSITIONS.items()
+        ],
+        "listing.others": [(name, words(f"listing.model_{name}")) for name in others],
+    }
 
-    sets = [(e.name, f"{e.rows} × {e.inputs}", e.description) for e in catalogue().values()]
-    show(pd.DataFrame(sets, columns=["Name", "Size", "About"]), "Datasets")
-    for title, names in {
-        "Optimizers: woa tunes an ELM": registry.names(),
-        "Models to tune, as in woa-svr or --model svr": summaries(TUNED),
-        "Improvements, as in woa+tent+levy": DESCRIPTIONS
-        | summaries(IMPROVEMENTS | {selection.NAME: selection.Selecting}),
-        "Decompositions of a series, as in vmd-ssa-kelm": summaries(DECOMPOSITIONS),
-        "Other methods. A model's name alone is that model, untuned": summaries(
-            {name: kind for name, kind in MODELS.items() if kind not in TUNED.values()}
-        ),
-        "Test functions": functions.names(),
-    }.items():
-        show(pd.DataFrame(names.items(), columns=["Name", "About"]), title)
-    out.print("\nYour own optimizer is FILE.py:Class; mhbench new-optimizer writes one.")
+
+def _functions(words: Wording) -> Iterator[tuple[str, str]]:
+    from mhbench.functions import SUITES, classic, engineering
+
+    yield "classic", words("listing.classic")
+    for name, suite in SUITES.items():
+        facts = {"count": len(suite.numbers), "title": suite.title, "package": suite.package}
+        yield name, words("listing.suite", name=name, **facts)
+    yield "engineering", words("listing.engineering")
+    for name in (each.formula.__name__ for each in engineering.ALL):
+        yield name, words(f"listing.design_{name}")
+    for number, each in enumerate(classic.ALL, 1):
+        central = words("listing.central") if each.central else ""
+        if isinstance(each.best, tuple):
+            yield (
+                each.name,
+                words("listing.one_size", number=number, dim=len(each.best), central=central),
+            )
+        else:
+            yield each.name, words("listing.any_size", number=number, central=central)

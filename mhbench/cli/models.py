@@ -51,7 +51,9 @@ def fit(
     owned, stem = Owned(path.parent, "fit"), f"{path.name}-importance"
     for suffix in "csv", *FORMATS:
         owned.claim(f"{stem}.{suffix}", overwrite, inputs)
-    done = fit_and_save(data, method, save, given | {"run": run, "dataset": dataset}, Terminal())
+    done = fit_and_save(
+        data, method, save, given | {"run": run, "dataset": dataset}, Terminal(lang)
+    )
     for suffix, content in model.importance_files(done.scores, done.importance, lang).items():
         owned.write(f"{stem}.{suffix}", content)
     report = model.report_of(done.label, done.scores, done.importance, Wording(lang))
@@ -84,28 +86,29 @@ def predict(
     out, lang = out.expanduser(), Language.among(given)
     writer = {".csv": frame_to_csv, ".xlsx": frame_to_xlsx}.get(out.suffix.lower())
     if not writer:
-        raise UserError(f"--out must end in .csv or .xlsx, and {out.name} does not.")
+        raise UserError.of("running.out_suffix", about="out", name=out.name)
     owned = Owned(out.parent, "predict")
     owned.claim(out.name, overwrite, [model, file])
     figure = f"{out.name}-forecast"
     for suffix in FORMATS if given.get("steps") else ():
         owned.claim(f"{figure}.{suffix}", overwrite, [model, file])
-    frame, forecast = predicting.predict_after(model, file, given)
-    owned.write(out.name, writer(frame))
-    for note in frame.attrs["notes"]:
-        console.out.print(f"- {note}")
-    if outside := int((frame["outside_training_range"] != "").sum()):
-        console.out.print("!", say("commands.outside", lang, count=outside))
-    console.out.print(say("commands.wrote", lang, count=len(frame), out=out))
-    if forecast:
+    made = predicting.prediction_of(model, file, given)
+    owned.write(out.name, writer(made.frame))
+    for note in made.notes:
+        console.out.print(f"- {note.text(lang)}")
+    if made.outside:
+        console.out.print("!", say("commands.outside", lang, count=made.outside))
+    console.out.print(say("commands.wrote", lang, count=len(made.frame), out=out))
+    if made.forecast:
         from mhbench.report.kinds.model import forecast_files
 
-        for suffix, content in forecast_files(forecast, lang).items():
+        for suffix, content in forecast_files(made.forecast, lang).items():
             owned.write(f"{figure}.{suffix}", content)
         console.out.print(say("commands.drew", lang, file=out.with_name(f"{figure}.png")))
 
 
-def export(model: Path, /, *, out: Path, overwrite: Overwrite = False) -> None:
+@with_flags(Language)
+def export(model: Path, /, *, out: Path, overwrite: Overwrite = False, **given: Any) -> None:
     """Write a kept model's weights for MATLAB.
 
     Args:
@@ -114,11 +117,8 @@ def export(model: Path, /, *, out: Path, overwrite: Overwrite = False) -> None:
     """
     from mhbench.models.fitted import saved, to_matlab
 
-    owned = Owned(out.expanduser().parent, "export")
+    lang, owned = Language.among(given), Owned(out.expanduser().parent, "export")
     owned.claim(out.name, overwrite, [model])
     content, script = to_matlab.export(saved.load(model))
     owned.write(out.name, content)
-    console.out.print(
-        f"Wrote {out}. Load it, put your rows in a matrix `raw` with the columns in `input_names`, "
-        f"and run these lines, or eval(script):\n\n{script}"
-    )
+    console.out.print(say("commands.exported", lang, out=out), script, sep="\n\n")

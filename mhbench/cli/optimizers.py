@@ -5,21 +5,27 @@ import re
 import sys
 from importlib.resources import files
 from pathlib import Path
+from typing import Any
 
 from mhbench.cli.console import out
-from mhbench.errors import UserError
+from mhbench.cli.flags import with_flags
+from mhbench.errors import UserError, reason
+from mhbench.options import Language
+from mhbench.words import Wording, say
 
 TAKEN = {*sys.stdlib_module_names, "mhbench", "numpy", "optimizer", "task"}
 
 
-def new_optimizer(name: str) -> None:
+@with_flags(Language)
+def new_optimizer(name: str, **given: Any) -> None:
     """Write a short, working optimizer to start from.
 
     Args:
         name: my_whale gives the file my_whale.py with the class MyWhale.
     """
+    lang = Language.among(given)
     spec = write_template(name)
-    out.print(f"Wrote {spec.rpartition(':')[0]}. Edit it, then run:")
+    out.print(say("commands.template", lang, file=spec.rpartition(":")[0]))
     out.print(f"  mhbench check {spec}")
     out.print(f"  mhbench compare concrete --methods {spec},woa,random")
 
@@ -30,9 +36,9 @@ def write_template(name: str) -> str:
     words = re.split(r"[-_ ]+", given.name)
     stem, kind = "_".join(words).lower(), "".join(word[:1].upper() + word[1:] for word in words)
     if not kind.isidentifier() or keyword.iskeyword(kind):
-        raise UserError(f"'{name}' cannot name a class: start with a letter, as in my_whale.")
+        raise UserError.of("searching.no_class_name", name=name)
     if stem in TAKEN:
-        raise UserError(f"Python already uses the name '{stem}': choose another, like my_{stem}.")
+        raise UserError.of("searching.name_taken", stem=stem)
     path = given.with_name(f"{stem}.py")
     spec = f"{path.as_posix()}:{kind}"
     text = (files("mhbench") / "optimizers/template.py").read_text(encoding="utf-8")
@@ -41,13 +47,14 @@ def write_template(name: str) -> str:
         with path.open("x", encoding="utf-8") as file:
             file.write(text.replace("from mhbench.task", "from mhbench"))
     except FileExistsError:
-        raise UserError(f"{path} exists and is left as it is: choose another name.") from None
+        raise UserError.of("searching.file_exists", path=path) from None
     except OSError as error:
-        raise UserError(f"{path} cannot be written: {error.strerror}.") from None
+        raise UserError.of("searching.cannot_write", path=path, reason=reason(error)) from None
     return spec
 
 
-def check(optimizer: str, *, patience: float = 10) -> int:
+@with_flags(Language)
+def check(optimizer: str, *, patience: float = 10, **given: Any) -> int:
     """Test an optimizer for the faults that spoil a comparison, and for centre bias.
 
     Args:
@@ -57,13 +64,18 @@ def check(optimizer: str, *, patience: float = 10) -> int:
     from mhbench.methods.parsing import parse
     from mhbench.optimizers import conformance
 
+    words = Wording(Language.among(given))
     findings = conformance.check(
         lambda: parse(optimizer, {}, on_functions=True).optimizer, patience
     )
     for finding in findings:
         style = {"pass": "green", "FAIL": "bold red", "note": "yellow"}[finding.status]
-        out.print(finding.status, style=style, end="  ")
-        out.print(finding.check + (finding.detail and f": {finding.detail}"))
+        out.print(words(f"checks.status_{finding.status}"), style=style, end="  ")
+        line = words(finding.check)
+        if finding.detail:
+            line = words("checks.with_detail", check=line, detail=finding.detail).rstrip()
+        out.print(line)
     failures = sum(finding.status == "FAIL" for finding in findings)
-    out.print(f"\n{optimizer}: {failures or 'no'} check{'s' * (failures != 1)} failed.")
+    key = "checks.some_failed" if failures else "checks.none_failed"
+    out.print("", words(key, optimizer=optimizer, count=failures), sep="\n")
     return int(failures > 0)

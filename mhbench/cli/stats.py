@@ -7,6 +7,7 @@ from mhbench.cli.console import err, out, show
 from mhbench.cli.flags import with_flags
 from mhbench.data.options import FileOptions
 from mhbench.study.options import StatsOptions
+from mhbench.words import say
 
 
 @with_flags(StatsOptions, FileOptions)
@@ -26,14 +27,16 @@ def stats(table: str, /, **given: Any) -> int:
     shape = options.metric, options.methods, options.rows
     cells, metric = scores.lengthen(frame, Path(table).stem, *shape)
     summary = build.write_external(cells, metric, table, options)
-    out.print(*summary.answer, *(f"- {getattr(note, options.lang)}" for note in notes), sep="\n")
+    out.print(
+        *summary.answer, *(f"- {note.message.text(options.lang)}" for note in notes), sep="\n"
+    )
     for title, shown in summary.tables:
         show(shown, title)
     out.print("", *summary.findings, sep="\n")
     if options.out:
-        out.print(f"\nTables and figures are in {options.out}.")
+        out.print("", say("commands.tables_in", options.lang, folder=options.out), sep="\n")
     for path in summary.skipped:
-        err.print(f"Could not write {path}. Close it, or rename it if it is yours, and try again.")
+        err.print(say("running.table_not_written", options.lang, file=path))
     for why in summary.undrawn:
         err.print(why.text(options.lang))
     return 1 if summary.undrawn or summary.skipped else 0

@@ -8,6 +8,7 @@ from mhbench.cli.flags import with_flags
 from mhbench.data.options import DataOptions
 from mhbench.functions import FunctionOptions
 from mhbench.methods.options import SweptOptions
+from mhbench.options import Language
 from mhbench.study.options import DesignOptions, ReportOptions, RunOptions
 from mhbench.words import say
 
@@ -56,11 +57,12 @@ def _run_study(settings: dict[str, Any], study_file: Path | None = None) -> int:
     from mhbench.api.studies import run_study
     from mhbench.cli.progress import Terminal
 
-    return _conclude(run_study(settings, Terminal(), study_file))
+    return _conclude(run_study(settings, Terminal(Language.among(settings)), study_file))
 
 
 def _conclude(result: "StudyResult") -> int:
     summary, failed = result.summary, len(result.results.failures)
+    lang = result.results.study.lang
     for sentence in summary.answer:
         out.print(f"\n{sentence}", style="bold")
     for title, table in summary.tables:
@@ -69,12 +71,12 @@ def _conclude(result: "StudyResult") -> int:
         out.print("", *summary.findings, sep="\n")
         for warning in summary.warnings:
             out.print(f"! {warning}", style="yellow")
-        where = say("commands.results", result.results.study.lang, folder=result.folder)
+        where = say("commands.results", lang, folder=result.folder)
         out.print(f"\n{where}")
     elif not failed:
-        out.print(f'No run has finished yet. Continue with: mhbench run "{result.folder}"')
+        out.print(say("progress.none_finished", lang, folder=result.folder))
     for trouble in result.troubles():
-        err.print(trouble, style="red")
+        err.print(trouble.text(lang), style="red")
     if failed:
-        err.print("The same command tries the failed runs again.")
+        err.print(say("progress.tries_again", lang))
     return 1 if failed or summary.undrawn or summary.skipped else 0

@@ -15,7 +15,6 @@ class Entry:
     """One bundled dataset."""
 
     name: str
-    description: str
     rows: int
     inputs: int
     target: str

@@ -8,22 +8,21 @@ from numpy.typing import NDArray
 
 from mhbench.arrays import Bools, Floats, Ints
 from mhbench.data.history import History, Past
-from mhbench.words import say
+from mhbench.words import Message
 
 
 @dataclass(frozen=True)
 class Note:
-    """A decision taken while reading, in both of the report's languages."""
+    """A decision taken while reading."""
 
-    en: str
-    zh: str
-    warning: bool = False
-    key: str = ""
-    """Its sentence in `words`."""
+    message: Message
+    warning: bool
+    key: str
+    """That of its message, which a stored note keeps though its message is only text."""
 
     @classmethod
-    def of(cls, key: str, /, *, warning: bool = False, **values: object) -> Self:
-        return cls(say(key, "en", **values), say(key, "zh", **values), warning, key)
+    def of(cls, key: str, /, *, warning: bool = False, **values: Any) -> Self:
+        return cls(Message(key, **values), warning, key)
 
 
 def at_lag(lag: int) -> str:
@@ -176,7 +175,7 @@ class Dataset:
         return len(self.y)
 
     def note(self, key: str) -> Note | None:
-        return next((note for note in self.notes if note.key == f"notes.{key}"), None)
+        return next((note for note in self.notes if note.key == key), None)
 
     def without_test_file(self) -> Self:
         return self if self.fixed_test is None else self.take(np.flatnonzero(~self.fixed_test))

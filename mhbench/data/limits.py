@@ -10,19 +10,20 @@ COLUMNS = 20_000
 FEWEST_ROWS = 8
 
 
-def check_bytes(size: int, limit: int, what: str) -> None:
+def check_bytes(size: int, limit: int, key: str) -> None:
+    """`key` is that of the message."""
     if size > limit:
-        raise UserError(
-            f"{what} {size / 1e6:,.0f} MB, over the limit of {limit / 1e6:,.0f} MB. "
-            "Keep fewer rows or columns."
-        )
+        raise UserError.of(key, size=size / 1e6, limit=limit / 1e6)
 
 
 def check_cells(rows: int, columns: int) -> None:
     if rows * columns > CELLS or columns > COLUMNS:
-        raise UserError(
-            f"it spans {rows:,} rows × {columns:,} columns, over the limit of {CELLS:,} cells or "
-            f"{COLUMNS:,} columns. Keep fewer, and delete any cells far from the table."
+        raise UserError.of(
+            "reading.too_many_cells",
+            rows=rows,
+            columns=columns,
+            most_cells=CELLS,
+            most_columns=COLUMNS,
         )
 
 
@@ -31,7 +32,4 @@ def check_sheet(rows: int, columns: int, size: int) -> None:
     check_cells(rows, columns)
     # A column costs as much time as a thousand cells.
     if rows * columns > size and (rows + 1000) * columns > SPARSE_CELLS:
-        raise UserError(
-            f"it spans {rows:,} rows × {columns:,} columns, nearly all blank. Delete the rows and "
-            "columns far from the table; in Excel, Ctrl+End goes to the farthest."
-        )
+        raise UserError.of("reading.nearly_blank", rows=rows, columns=columns)

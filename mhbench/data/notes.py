@@ -3,18 +3,20 @@
 from collections.abc import Iterable
 from dataclasses import replace
 from itertools import islice
+from typing import Any
 
 import numpy as np
 
 from mhbench.arrays import Ints
 from mhbench.data.dataset import Note
+from mhbench.words import Message
 
 SHOWN = 8
 
 
 class Notes(list[Note]):
-    def add(self, key: str, /, *, warning: bool = False, **values: object) -> None:
-        self.append(Note.of(f"notes.{key}", warning=warning, **values))
+    def add(self, key: str, /, *, warning: bool = False, **values: Any) -> None:
+        self.append(Note.of(key, warning=warning, **values))
 
     def about_rows(self, key: str, rows: Ints, /, *, warning: bool = False, **values: str) -> None:
         """Add a note that counts and names these rows, if there are any."""
@@ -23,8 +25,7 @@ class Notes(list[Note]):
 
     def include(self, key: str, others: "Notes") -> None:
         """Add the notes on another file, each after a label."""
-        label = Note.of(f"notes.{key}")
-        self.extend(replace(n, en=label.en + n.en, zh=label.zh + n.zh) for n in others)
+        self.extend(replace(note, message=Message(key, note=note.message)) for note in others)
 
 
 def some(items: Iterable[object]) -> str:

@@ -93,10 +93,7 @@ class Preparation:
         wanted = rows, self.classes or len(self.y_span)
         outputs = np.asarray(outputs)
         if outputs.shape != wanted and (*outputs.shape, 1) != wanted:
-            raise UserError(
-                f"predict returned an array of shape {outputs.shape}. It must be {wanted}, with a "
-                "column for each target or class, as in Training.y."
-            )
+            raise UserError.of("modelling.wrong_shape", shape=outputs.shape, wanted=wanted)
         return outputs.reshape(wanted)
 
     def targets(self, x: Floats, outputs: Floats) -> Floats:

@@ -12,6 +12,7 @@ from mhbench.data.dataset import Dataset
 from mhbench.data.options import DataOptions
 from mhbench.errors import UserError
 from mhbench.seeds import run_seed, stream
+from mhbench.words import Message, Setting
 
 FOLDS = 5
 Split = tuple[Ints, Ints]
@@ -64,8 +65,8 @@ class Splitter(ABC):
         """Refuse a dataset that cannot give a test side and five folds."""
         own, tested = data.without_test_file(), data.fixed_test is None
         if tested and self.test_size >= len(data):
-            raise UserError(
-                f"{data.name}: --test-size leaves none of its {len(data)} rows to train on."
+            raise UserError.of(
+                "reading.nothing_to_train", about="test_size", name=data.name, rows=len(data)
             )
         if not self.ordered:
             needed = FOLDS / (1 - _share(self.test_size, data)) + 1 if tested else FOLDS
@@ -75,8 +76,12 @@ class Splitter(ABC):
         # Scores are means over folds, and on a row or two an RMSE is hardly more than an MAE.
         fewest = 3 if self.folds > 1 and not data.schema.classes else 1
         if min(len(test) for _, test in splits) < fewest:
-            raise UserError(
-                f"{data.name} has too few test rows for {self.folds} --folds: each needs {fewest}."
+            raise UserError.of(
+                "reading.small_folds",
+                about="folds",
+                name=data.name,
+                folds=self.folds,
+                fewest=fewest,
             )
         trains = sorted((train for train, _ in splits), key=len)
         # In time order, groups can leave a longer training side without folds too.
@@ -85,32 +90,34 @@ class Splitter(ABC):
 
     def check_folds(self, train: Dataset) -> None:
         if len(train) < FOLDS or len(self.inner(train, np.random.default_rng(0))) < FOLDS:
-            mend = (
-                ", --lags or --horizon"
-                if train.schema.lags
-                else ", or add --group none" * bool(train.schema.group)
-            )
-            raise UserError(
-                f"{train.name}: {len(train)} training rows are too few for {FOLDS} folds. "
-                f"Add rows, or lower --test-size{mend}."
+            key = "reading.few_for_folds"
+            if train.schema.lags:
+                key = "reading.few_windows_for_folds"
+            elif train.schema.group:
+                key = "reading.few_groups_for_folds"
+            raise UserError.of(
+                key, about="test_size", name=train.name, rows=len(train), folds=FOLDS
             )
 
     def _check_distinct(self, data: Dataset, needed: float) -> None:
         distinct = self.groups(data).max() + 1
         if data.groups is not None and distinct < needed:
             merged = bool(distinct < len(np.unique(data.groups)))
-            raise UserError(
-                f"{data.name}: by '{data.schema.group}' its rows form {distinct} groups, too few "
-                "for a test side and five folds. "
-                + "Groups that share a set of inputs count as one, unless you add --repeats apart. "
-                * merged
-                + "--group none lets a group's rows fall on both sides."
+            raise UserError.of(
+                "reading.few_groups",
+                about="group",
+                name=data.name,
+                group=data.schema.group,
+                count=distinct,
+                merged=Message("reading.merged_groups") if merged else "",
             )
         if data.groups is None and distinct < min(len(data), max(needed, 2 * FOLDS)):
-            raise UserError(
-                f"{data.name}: its {len(data)} rows hold only {distinct} distinct sets of inputs, "
-                "too few to keep repeated rows on one side of the split. If they are replicates of "
-                "an experiment, add --repeats apart."
+            raise UserError.of(
+                "reading.few_distinct",
+                about="repeats",
+                name=data.name,
+                rows=len(data),
+                count=distinct,
             )
 
     def _check_classes(self, data: Dataset, fewest: int) -> None:
@@ -118,14 +125,17 @@ class Splitter(ABC):
             members = np.flatnonzero(data.y[:, 0] == index)
             distinct = len(np.unique(self.groups(data.take(members)))) if len(members) else fewest
             if distinct < fewest:
-                unit, undo = (
-                    ("group", "--group none") if data.schema.group else ("row", "--repeats apart")
-                )
-                raise UserError(
-                    f"{data.name}: class '{label}' has only {distinct} distinct "
-                    f"{unit}{'s' * (distinct != 1)}, and "
-                    f"needs {fewest} to be fitted, validated and tested. Add rows, or merge or "
-                    "remove the class" + (f", or add {undo}." if len(members) >= fewest else ".")
+                units, undo = "reading.rows", Setting("repeats", "apart")
+                if data.schema.group:
+                    units, undo = "reading.groups", Setting("group", "none")
+                raise UserError.of(
+                    "reading.small_class",
+                    name=data.name,
+                    label=label,
+                    count=distinct,
+                    units=Message(units, count=distinct),
+                    fewest=fewest,
+                    other=Message("reading.or_add", setting=undo) if len(members) >= fewest else "",
                 )
 
 

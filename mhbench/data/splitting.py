@@ -13,10 +13,9 @@ from mhbench.errors import UserError
 
 def split(data: Dataset, options: DataOptions) -> tuple[Dataset, Splitter]:
     """The dataset with any note on its split, and the splitter."""
-    if options.split == "auto" and (evidence := data.note("rows_follow")):
-        raise UserError(
-            f"{data.name}: {evidence.en} If they are in time order, oldest first, add --split "
-            "ordered; if they are independent samples, add --split random."
+    if options.split == "auto" and (evidence := data.note("notes.rows_follow")):
+        raise UserError.of(
+            "reading.choose_order", about="split", name=data.name, evidence=evidence.message
         )
     splitter = choose(data, options)
     if splitter.ordered and (untrained := _untrained(data, splitter)):

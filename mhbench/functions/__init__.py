@@ -12,6 +12,7 @@ from mhbench.errors import UserError, unknown
 from mhbench.functions import bbob, cec, classic, engineering, own
 from mhbench.functions.function import About, Function
 from mhbench.options import Count, Options, Several
+from mhbench.words import Message
 
 __all__ = ["Function", "FunctionOptions", "is_function", "names", "resolve"]
 
@@ -23,7 +24,6 @@ class Suite(NamedTuple):
     numbers: Sequence[int]
     """As in the organisers' code."""
     dims: Sequence[int]
-    sizes: str
     groups: Sequence[int] = ()
     """The last number of each of `GROUPS`."""
     budgets: Mapping[int, int] = {}
@@ -33,16 +33,15 @@ class Suite(NamedTuple):
 def _cec(
     year: int, numbers: Sequence[int], groups: Sequence[int], budgets: dict[int, int]
 ) -> Suite:
-    *fewer, most = budgets
-    function, sizes = partial(cec.function, year), f"{', '.join(map(str, fewer))} or {most}"
-    return Suite(f"CEC {year}", "minionpy", function, numbers, [*budgets], sizes, groups, budgets)
+    function = partial(cec.function, year)
+    return Suite(f"CEC {year}", "minionpy", function, numbers, [*budgets], groups, budgets)
 
 
 GROUPS = ("unimodal", "multimodal", "hybrid", "composition")
 _PER_DIMENSION = {dim: 10_000 * dim for dim in (10, 30, 50, 100)}
 SUITES = {
     # Building a rotation takes cubic time, which limits BBOB's dimension.
-    "bbob": Suite("BBOB", "ioh", bbob.function, range(1, 25), range(2, 641), "2 to 640"),
+    "bbob": Suite("BBOB", "ioh", bbob.function, range(1, 25), range(2, 641)),
     "cec2014": _cec(2014, range(1, 31), (3, 16, 22, 30), _PER_DIMENSION),
     "cec2017": _cec(2017, (1, *range(3, 31)), (3, 10, 20, 30), _PER_DIMENSION),
     "cec2022": _cec(2022, range(1, 13), (1, 5, 8, 12), {10: 200_000, 20: 1_000_000}),
@@ -61,19 +60,10 @@ class FunctionOptions(Options):
     """Whether a function with a central optimum runs shifted, as published, or both."""
 
 
-def names() -> dict[str, str]:
-    """Every suite and classical function, with a line about it."""
-    return {
-        "classic": "The 23 classical functions, also called f1 to f23.",
-        **{
-            name: f"The {len(suite.numbers)} functions of {suite.title}, or one as {name}:3. "
-            f"Needs {suite.package}."
-            for name, suite in SUITES.items()
-        },
-        "engineering": "The seven design problems that follow.",
-        **{each.formula.__name__: str(each.formula.__doc__) for each in engineering.ALL},
-        **{entry.name: entry.description for entry in classic.ALL},
-    }
+def names() -> list[str]:
+    """Every suite, design problem and classical function."""
+    designs = [each.formula.__name__ for each in engineering.ALL]
+    return ["classic", *SUITES, "engineering", *designs, *(entry.name for entry in classic.ALL)]
 
 
 def is_function(name: str) -> bool:
@@ -86,7 +76,7 @@ def is_function(name: str) -> bool:
 def resolve(name: str, options: FunctionOptions) -> list[Function]:
     """The functions that a name stands for. With several dimensions, each says its own."""
     if not is_function(name):
-        raise unknown("test function", name, names())
+        raise unknown("options.a_function", name, names())
     found = [_in(dim, name, options) for dim in dict.fromkeys(options.dim or [None])]
     varies = [len({each.dim for each in alike}) > 1 for alike in zip(*found, strict=True)]
     return [
@@ -124,15 +114,33 @@ def _of_suite(name: str, dim: int) -> list[Function]:
     chosen = [n for n in suite.numbers if not colon or number in (f"{n}", f"f{n}")]
     if not chosen:
         last = suite.numbers[-1]
-        gaps = "".join(f", but for {n}" for n in range(1, last) if n not in suite.numbers)
-        raise UserError(f"There is no {name}: choose from {key}:1 to {key}:{last}{gaps}.")
+        gaps = [n for n in range(1, last) if n not in suite.numbers]
+        raise UserError.of(
+            "searching.no_such_number",
+            name=name,
+            suite=key,
+            last=last,
+            gaps=Message("searching.but_for", numbers=gaps) if gaps else "",
+        )
     if dim not in suite.dims:
-        raise UserError(f"{suite.title} has {suite.sizes} dimensions, not {dim}: change 'dim'.")
+        raise UserError.of(
+            "searching.other_dimensions",
+            about="dim",
+            suite=suite.title,
+            sizes=_sizes(suite.dims),
+            dim=dim,
+        )
     if not find_spec(package := suite.package):
-        raise UserError(f"{key} needs {package}. Install it with: pip install {package}")
+        raise UserError.of("searching.needs_package", name=key, package=package)
     return [replace(suite.function(n, dim), about=_about(suite, n, dim)) for n in chosen]
 
 
 def _about(suite: Suite, number: int, dim: int) -> About:
     group = GROUPS[bisect_left(suite.groups, number)] if suite.groups else ""
     return About(suite.title, number, group, competition_budget=suite.budgets.get(dim))
+
+
+def _sizes(dims: Sequence[int]) -> Message:
+    if isinstance(dims, range):
+        return Message("searching.sizes_between", fewest=dims[0], most=dims[-1])
+    return Message("searching.sizes_listed", fewer=", ".join(map(str, dims[:-1])), most=dims[-1])

@@ -18,10 +18,7 @@ def function(year: int, number: int, dim: int) -> Function:
     try:
         formula(best[None])
     except RuntimeError:  # its C code names files in the system's code page
-        raise UserError(
-            f"minionpy cannot read its data in {shifts}. Install it in an environment whose "
-            "path has only English letters."
-        ) from None
+        raise UserError.of("searching.minionpy_path", folder=shifts) from None
     lower, upper = np.transpose(problem.bounds)
     return Function(
         f"cec{year}_f{number}",

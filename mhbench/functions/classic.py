@@ -31,11 +31,6 @@ class Classic:
         place = np.subtract(self.best, self.lower) / np.subtract(self.upper, self.lower)
         return bool(np.all(np.abs(place - 0.5) <= NEAR))
 
-    @property
-    def description(self) -> str:
-        size = f"{len(self.best)} dimensions" if isinstance(self.best, tuple) else "any dimension"
-        return f"f{ALL.index(self) + 1}, in {size}{', central optimum' * self.central}."
-
     def forms(self, dim: int | None, shift: str) -> list[Function]:
         """The function as published, its shifted twin, or both."""
         published = self._published(dim)
@@ -55,7 +50,7 @@ class Classic:
         fixed = isinstance(self.best, tuple)
         best = np.array(self.best, float) if fixed else np.full(dimension(dim), self.best, float)
         if len(best) < 2 and self.formula is f.rosenbrock:
-            raise UserError("rosenbrock needs two dimensions or more: raise 'dim'.")
+            raise UserError.of("searching.rosenbrock", about="dim")
         number = ALL.index(self) + 1
         group = "fixed" if fixed else "unimodal" if number <= 7 else "multimodal"
         lowest = float(self.formula(best[None])[0])

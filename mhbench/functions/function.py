@@ -8,7 +8,7 @@ import numpy as np
 
 from mhbench import fingerprints
 from mhbench.arrays import Floats
-from mhbench.errors import UserError
+from mhbench.errors import cannot_be
 
 Formula = Callable[[Floats], Floats]
 USUAL_DIM, LARGEST_DIM = 30, 10_000
@@ -121,7 +121,7 @@ class Function:
 
 def dimension(asked: int | None) -> int:
     if asked and asked > LARGEST_DIM:
-        raise UserError(f"'dim' cannot be {asked}: test functions have at most {LARGEST_DIM:,}.")
+        raise cannot_be("dim", asked, "options.most_dimensions", most=LARGEST_DIM)
     return asked or USUAL_DIM
 
 

@@ -13,6 +13,7 @@ from mhbench import usercode
 from mhbench.arrays import Floats
 from mhbench.errors import UserError
 from mhbench.functions.function import Formula, Function, dimension, multiples
+from mhbench.words import Message
 
 
 def function(spec: str, bounds: tuple[Any, ...], dim: int | None) -> Function:
@@ -23,7 +24,7 @@ def function(spec: str, bounds: tuple[Any, ...], dim: int | None) -> Function:
     formula = _of_rows(spec, own, _trials(found), may_be_undefined=bool(found.constraints))
     optimum = getattr(own, "optimum", None)
     if optimum is not None and not (isinstance(optimum, Real) and isfinite(optimum)):
-        raise UserError(f"The optimum of {spec} must be one number, its lowest value.")
+        raise UserError.of("searching.optimum_is_one", function=spec)
     is_plane = len(lower) == 2 and (lower < upper).all() and not found.is_design
     return replace(
         found,
@@ -48,21 +49,20 @@ def _trials(function: Function) -> Floats:
 
 
 def _box(spec: str, bounds: Any, dim: int | None, is_setting: bool) -> tuple[Floats, Floats]:
-    mend = (
-        "give --bounds=LOWER,UPPER with --dim, or in a study file or as the function's attribute "
-        "bounds = [[lower ends], [upper ends]]"
-    )
+    advice = Message("searching.give_bounds")
     try:
         ends = [np.array(end, dtype=float) for end in _ends(spec, bounds, is_setting)]
         lower, upper = np.broadcast_arrays(*ends)
     except UserError:
         raise
     except (TypeError, ValueError):
-        raise UserError(f"{spec} needs a box: {mend}.") from None
+        raise UserError.of(
+            "searching.needs_box", about="bounds", function=spec, advice=advice
+        ) from None
     if lower.ndim > 1 or not np.all(np.isfinite(upper - lower) & (lower <= upper)):
-        raise UserError(f"Each lower bound of {spec} must be finite and below its upper: {mend}.")
+        raise UserError.of("searching.crossed_bounds", about="bounds", function=spec, advice=advice)
     if (lower == upper).all():
-        raise UserError(f"The bounds of {spec} leave nothing to search: {mend}.")
+        raise UserError.of("searching.empty_box", about="bounds", function=spec, advice=advice)
     size = len(lower) if lower.ndim else dimension(dim)
     return np.full(size, lower), np.full(size, upper)
 
@@ -89,10 +89,12 @@ def _ends(spec: str, bounds: Any, is_setting: bool) -> Any:
     is_clear = not are_pairs if is_setting else lower.max() < upper.min()
     if is_clear:
         return lower, upper
-    first, second = (f"lower {low.tolist()} and upper {high.tolist()}" for low, high in readings)
-    raise UserError(
-        f"The bounds of {spec} could mean {first}, or {second}. Say which, as in bounds = "
-        "dict(lower=[…], upper=[…]), or in a study file bounds = { lower = […], upper = […] }."
+    first, second = (
+        Message("searching.ends", lower=str(low.tolist()), upper=str(high.tolist()))
+        for low, high in readings
+    )
+    raise UserError.of(
+        "searching.two_readings", about="bounds", function=spec, first=first, second=second
     )
 
 
@@ -104,15 +106,10 @@ def _steps(spec: str, given: Any, lower: Floats, upper: Floats) -> Floats | None
     except (TypeError, ValueError):
         steps = np.array(np.nan)
     if not np.all((steps >= 0) & np.isfinite(steps)):
-        raise UserError(
-            f"The steps of {spec} must be {len(lower)} numbers: 1 for a whole number, 0 for a "
-            "continuous variable, or the step whose multiples it takes."
-        )
+        raise UserError.of("searching.wrong_steps", function=spec, count=len(lower))
     least, most = multiples(lower, upper, np.where(steps, steps, 1))
     for place in np.flatnonzero((least > most) & (steps > 0)):
-        raise UserError(
-            f"No multiple of the step of x{place + 1} lies within the bounds of {spec}."
-        )
+        raise UserError.of("searching.no_step_within", number=place + 1, function=spec)
     return steps
 
 
@@ -135,11 +132,8 @@ def _limit(spec: str, own: Any, points: Floats) -> Formula:
         else:
             if values.dtype.kind in "fiu" and values.size:
                 return limit
-            causes.append("it gave no numbers; write x[0] - 5 where you mean x[0] <= 5")
-    raise UserError(
-        f"The constraints of {spec} must be a function of a point, or a list of them, giving "
-        f"numbers that are at most 0 where the point is feasible: {causes[0]}."
-    )
+            causes.append(Message("searching.gave_no_numbers"))
+    raise UserError.of("searching.wrong_constraints", function=spec, cause=causes[0])
 
 
 def _each(own: Callable[[Floats], Any], shape: tuple[int, ...], x: Floats) -> Floats:
@@ -154,15 +148,14 @@ def _of_rows(spec: str, own: Any, points: Floats, may_be_undefined: bool) -> For
     """Point by point is right whenever it works; all at once is used if it agrees, or must be."""
     one_by_one = partial(_one_by_one, own)
     each, together = (_tried(form, points, may_be_undefined) for form in (one_by_one, own))
-    if not isinstance(together, str) and (
-        isinstance(each, str) or np.allclose(each, together, rtol=1e-12, atol=0, equal_nan=True)
+    if not isinstance(together, Message) and (
+        isinstance(each, Message) or np.allclose(each, together, rtol=1e-12, atol=0, equal_nan=True)
     ):
         return own
-    if not isinstance(each, str):
+    if not isinstance(each, Message):
         return one_by_one
-    raise UserError(
-        f"{spec} must give one number for a point, or n numbers for an (n, {points.shape[1]}) "
-        f"array. For a point: {each}. For an array: {together}."
+    raise UserError.of(
+        "searching.wrong_values", function=spec, dim=points.shape[1], one=each, many=together
     )
 
 
@@ -170,12 +163,14 @@ def _one_by_one(own: Callable[[Floats], Any], x: Floats) -> Floats:
     return np.array([own(point) for point in x], dtype=float).reshape(len(x), -1).squeeze(1)
 
 
-def _tried(formula: Formula, points: Floats, may_be_undefined: bool) -> Floats | str:
+def _tried(formula: Formula, points: Floats, may_be_undefined: bool) -> Floats | Message:
     """The points' values, or what went wrong."""
     try:
         values = np.array(formula(points.copy()), dtype=float).reshape(-1)
     except Exception as error:
         return usercode.describe(error)
     if len(values) != len(points):
-        return f"{len(values)} values for {len(points)} points"
-    return values if may_be_undefined or not np.isnan(values).all() else "no number, or only NaN"
+        return Message("searching.other_count", count=len(values), points=len(points))
+    return (
+        values if may_be_undefined or not np.isnan(values).all() else Message("searching.only_nan")
+    )

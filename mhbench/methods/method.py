@@ -8,7 +8,7 @@ from typing import Any, Self
 
 from mhbench.data.dataset import Dataset
 from mhbench.data.splitters import Splitter
-from mhbench.errors import UserError
+from mhbench.errors import UserError, cannot_be
 from mhbench.fingerprints import fingerprint
 from mhbench.models import selection
 from mhbench.models.base import Model, Role, settings_of
@@ -56,12 +56,11 @@ class Method:
 
     def __post_init__(self) -> None:
         if self.decomposition and self.model.naive:
-            raise UserError(f"'{self}' has nothing to learn from components. Use it undecomposed.")
+            raise UserError.of("modelling.nothing_to_decompose", about="methods", method=str(self))
         opposes = self.optimizer and "opposition" in self.improvements
         if isinstance(self.model, TunableModel) and self.model.is_symmetric and opposes:
-            raise UserError(
-                f"With these settings the opposite {parameters.label(self.model)} predicts the "
-                "same, so +opposition can have no effect. Leave it out, or change --activation."
+            raise UserError.of(
+                "modelling.idle_opposition", about="activation", model=parameters.label(self.model)
             )
 
     def __str__(self) -> str:
@@ -99,9 +98,12 @@ class Method:
         if not (self.per_dimension and self.budget):
             return self
         if self.budget * dim > LARGEST_BUDGET:
-            raise UserError(
-                f"'budget' cannot be {self.budget}D in {dim} dimensions: a run has at most "
-                f"{LARGEST_BUDGET:,} evaluations."
+            raise cannot_be(
+                "budget",
+                f"{self.budget}D",
+                "options.most_evaluations",
+                dim=dim,
+                most=LARGEST_BUDGET,
             )
         return replace(self, budget=self.budget * dim, per_dimension=False)
 
@@ -179,7 +181,7 @@ class Method:
         """Refuse data that it does not suit."""
         model = self.model
         if data.schema.classes and model.class_weight != "none" and not model.weighs:
-            raise UserError(f"{self.label} cannot weight classes. Leave it out, or --class-weight.")
+            raise UserError.of("modelling.cannot_weight", about="class_weight", method=self.label)
         if self.decomposition:
             self.decomposition.check(data, splitter)
         model.check(data, splitter)

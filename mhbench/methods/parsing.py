@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from mhbench import usercode
-from mhbench.errors import UserError, unknown
+from mhbench.errors import UserError, cannot_be, unknown
 from mhbench.methods.method import Method
 from mhbench.methods.options import MethodOptions
 from mhbench.models import ALIASES, IMPROVEMENTS, MODELS, TUNED, selection
@@ -16,6 +16,7 @@ from mhbench.models.decomposition import DECOMPOSITIONS
 from mhbench.models.estimator import Estimator, as_model
 from mhbench.models.tunable import TunableModel, population_for
 from mhbench.optimizers import Improved, parameters, registry
+from mhbench.words import Setting
 
 FUNCTION_BUDGET = 3000
 EQUAL_FOR_ALL = ("budget", "target_fitness", "interval")
@@ -41,7 +42,7 @@ def parse(
     if not prefix or Path(use.rpartition(":")[0]).is_file():  # as trend-woa.py:Mine would be
         return _undecomposed(table, settings, on_functions)
     if on_functions:
-        raise UserError(f"'{table['name']}' decomposes a series, and a test function is none.")
+        raise UserError.of("modelling.decomposed_function", about="methods", method=table["name"])
     kind = DECOMPOSITIONS[prefix[1].lower()]
     options = MethodOptions.parse(settings | {k: table[k] for k in _settings(kind) & table.keys()})
     values = {key: getattr(options, key) for key in _settings(kind)}
@@ -60,12 +61,12 @@ def _undecomposed(
     stem, head, suffix, additions = _taken_apart(table["use"])
     improvements = tuple(name for name in additions if name not in (*IMPROVEMENTS, selection.NAME))
     refinements = tuple(refine for name, refine in IMPROVEMENTS.items() if name in additions)
-    head = _found(head, "method", MODELS, registry.names())
+    head = _found(head, "options.a_method", "methods", MODELS, registry.names())
     is_model = issubclass(_class_of(head), Model)
     if on_functions and (is_model or suffix or improvements != additions):
-        raise UserError(f"'{table['name']}' is a model, and test functions take only optimizers.")
+        raise UserError.of("modelling.model_on_function", about="methods", method=table["name"])
     if is_model and (additions or suffix):
-        raise UserError(f"'{table['name']}' needs an optimizer, as random+refine has.")
+        raise UserError.of("modelling.needs_optimizer", about="methods", method=table["name"])
 
     table |= {"model": suffix} if suffix else {}
     found, spec = None, stem if is_model else table.get("model") or options.model
@@ -86,10 +87,12 @@ def _undecomposed(
     budget = options.budget or (model.budget if model else FUNCTION_BUDGET)
     if per_dimension := isinstance(budget, str):
         if not on_functions:
-            raise UserError(f"'budget' cannot be {budget} on a dataset: give a number.")
+            raise cannot_be("budget", budget, "options.budget_on_data")
         budget = int(budget[:-1])
     if budget < parts:
-        raise UserError(f"'{table['name']}' has {parts} components to search. Raise --budget.")
+        raise UserError.of(
+            "modelling.budget_below_parts", about="budget", method=table["name"], count=parts
+        )
     usual = None
     if model and isinstance(head, str | type):
         usual = model.population(budget) if parts == 1 else population_for(budget // parts)
@@ -137,10 +140,10 @@ def typed(use: Any) -> str:
 def _table(entry: Any) -> dict[str, Any]:
     table = dict(entry) if isinstance(entry, dict) else {"use": entry}
     if "use" not in table:
-        raise UserError(f'The method {table} needs a key "use", such as use = "woa".')
+        raise UserError.of("modelling.needs_use", about="methods", method=table)
     for key in EQUAL_FOR_ALL:
         if key in table:
-            raise UserError(f"'{key}' is equal for all methods: set it for the whole study.")
+            raise UserError.of("modelling.same_for_all", about=key, setting=Setting(key))
     if "name" in table:
         table["name"] = str(table["name"])
         table.setdefault("label", table["name"])
@@ -159,7 +162,7 @@ def _taken_apart(use: Any) -> tuple[str, Any, str, tuple[str, ...]]:
     return head + dashed, head, dashed[1:].lower(), tuple(part.lower() for part in additions)
 
 
-def _found(spec: Any, noun: str, models: dict[str, Any], others: Any = ()) -> Any:
+def _found(spec: Any, kind: str, setting: str, models: dict[str, Any], others: Any = ()) -> Any:
     """The model or the user's class that a text names. An optimizer's name stays as it is."""
     if not isinstance(spec, str):
         return as_model(spec)
@@ -172,16 +175,15 @@ def _found(spec: Any, noun: str, models: dict[str, Any], others: Any = ()) -> An
     tuner, dash, model = spec.rpartition("-")
     if dash and tuner.lower() in map(str.lower, others):
         _tunable(model.partition("+")[0])
-    raise unknown(noun, spec, [*others, *models, *ALIASES])
+    raise unknown(kind, spec, [*others, *models, *ALIASES], about=setting)
 
 
 def _tunable(spec: Any) -> Any:
-    found = _found(spec, "model", MODELS | TUNED)
+    found = _found(spec, "options.a_model", "model", MODELS | TUNED)
     is_bare = isinstance(found, Estimator) and not found.given.ranges
     if is_bare or not issubclass(_class_of(found), TunableModel):
-        raise UserError(
-            f"'{typed(spec)}' has no space for an optimizer to search. Choose {', '.join(TUNED)}, "
-            "or give an estimator its ranges with mhbench.Tunable."
+        raise UserError.of(
+            "modelling.no_space", about="model", model=typed(spec), models=", ".join(TUNED)
         )
     return found
 
@@ -209,6 +211,8 @@ def _made(found: Any, values: dict[str, Any]) -> Any:
         values = parameters.checked(kind, values)
         model = kind(**values) if found is kind else replace(found, **values)
     except TypeError as error:
-        raise UserError(f"{kind.__name__} cannot be made. {usercode.describe(error)}") from error
+        raise UserError.of(
+            "searching.cannot_be_made", name=kind.__name__, cause=usercode.describe(error)
+        ) from error
     is_built_in = kind in (*MODELS.values(), *TUNED.values())
     return model if is_built_in else usercode.sendable(model, parameters.label(model))

@@ -39,10 +39,7 @@ def expand(
     for table in _with_parameters(tables, given, read) if given else tables:
         for method in (m for each in _listed(table, read) for m in _swept(each, axes)):
             if found.setdefault(method.name, method) is not method:
-                raise UserError(
-                    f"The method '{method.name}' is there twice. Remove one, or give each a "
-                    'name of its own: { use = "woa", name = "WOA-60", population_size = 60 }.'
-                )
+                raise UserError.of("modelling.method_twice", about="methods", method=method.name)
     return list(found.values())
 
 
@@ -52,7 +49,7 @@ def _with_parameters(tables: list[Table], given: Table, read: Reader) -> list[Ta
     known = list(dict.fromkeys(chain(*accepted)))
     for key in given:
         if key not in known:
-            raise unknown("parameter of these optimizers", key, known)
+            raise unknown("options.a_shared_parameter", key, known, about="parameters")
     return [
         table | {key: value for key, value in given.items() if key in own}
         for table, own in zip(tables, accepted, strict=True)
@@ -109,10 +106,7 @@ def ablate(methods: list[Method]) -> tuple[list[Method], Ablations]:
     """Each improved method's base and leave-one-out variants that are not there yet."""
     parts = {each: tuple(dict.fromkeys([*each.switches, *each.additions])) for each in methods}
     if not any(parts.values()):
-        raise UserError(
-            "--ablate needs a method with improvements, such as woa+tent+levy, or an optimizer of "
-            "your own with switches that are on, such as `levy: bool = True`."
-        )
+        raise UserError.of("modelling.nothing_to_ablate", about="ablate")
     added: list[Method] = []
     ablations: Ablations = {}
     for full in filter(parts.get, methods):

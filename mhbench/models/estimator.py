@@ -13,6 +13,7 @@ from mhbench.models.base import Fit
 from mhbench.models.space import Choice, Real, Space
 from mhbench.models.training import Training
 from mhbench.models.tunable import TunableModel
+from mhbench.words import Message
 
 
 class Tunable:
@@ -25,17 +26,14 @@ class Tunable:
 
     def __init__(self, estimator: Any, /, **ranges: Real | Choice) -> None:
         if not is_estimator(estimator):
-            raise UserError(f"Tunable takes a scikit-learn estimator, and {estimator!r} is none.")
+            raise UserError.of("modelling.no_estimator", given=repr(estimator))
         self.estimator = estimator() if isinstance(estimator, type) else estimator
         self.ranges, known = ranges, self.estimator.get_params()
         for name, given in ranges.items():
             if name not in known:
-                raise unknown(f"{self.name} parameter", name, known)
+                raise unknown(Message("options.a_parameter", owner=self.name), name, known)
             if not isinstance(given, Real | Choice):
-                raise UserError(
-                    f"'{name}' needs a range, such as Real(0.1, 10), Integer(1, 30) or "
-                    f'Choice("a", "b"), and {given!r} is none.'
-                )
+                raise UserError.of("modelling.no_range", name=name, given=repr(given))
 
     @property
     def name(self) -> str:
@@ -133,13 +131,12 @@ class Estimator(TunableModel):
         super().check(data, splitter)
         estimator, classes = self.given.estimator, bool(data.schema.classes)
         if (hasattr(estimator, "__sklearn_tags__") and is_classifier(estimator)) != classes:
-            kind, target = ("no classifier", "classes") if classes else ("a classifier", "numbers")
-            raise UserError(
-                f"{self.label} is {kind}, and the target of {data.name} is {target}. Use another "
-                "estimator, or change --kind."
-            )
+            key = "modelling.no_classifier" if classes else "modelling.is_classifier"
+            raise UserError.of(key, about="kind", method=self.label, name=data.name)
         if classes and self.class_weight != "none" and not self._weights:
-            raise UserError(f"{self.label} takes no sample_weight. Leave out --class-weight.")
+            raise UserError.of(
+                "modelling.no_sample_weight", about="class_weight", method=self.label
+            )
 
     def warm_up(self) -> None:
         """A user's code runs only inside a run."""

@@ -23,7 +23,7 @@ class Real:
 
     def __post_init__(self) -> None:
         if not (0 if self.log else -np.inf) < self.low <= self.high < np.inf:
-            raise UserError(f"{self} needs finite ends, low ≤ high, and for `log` low > 0.")
+            raise UserError.of("modelling.wrong_ends", range=str(self))
 
     @property
     def ends(self) -> Floats:
@@ -60,7 +60,7 @@ class Choice:
 
     def __init__(self, *options: Any, size: int | None = None) -> None:
         if not options:
-            raise UserError("A Choice needs at least one option.")
+            raise UserError.of("modelling.empty_choice")
         self.options, self.size, self.ends = options, size, np.array([0, len(options)])
 
     def decode(self, x: Floats) -> Any:

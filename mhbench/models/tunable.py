@@ -121,10 +121,7 @@ class TunableModel(Model):
 
     def check(self, data: Dataset, splitter: Splitter) -> None:
         if self.fitness == "loo" and splitter.ordered:
-            raise UserError(
-                f"{data.name} is split in time order, where leave-one-out would fit on the "
-                "future. Use --fitness cv or holdout."
-            )
+            raise UserError.of("modelling.loo_in_time", about="fitness", name=data.name)
 
 
 @dataclass(frozen=True)

@@ -16,12 +16,13 @@ from numpy.typing import ArrayLike
 
 from mhbench import usercode
 from mhbench.arrays import Floats
-from mhbench.errors import UserError
+from mhbench.errors import Worded, cannot_be
 from mhbench.optimizers import Improved, RandomSearch, parameters, registry
 from mhbench.optimizers.adoption import adopts
 from mhbench.optimizers.improvements import STARTS, ImprovedTask, declares
 from mhbench.task import Optimizer, OutOfBounds, SearchOver, Task
 from mhbench.task import search as run_search
+from mhbench.words import Message
 
 BIAS_LIMIT, ERROR_FLOOR = 10, 1e-8
 """Kudela's test (2023): biased if moving the optimum multiplies the error by more than ten."""
@@ -31,12 +32,13 @@ Search = Callable[[Task], None] | None
 @dataclass(frozen=True)
 class Finding:
     check: str
+    """The key of its name."""
     status: Literal["pass", "FAIL", "note"]
-    detail: str = ""
+    detail: Message | None = None
 
 
-class Failure(Exception):
-    """Its message explains why a check failed, and the mend."""
+class Failure(Worded):
+    """Its message explains why a check failed, and what to do."""
 
 
 def check(make: Callable[[], Optimizer], patience: float = 10) -> list[Finding]:
@@ -47,7 +49,7 @@ def check(make: Callable[[], Optimizer], patience: float = 10) -> list[Finding]:
     from joblib.externals.loky import ProcessPoolExecutor
 
     if not patience > 0:
-        raise UserError(f"'patience' cannot be {patience}: give a positive number of seconds.")
+        raise cannot_be("patience", patience, "options.seconds")
     pool = ProcessPoolExecutor(1, env={"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"})
     try:
         return pool.submit(_watched, make, patience).result()
@@ -65,11 +67,7 @@ def _watched(make: Callable[[], Optimizer], patience: float) -> list[Finding]:
     while not wait([work], timeout=0.1).done:
         if time.monotonic() - checks.last_evaluation > patience:
             stack = traceback.walk_stack(sys._current_frames()[thread_id])
-            detail = (
-                f"It evaluated nothing for {patience:g} seconds{usercode.place(stack)}. Call "
-                "task.evaluate in every pass of the loop, and never under a bare `except:`. "
-                "If it is only slow, raise --patience."
-            )
+            detail = Message("checks.hangs", seconds=patience, place=usercode.place(stack))
             return [*findings, Finding(checks.current, "FAIL", detail)]
     work.result()
     return findings
@@ -92,103 +90,99 @@ class Checks:
     """Each check raises a `Failure`, or returns a note or nothing."""
 
     def __init__(self) -> None:
-        self.current, self.last_evaluation = "Runs and evaluates", time.monotonic()
+        self.current, self.last_evaluation = "checks.runs", time.monotonic()
 
     def run(self, optimizer: Optimizer) -> Iterator[Finding]:
         self.optimizer = optimizer
         self.base = optimizer.base if isinstance(optimizer, Improved) else optimizer
         self.improvements = optimizer.improvements if isinstance(optimizer, Improved) else ()
-        essential = {"Runs and evaluates": self.runs, "Stays within bounds": self.stays_within}
+        essential = {"checks.runs": self.runs, "checks.within": self.stays_within}
         others = {
-            "Spends the whole budget": self.spends_budget,
-            "Repeats with its seed": self.is_seeded,
-            "Starts from the shared population": self.shares_start,
-            "Survives NaN": self.survives_nan,
-            "Works in one dimension": self.one_dimension,
-            "Works with unequal bounds": self.unequal_bounds,
-            "Works with an odd population": self.odd_population,
-            "Does as it declares": self.declarations,
-            "Beats random search": self.beats_random,
-            "Centre bias": self.centre_bias,
+            "checks.spends": self.spends_budget,
+            "checks.seeded": self.is_seeded,
+            "checks.start": self.shares_start,
+            "checks.nan": self.survives_nan,
+            "checks.one_dimension": self.one_dimension,
+            "checks.unequal": self.unequal_bounds,
+            "checks.odd": self.odd_population,
+            "checks.declares": self.declarations,
+            "checks.random": self.beats_random,
+            "checks.bias": self.centre_bias,
         }
         for self.current, check in (essential | others).items():
             try:
                 note = check()
             except Failure as failure:
-                yield Finding(self.current, "FAIL", str(failure))
+                yield Finding(self.current, "FAIL", failure.message)
                 if self.current in essential:
-                    yield Finding("Other checks", "note", "They need this mended first.")
+                    yield Finding("checks.others", "note", Message("checks.others_wait"))
                     return
             else:
-                yield Finding(self.current, "note" if note else "pass", note or "")
+                yield Finding(self.current, "note" if note else "pass", note)
 
     def runs(self) -> None:
         try:
             task, _ = self._search()
         except Failure as failure:
             if isinstance(failure.__cause__, OutOfBounds):
-                return  # the next check says so
+                return  # The next check says so.
             raise
         if not task.evaluations:
-            raise Failure("It returned without evaluating any point. Call task.evaluate(x).")
+            raise Failure.of("checks.no_points")
 
     def stays_within(self) -> None:
         self._search()
-        self._search(partial(_bowl, centre=9), hint="The best point was in a corner.")
+        self._search(partial(_bowl, centre=9), hint=Message("checks.in_a_corner"))
 
     def spends_budget(self) -> None:
         for budget in 7, 1000, 20_011:
-            task, _ = self._search(budget=budget, hint=f"The budget was {budget:,}.")
+            task, _ = self._search(budget=budget, hint=Message("checks.budget_was", budget=budget))
             if not task.over:
-                raise Failure(
-                    f"It stopped after {task.evaluations:,} of {budget:,} evaluations. Loop with "
-                    "`while True`, as task.evaluate ends the search, and use task.progress for t/T."
-                )
+                raise Failure.of("checks.stopped_early", spent=task.evaluations, budget=budget)
 
     def is_seeded(self) -> None:
         first, again, other = (self._search(seed=seed)[1] for seed in (1, 1, 2))
         if not np.array_equal(first, again):
-            raise Failure(
-                "One seed gave two different searches. Draw from task.rng, not from a generator "
-                "of its own, and keep nothing from one search to the next."
-            )
+            raise Failure.of("checks.unseeded")
         if np.array_equal(first, other):
-            raise Failure("Two seeds gave the same search. Draw from task.sample and task.rng.")
+            raise Failure.of("checks.ignores_seed")
 
-    def shares_start(self) -> str | None:
+    def shares_start(self) -> Message | None:
         if STARTS.keys() & self.improvements:
-            return "An improvement replaces the first population."
+            return Message("checks.start_replaced")
         task, points = self._search(seed=1)
         shared = Task(_bowl, task.lower, task.upper, budget=1, seed=1).sample(1)
         if np.isclose(points, shared).all(axis=1).any():
             return None
-        return "It starts from points of its own. task.sample(n) gives those that the others get."
+        return Message("checks.own_start")
 
     def survives_nan(self) -> None:
-        hint = "An undefined fitness arrives as inf, and inf - inf is NaN: compare or rank instead."
+        hint = Message("checks.nan_hint")
         self._search(lambda x: np.where(x[:, 0] > 0, np.nan, _off_centre(x)), hint=hint)
         self._search(lambda x: np.full(len(x), np.nan), hint=hint)
 
     def one_dimension(self) -> None:
-        self._search(lower=[-5], hint="With one dimension a population has the shape (n, 1).")
+        self._search(lower=[-5], hint=Message("checks.one_dimension_hint"))
 
     def unequal_bounds(self) -> None:
-        hint = "task.lower and task.upper are arrays, and the box need not hold the origin."
+        hint = Message("checks.unequal_hint")
         self._search(lower=[-1000, 0, 10, -3e-3], upper=[-990, 1, 500, 1e-3], hint=hint)
 
-    def odd_population(self) -> str | None:
+    def odd_population(self) -> Message | None:
         if "population_size" not in parameters.values(self.base):
-            return "It has no population_size, so --population does not apply to it."
+            return Message("checks.no_population")
         for size in 25, 11:
-            hint = f"The population size was {size}."
+            hint = Message("checks.size_was", size=size)
             try:
                 base = registry.create(self.base, {}, size)
             except ValueError as error:
-                raise Failure(f"{error} {hint}") from error
+                raise Failure.of(
+                    "checks.raised", cause=usercode.describe(error), hint=hint
+                ) from error
             self._search(search=Improved(base, self.improvements).search, hint=hint)
         return None
 
-    def declarations(self) -> str | None:
+    def declarations(self) -> Message | None:
         def points(*names: str) -> bytes:
             improved: Any = partial(ImprovedTask, improvements=names)
             return self._search(search=lambda t: run_search(self.base, improved(t)))[1].tobytes()
@@ -197,15 +191,12 @@ class Checks:
         found = {"uses_sample": points("tent") != plain, "uses_clip": points("reset") != plain}
         self._search(search=lambda task: found.update(adopts=adopts(self.base, task)))
         untrue = [name for name in found if found[name] != declares(self.base, name)]
-        mend = ", ".join(f"`{name} = {found[name]}`" for name in untrue)
-        advice = f"Write {mend} in its class, since improvements rely on it."
+        lines = ", ".join(f"`{name} = {found[name]}`" for name in untrue)
+        advice = Message("checks.declare", lines=lines)
         if any(hasattr(self.base, name) for name in untrue):
             raise Failure(advice)
         if untrue == ["adopts"]:
-            return (
-                "It does not keep the array that it evaluates, as with `adopts = False`. So +levy, "
-                "+gauss and +cauchy improve only task.best_x, and leave its points as they are."
-            )
+            return Message("checks.no_adoption")
         return advice if untrue else None
 
     def beats_random(self) -> None:
@@ -213,22 +204,16 @@ class Checks:
 
         own, random = (self._errors(_off_centre, 10, who) for who in (None, RandomSearch().search))
         if mannwhitneyu(own, random, alternative="less").pvalue > 0.05:
-            raise Failure(
-                f"On a shifted sphere its median is {np.median(own):.3g}, and random search's "
-                f"{np.median(random):.3g}. Check that moves use the fitness, lower being better."
-            )
+            raise Failure.of("checks.no_better", own=np.median(own), random=np.median(random))
 
-    def centre_bias(self) -> str:
+    def centre_bias(self) -> Message:
         ratios = [
             self._errors(partial(_off_centre, formula=formula), 30).mean()
             / self._errors(formula, 30).mean()
             for formula in (_bowl, _ripples)
         ]
         ratio = np.sqrt(np.prod(ratios))
-        verdict = (
-            "Biased: results on centred functions flatter it" if ratio > BIAS_LIMIT else "Not found"
-        )
-        return f"{verdict}. Moving the optimum off the centre multiplies its error by {ratio:.2g}."
+        return Message("checks.biased" if ratio > BIAS_LIMIT else "checks.unbiased", ratio=ratio)
 
     def _errors(self, formula: Callable[..., Floats], dim: int, who: Search = None) -> Floats:
         search = partial(self._search, formula, [-5] * dim, budget=200 * dim, search=who)
@@ -243,7 +228,7 @@ class Checks:
         budget: int = 1000,
         seed: int = 0,
         search: Search = None,
-        hint: str = "",
+        hint: Message | str = "",
     ) -> tuple[Task, Floats]:
         """A finished task and every point that it evaluated, or a `Failure`."""
 
@@ -258,5 +243,5 @@ class Checks:
             with suppress(SearchOver), np.errstate(all="ignore"):
                 (search or partial(run_search, self.optimizer))(task)
         except (Exception, SystemExit) as error:
-            raise Failure(f"{usercode.describe(error)} {hint}".strip()) from error
+            raise Failure.of("checks.raised", cause=usercode.describe(error), hint=hint) from error
         return task, np.concatenate(points)

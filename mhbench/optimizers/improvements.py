@@ -13,21 +13,12 @@ from mhbench.optimizers.operators import DECAYS, levy, seed_from
 from mhbench.optimizers.parameters import values
 from mhbench.seeds import is_foreign
 from mhbench.task import Optimizer, SearchOver, Task, search
+from mhbench.words import Message
 
-DESCRIPTIONS = {
-    "tent": "Start from the chaotic tent map.",
-    "logistic": "Start from the chaotic logistic map.",
-    "sobol": "Start from a scrambled Sobol sequence.",
-    "opposition": "Evaluate the first population's opposite too, and keep the better half.",
-    "levy": "Try a Lévy flight from every evaluated point, and keep it if better.",
-    "gauss": "Once a generation try a normal step from the best point, and keep it if better.",
-    "cauchy": "Once a generation try a Cauchy step from the best point, and keep it if better.",
-    "reflect": "Mirror a coordinate that leaves the box, instead of clipping it.",
-    "reset": "Redraw a coordinate that leaves the box, instead of clipping it.",
-    "concave": "WOA and GWO: a = 2(1 − τ²), which explores for longer.",
-    "convex": "WOA and GWO: a = 2(1 − τ)², which settles sooner.",
-    "cosine": "WOA and GWO: a = 2 cos(πτ/2).",
-}
+NAMES = (
+    *("tent", "logistic", "sobol", "opposition", "levy", "gauss", "cauchy"),
+    *("reflect", "reset", "concave", "convex", "cosine"),
+)
 
 
 def tent(rng: np.random.Generator, n: int, dim: int) -> Floats:
@@ -96,18 +87,22 @@ class Improved(Optimizer):
 
     def __post_init__(self) -> None:
         for name in self.improvements:
-            if name not in DESCRIPTIONS:
-                raise unknown("improvement", name, DESCRIPTIONS)
-        for rivals in [[*STARTS], [*REPAIRS], [*DECAYS], *([name] for name in DESCRIPTIONS)]:
+            if name not in NAMES:
+                raise unknown("options.an_improvement", name, NAMES, about="methods")
+        for rivals in [[*STARTS], [*REPAIRS], [*DECAYS], *([name] for name in NAMES)]:
             chosen = [name for name in self.improvements if name in rivals]
             if len(chosen) > 1:
-                raise UserError(f"+{chosen[0]} and +{chosen[1]} do the same job: keep one.")
+                raise UserError.of(
+                    "searching.same_job", about="methods", first=chosen[0], second=chosen[1]
+                )
         decay = values(self.base).get("decay")
         for name in DECAYS.keys() & self.improvements:
             if not isinstance(decay, str):
-                raise self._idle(name, "has no 'decay' parameter to choose it, as WOA and GWO have")
+                raise self._idle(name, "searching.has_no_decay")
             if decay != "linear":
-                raise UserError(f"+{name} and decay = '{decay}' do the same job: keep one.")
+                raise UserError.of(
+                    "searching.same_job_as_decay", about="methods", name=name, decay=decay
+                )
         self._refuse_idle(declares(self.base, "uses_sample"), declares(self.base, "uses_clip"))
 
     def search(self, task: Task) -> None:
@@ -129,13 +124,19 @@ class Improved(Optimizer):
     def _refuse_idle(self, uses_sample: bool, uses_clip: bool) -> None:
         for name in self.improvements:
             if name in (*STARTS, "opposition") and not uses_sample:
-                raise self._idle(name, "does not take its first population from task.sample")
+                raise self._idle(name, "searching.takes_no_sample")
             if name in REPAIRS and not uses_clip and MOVES.isdisjoint(self.improvements):
-                raise self._idle(name, "never needs task.clip to bring a point back into the box")
+                raise self._idle(name, "searching.never_clips")
 
     def _idle(self, name: str, why: str) -> UserError:
         label = getattr(self.base, "label", type(self.base).__name__)
-        return UserError(f"+{name} can have no effect on {label}, which {why}. Leave it out.")
+        return UserError.of(
+            "searching.idle_improvement",
+            about="methods",
+            name=name,
+            optimizer=label,
+            why=Message(why),
+        )
 
 
 class ImprovedTask:

@@ -10,7 +10,9 @@ from typing import Annotated, Any, cast, get_type_hints
 from annotated_types import Ge, Interval
 
 from mhbench.errors import UserError, unknown
+from mhbench.options import why_invalid
 from mhbench.task import Optimizer
+from mhbench.words import Message
 
 Population = Annotated[int, Ge(2)]
 PopulationOfFour = Annotated[int, Ge(4)]
@@ -42,12 +44,13 @@ def checked(kind: type, given: dict[str, Any]) -> dict[str, Any]:
     valid = {}
     for name, value in given.items():
         if not known:
-            raise UserError(
-                f"{kind.__name__} has no parameters, so '{name}' cannot be set. "
-                "Parameters are the fields of a @dataclass."
+            raise UserError.of(
+                "searching.no_parameters", about="parameters", optimizer=kind.__name__, name=name
             )
         if name not in known:
-            raise unknown(f"{kind.__name__} parameter", name, known)
+            raise unknown(
+                Message("options.a_parameter", owner=kind.__name__), name, known, about="parameters"
+            )
         default = known[name]
         is_default = default is not MISSING and repr(plain(value)) == repr(plain(default))
         valid[name] = default if is_default else _converted(kind, name, value)
@@ -87,8 +90,15 @@ def _converted(kind: type, name: str, value: Any) -> Any:
     try:
         return TypeAdapter(cast(Any, listed), config=config).validate_python([value])[0]
     except ValidationError as error:
-        why = error.errors()[0]["msg"].replace("Input", "it", 1)
-        raise UserError(f"{kind.__name__}'s '{name}' cannot be {value!r}: {why}.") from None
+        why = why_invalid(error.errors()[0], _annotation(kind, name))
+        raise UserError.of(
+            "options.parameter_cannot_be",
+            about="parameters",
+            optimizer=kind.__name__,
+            name=name,
+            value=repr(value),
+            why=why,
+        ) from None
 
 
 def _annotation(kind: Any, name: str) -> Any:

@@ -20,17 +20,14 @@ BUILT_IN: dict[str, type[Optimizer]] = {
 """The classes that `optimizers/__init__.py` imports, by their labels: L-SHADE is lshade."""
 
 
-def names() -> dict[str, str]:
-    """Every optimizer's name, with a line about it."""
-    return {
-        **{name: summary(kind) for name, kind in BUILT_IN.items()},
-        **{f"{name}:NAME": summary(kind) for name, kind in ADAPTERS.items()},
-        **{
-            point.name: f"Installed: {point.value}"
-            for point in entry_points(group=PLUG_INS)
-            if point.name.lower() not in BUILT_IN
-        },
-    }
+def names() -> list[str]:
+    """Every optimizer's name, or the form of it."""
+    return [*BUILT_IN, *(f"{name}:NAME" for name in ADAPTERS), *plug_ins()]
+
+
+def plug_ins() -> list[str]:
+    found = (point.name for point in entry_points(group=PLUG_INS))
+    return [name for name in found if name.lower() not in BUILT_IN]
 
 
 def create(base: Any, parameters: dict[str, Any], population: int | None) -> Optimizer:
@@ -46,7 +43,7 @@ def create(base: Any, parameters: dict[str, Any], population: int | None) -> Opt
         return _configured(_named(base), parameters, population)
     if library.lower() not in ADAPTERS:
         adapters = ", ".join(f"{adapter}:NAME" for adapter in ADAPTERS)
-        raise UserError(f"'{base}' is neither FILE.py:Class nor one of {adapters}.")
+        raise UserError.of("searching.no_adapter", about="methods", name=base, libraries=adapters)
     kind = ADAPTERS[library.lower()]
     sized = {"population_size": population} if population and kind.population_size else {}
     return kind.create(name, sized | parameters)
@@ -67,18 +64,17 @@ def _named(name: str) -> Any:
             try:
                 return point.load()
             except Exception as error:
-                raise UserError(
-                    f"{name} could not be loaded. {usercode.describe(error)}"
+                raise UserError.of(
+                    "searching.cannot_load", name=name, cause=usercode.describe(error)
                 ) from error
-    raise unknown("method", name, names())
+    raise unknown("options.a_method", name, names(), about="methods")
 
 
 def _configured(found: Any, parameters: dict[str, Any], population: int | None) -> Optimizer:
     kind = found if isinstance(found, type) else type(found)
     if not issubclass(kind, Optimizer):
-        raise UserError(
-            f"{getattr(found, '__name__', repr(found))} is not an optimizer. Write a subclass of "
-            "mhbench.Optimizer; `mhbench new-optimizer NAME` gives you one to start from."
+        raise UserError.of(
+            "searching.no_optimizer", about="methods", name=getattr(found, "__name__", repr(found))
         )
     if population and (
         "population_size" in fields.defaults(kind) or hasattr(found, "population_size")
@@ -92,8 +88,6 @@ def _configured(found: Any, parameters: dict[str, Any], population: int | None) 
     except UserError:
         raise
     except Exception as error:
-        raise UserError(f"{kind.__name__} cannot be made. {usercode.describe(error)}") from error
-
-
-def summary(kind: Any) -> str:
-    return (kind.__doc__ or "").partition("\n")[0]
+        raise UserError.of(
+            "searching.cannot_be_made", name=kind.__name__, cause=usercode.describe(error)
+        ) from error

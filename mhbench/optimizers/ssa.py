@@ -37,9 +37,11 @@ class SSA(Checked):
     def __post_init__(self) -> None:
         super().__post_init__()
         if (self.scouts or 0) > self.population_size:
-            raise UserError(
-                f"SSA cannot have {self.scouts} scouts in a population of {self.population_size}: "
-                "lower 'scouts' or raise 'population_size'."
+            raise UserError.of(
+                "searching.too_many_scouts",
+                about="population",
+                scouts=self.scouts,
+                size=self.population_size,
             )
 
     def search(self, task: Task) -> None:

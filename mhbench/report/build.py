@@ -132,7 +132,7 @@ def _undrawn(
 
 def _require_free(out: Path, options: StatsOptions, source: str) -> None:
     if out.is_file():
-        raise UserError(f"{out} is a file, and tables need a folder. Choose another --out.")
+        raise UserError.of("running.tables_need_folder", about="out", out=out)
     if any((out / name).exists() for name in ("report.html", "study.sqlite")):
-        raise UserError(f"{out} holds a study's results. Give --out a new folder.")
+        raise UserError.of("running.holds_a_study", about="out", out=out)
     Folder(out, options.figures, "stats").check([source])

@@ -30,8 +30,7 @@ class Folder(Owned, AbstractContextManager["Folder"]):
 
     def check(self, inputs: Iterable[Any] = ()) -> None:
         """Refuse if a report here would cost the user's edits."""
-        mend = "Rename or move it, or use a new folder."
-        self.require([*DOCUMENTS, *self._replaced()], mend, inputs)
+        self.require([*DOCUMENTS, *self._replaced()], "running.move_or_copy", inputs)
 
     def put(self, name: str, content: bytes) -> bool:
         """A file that is open in Excel, or is the user's, is noted and passed over."""

@@ -30,13 +30,11 @@ def problems(study: Study) -> list[ProblemInfo]:
 def sources(study: Study) -> list[dict[str, Any]]:
     """Each of the study's datasets as a table with a `path`."""
     if not study.datasets:
-        raise UserError(
-            "Name a data file or a bundled dataset, such as concrete; see mhbench list."
-        )
+        raise UserError.of("running.no_dataset")
     tables = [dict(each) if isinstance(each, dict) else {"path": each} for each in study.datasets]
     for table in tables:
         if "path" not in table:
-            raise UserError(f'The dataset {table} needs a key "path": a file or a bundled name.')
+            raise UserError.of("running.needs_path", dataset=table)
         if isinstance(table["path"], Path):
             table["path"] = str(table["path"])
     return tables
@@ -46,7 +44,7 @@ def _loaded(study: Study, table: dict[str, Any]) -> Sequence[ProblemInfo]:
     source, name = table.pop("path"), table.pop("name", None)
     if isinstance(source, str) and not Path(source).is_file() and functions.is_function(source):
         if name is not None:
-            raise UserError(f"A test function keeps its own name: remove name = {name!r}.")
+            raise UserError.of("running.named_function", name=repr(name))
         shape = FunctionOptions.parse(study.part(FunctionOptions) | table)
         return [_of_function(each) for each in functions.resolve(source, shape)]
     if isinstance(source, str):
@@ -96,12 +94,12 @@ def _of_function(function: functions.Function) -> FunctionInfo:
 
 def _refuse_slips(source: str) -> None:
     if source.endswith(".toml"):
-        raise UserError(f"{source} is a study file. Run it with: mhbench run {source}")
+        raise UserError.of("running.is_study_file", file=source)
     if source.isidentifier() and not Path(source).exists() and source not in catalogue():
         if source.lower() in {*registry.names(), *MODELS}:
-            raise UserError(f"'{source}' is a method. Join methods by commas, without spaces.")
+            raise UserError.of("running.is_method", about="methods", name=source)
         files = (file.name for file in Path().glob("*.*"))
-        raise unknown("dataset", source, [*catalogue(), *functions.names(), *files])
+        raise unknown("options.a_dataset", source, [*catalogue(), *functions.names(), *files])
 
 
 def _named_apart(found: list[ProblemInfo]) -> list[ProblemInfo]:

@@ -2,38 +2,57 @@
 
 import warnings
 from collections.abc import Callable
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from typing import Any, Self
 
-from mhbench.data.dataset import Dataset
+from mhbench import words
+from mhbench.data.dataset import Dataset, Note
 from mhbench.errors import Notice
-from mhbench.words import say
+from mhbench.words.message import as_keyword
 
 
 @dataclass(frozen=True)
 class Loaded:
-    """A dataset was read. Each note has `en`, `zh` and `warning`."""
+    """A dataset was read."""
 
     name: str
     rows: int
     inputs: tuple[str, ...]
     targets: tuple[str, ...]
     classes: tuple[str, ...]
-    notes: list[dict[str, Any]]
-    lang: str
+    notes: tuple[Note, ...]
 
     @classmethod
-    def of(cls, data: Dataset, lang: str = "en") -> Self:
-        schema, notes = data.schema, [asdict(note) for note in data.notes]
-        return cls(data.name, len(data), schema.inputs, schema.targets, schema.classes, notes, lang)
+    def of(cls, data: Dataset) -> Self:
+        schema = data.schema
+        return cls(data.name, len(data), schema.inputs, schema.targets, schema.classes, data.notes)
 
 
 @dataclass(frozen=True)
-class Message:
-    text: str
+class Told:
+    """An event that is meant to be read. As text, it is in the study's language."""
+
+    lang: str = field(default="en", kw_only=True)
+
+    @property
+    def message(self) -> words.Message:
+        raise NotImplementedError
+
+    @property
+    def text(self) -> str:
+        return self.message.text(self.lang, as_keyword)
 
     def __str__(self) -> str:
         return self.text
+
+
+@dataclass(frozen=True)
+class Message(Told):
+    said: words.Message
+
+    @property
+    def message(self) -> words.Message:
+        return self.said
 
 
 class Slow(Message):
@@ -41,7 +60,7 @@ class Slow(Message):
 
 
 @dataclass(frozen=True)
-class FewRuns:
+class FewRuns(Told):
     """No outcome of so few runs can show a difference between so many methods."""
 
     runs: int
@@ -49,16 +68,16 @@ class FewRuns:
     needed: int
     """For the comparisons with the reference."""
     needed_by_all: int
-    lang: str
 
-    def __str__(self) -> str:
-        values = asdict(self)
-        key = "few_runs" if self.needed == self.needed_by_all else "few_runs_by_family"
-        return say(f"commands.{key}", values.pop("lang"), **values)
+    @property
+    def message(self) -> words.Message:
+        is_one_number = self.needed == self.needed_by_all
+        key = "commands.few_runs" if is_one_number else "commands.few_runs_by_family"
+        return words.Message(key, about="runs", **asdict(self))
 
 
 @dataclass(frozen=True)
-class Estimated:
+class Estimated(Told):
     """The missing runs will take more than a few minutes."""
 
     seconds: dict[str, float]
@@ -70,25 +89,31 @@ class Estimated:
     budget: int | None
     """That of the slowest run."""
 
-    def __str__(self) -> str:
+    @property
+    def message(self) -> words.Message:
         total, slowest = sum(self.seconds.values()), max(self.seconds, key=self.seconds.__getitem__)
-        ways = []
+        ways: dict[str, Any] = {"fewer_runs": "", "lower_budget": "", "fewer_methods": ""}
         if self.runs > self.fewest_runs:
-            shorter = _duration(total * self.fewest_runs / self.runs)
-            ways.append(f"--runs {self.fewest_runs} ({shorter}; more can be added later)")
+            time = _duration(total * self.fewest_runs / self.runs)
+            ways["fewer_runs"] = words.Message(
+                "progress.fewer_runs", runs=self.fewest_runs, time=time
+            )
         if self.budget:
-            ways.append(f"a --budget below {self.budget}")
+            ways["lower_budget"] = words.Message("progress.lower_budget", budget=self.budget)
         if len(self.seconds) > 1:
-            ways.append(f"fewer --methods ({slowest} takes {_duration(self.seconds[slowest])})")
-        ways.append("more cores, by --jobs or --scheduler")
-        return (
-            f"This will take roughly {_duration(total)} on {self.workers} workers. To shorten it: "
-            f"{'; '.join(ways)}. You can stop at any time, and finished runs are kept."
+            time = _duration(self.seconds[slowest])
+            ways["fewer_methods"] = words.Message(
+                "progress.fewer_methods", method=slowest, time=time
+            )
+        return words.Message(
+            "progress.estimate", time=_duration(total), workers=self.workers, **ways
         )
 
 
-def _duration(seconds: float) -> str:
-    return f"{seconds / 3600:.1f} h" if seconds > 5400 else f"{max(seconds / 60, 1):.0f} min"
+def _duration(seconds: float) -> words.Message:
+    if seconds > 5400:
+        return words.Message("progress.hours", count=seconds / 3600)
+    return words.Message("progress.minutes", count=max(seconds / 60, 1))
 
 
 @dataclass(frozen=True)
@@ -123,7 +148,7 @@ class RunFinished(RunEnded):
 
 @dataclass(frozen=True)
 class RunFailed(RunEnded):
-    error: str
+    error: words.Message
 
 
 @dataclass(frozen=True)
@@ -133,16 +158,14 @@ class Done:
     left: int
 
 
-Event = Loaded | Message | FewRuns | Begun | Estimated | Planned | RunEnded | Done
+Event = Loaded | Told | Begun | Planned | RunEnded | Done
 Listener = Callable[[Event], Any]
 
 
-def tell_of_decomposing(emit: Listener, label: str, seconds: float) -> None:
+def tell_of_decomposing(emit: Listener, label: str, lang: str, seconds: float) -> None:
     emit(
         Slow(
-            f"{label} decomposes the past of every row first, which will take roughly "
-            f"{_duration(seconds)}. To shorten it: a smaller --window, fewer --modes or --trials, "
-            "fewer rows, or vmd- in place of iceemdan-."
+            words.Message("progress.decomposing", method=label, time=_duration(seconds)), lang=lang
         )
     )
 
@@ -150,4 +173,4 @@ def tell_of_decomposing(emit: Listener, label: str, seconds: float) -> None:
 def warn_if_long(event: Event) -> None:
     """The listener of a Python call that names none."""
     if isinstance(event, Estimated | Slow | FewRuns):
-        warnings.warn(str(event), Notice, stacklevel=1)
+        warnings.warn(Notice(event.message, event.lang), stacklevel=1)

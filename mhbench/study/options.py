@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal
 from pydantic import BeforeValidator, Field
 
 from mhbench.data.options import DataOptions
-from mhbench.errors import UserError
+from mhbench.errors import cannot_be
 from mhbench.functions import FunctionOptions
 from mhbench.methods.options import MethodOptions, SweptOptions
 from mhbench.options import Count, Folder, Language, Options, Several, as_list
@@ -79,7 +79,7 @@ def _assigned(text: Any) -> Any:
     before, *parts = re.split(r"(\w+)\s*=", text)
     lists = [list(map(_value, re.findall(r"[^\s,，;；]+", values))) for values in parts[1::2]]
     if before.strip() or not (lists and all(lists)):
-        raise UserError(f"'parameters' cannot be '{text}': write NAME=VALUE, or NAME=1,2,3.")
+        raise cannot_be("parameters", repr(text), "options.assignments")
     return {k: v if v[1:] else v[0] for k, v in zip(parts[::2], lists, strict=True)}
 
 

@@ -44,7 +44,7 @@ class Plan:
         found = problems(study)
         datasets = [info for info in found if isinstance(info, DatasetInfo)]
         if 0 < len(datasets) < len(found):
-            raise UserError("Datasets and test functions need a study each; they share no metric.")
+            raise UserError.of("running.mixed_kinds")
         folds = lcm(*(info.splitter.folds for info in datasets))
         study = study.model_copy(update={"runs": whole_repeats(study.runs, folds)})
         named = _methods(study, datasets)
@@ -89,7 +89,7 @@ class Plan:
         by_rows = {each.splitter.test for each in self.datasets} == {"rows"}
         if self.study.runs >= needed[0] or (by_rows and all(map(_is_seedless, self.methods))):
             return None
-        return FewRuns(self.study.runs, len(self.described), *needed, self.study.lang)
+        return FewRuns(self.study.runs, len(self.described), *needed, lang=self.study.lang)
 
     def idle_settings(self) -> list[str]:
         """The settings that were changed from their defaults, and that nothing here reads."""

@@ -18,8 +18,11 @@ from mhbench.models.base import Role
 from mhbench.models.fitted.explanation import Explanation
 from mhbench.study.options import Study
 from mhbench.study.record import Record
+from mhbench.words import Message
 
 Kind = Literal["regression", "classification", "function"]
+Attempt = Explanation | Message | None
+"""An explanation, or why there is none; None where none is wanted."""
 LIBRARIES = ("mhbench", "numpy", "scipy", "numba", "pymoo", "cmaes", "scikit-learn")
 """Those whose versions are recorded with every run and model."""
 
@@ -129,13 +132,13 @@ class Results:
     and `feasible` if they have constraints.
     """
     failures: pd.DataFrame
-    """A row per failed run: dataset, method, run, error."""
+    """A row per failed run: dataset, method, run, and its `error`, which is a message."""
     versions: dict[str, str]
     record: Callable[[str, str, int], Record]
     """The whole record of a problem's, method's and run's name and number."""
     restyled: dict[str, Any] = field(default_factory=dict)
     """The report's settings that differ from those in study.toml."""
-    explain: Callable[[str, str, int], Explanation | str] | None = None
+    explain: Callable[[str, str, int], Explanation | Message] | None = None
     """For the same three as `record`, the run's model explained, or why it cannot be."""
 
     @property

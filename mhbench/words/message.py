@@ -1,11 +1,15 @@
 """A sentence that is not worded yet, and how its fields are filled in."""
 
+import re
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from string import Formatter
 from typing import Any
 
-from mhbench.words.catalogue import in_both
+from mhbench.words.catalogue import SPACES, in_both
+
+ON = "true"
+"""The value that turns a switch on."""
 
 
 @dataclass(frozen=True)
@@ -22,13 +26,29 @@ Naming = Callable[[Setting, str], str]
 
 def as_flag(setting: Setting, lang: str) -> str:
     """For the terminal, and for a report."""
-    return f"--{setting.name.replace('_', '-')} {setting.value}".rstrip()
+    flag = f"--{setting.name.replace('_', '-')}"
+    if setting.value in ("", ON):
+        return flag
+    is_plain = re.fullmatch(r"[\w.,:/#+-]+", setting.value)
+    return f"{flag} {setting.value}" if is_plain else f'{flag} "{setting.value}"'
+
+
+def as_keyword(setting: Setting, lang: str) -> str:
+    """For Python."""
+    if not setting.value:
+        return f"`{setting.name}`"
+    if setting.value == ON:
+        return f"`{setting.name}=True`"
+    is_number = re.fullmatch(r"N|-?[\d.]+", setting.value)
+    return f"`{setting.name}={setting.value if is_number else repr(setting.value)}`"
 
 
 @dataclass(frozen=True, init=False)
 class Message:
+    """Its values are plain data, paths, settings, other messages, or lists of these."""
+
     key: str
-    values: dict[str, Any]
+    values: dict[str, Any] = field(hash=False)
     setting: str | None
     """The one that it is about, beside whose field the page shows it."""
 
@@ -37,6 +57,18 @@ class Message:
 
     def text(self, lang: str, naming: Naming = as_flag) -> str:
         return _Filler(lang, naming).vformat(in_both(self.key)[lang], (), self.values)
+
+    def __str__(self) -> str:
+        return self.text("en", as_keyword)
+
+    def in_both(self) -> dict[str, str]:
+        """How it is stored: as text, which a later release can show whatever its keys are."""
+        return {lang: self.text(lang) for lang in SPACES}
+
+    @classmethod
+    def verbatim(cls, en: str, zh: str | None = None) -> "Message":
+        """Text that is worded already: a stored message, or one of the user's own."""
+        return cls("commands.verbatim", en=en, zh=zh or en)
 
 
 def say(key: str, lang: str, /, **values: object) -> str:

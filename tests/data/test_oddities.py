@@ -103,10 +103,10 @@ def test_an_interpolated_series_is_told_from_a_measured_one(read, degree, apart,
     measured = 100 + 5 * rng.normal(size=60).cumsum()
     spline = make_interp_spline(np.arange(60) * apart, measured, degree)
     values = spline(np.arange(59 * apart))
-    assert read(values.round(places), lags=2).note("interpolated")
+    assert read(values.round(places), lags=2).note("notes.interpolated")
     noisy = values + rng.normal(0, 0.02, len(values))
-    assert not read(noisy.round(places), lags=2).note("interpolated")
-    assert not read(values.round(0), lags=2).note("interpolated")
+    assert not read(noisy.round(places), lags=2).note("notes.interpolated")
+    assert not read(values.round(0), lags=2).note("notes.interpolated")
 
 
 @pytest.mark.parametrize(("lang", "words"), [("en", "hold its future"), ("zh", "含有未来信息")])

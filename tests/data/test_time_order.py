@@ -81,7 +81,7 @@ def test_the_evidence_is_spearmans_correlation(read, said):
 def test_a_record_of_classes_is_noticed(read):
     frame = walks()
     assert read(frame.assign(y=np.where(frame.y > frame.y.median(), "on", "off"))).note(
-        "rows_follow"
+        "notes.rows_follow"
     )
 
 
@@ -97,20 +97,20 @@ def test_a_sorted_table_is_split_at_random(read, seed, key, noise):
     size = rng.normal(size=(200, 1))
     frame = pd.DataFrame(size + rng.normal(0, noise, (200, 4)), columns=[*"Taby"])
     data = read(frame.sort_values(key))
-    assert (data.steps, data.note("rows_follow")) == (None, None)
+    assert (data.steps, data.note("notes.rows_follow")) == (None, None)
 
 
 @pytest.mark.parametrize("levels", [(60, 60), (4, 5, 40), (3, 3, 3, 3)])
 def test_a_designed_experiment_is_split_at_random(read, levels):
     grid = np.indices(levels).reshape(len(levels), -1).T * 0.1
     data = read(np.c_[grid, np.sin(grid / 3).sum(axis=1)])
-    assert (data.steps, data.note("rows_follow")) == (None, None)
+    assert (data.steps, data.note("notes.rows_follow")) == (None, None)
 
 
 @pytest.mark.parametrize("name", [n for n, each in catalogue().items() if each.kind != "series"])
 def test_a_bundled_table_is_split_at_random(read, name):
     data = read(name)
-    assert (data.steps, data.note("rows_follow")) == (None, None)
+    assert (data.steps, data.note("notes.rows_follow")) == (None, None)
 
 
 def test_a_class_that_comes_only_in_the_test_period_is_named(cases, here, cli):

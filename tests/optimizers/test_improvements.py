@@ -23,7 +23,7 @@ def improved(*names, seed=0):
 @pytest.mark.parametrize("base", [*registry.BUILT_IN, "my.py:My"])
 def test_each_improvement_changes_the_search_within_the_budget_or_is_refused(base, trace, write):
     refused, searches = set(), [trace(base, dim=40, budget=300)[0].tobytes()]
-    for name in improvements.DESCRIPTIONS:
+    for name in improvements.NAMES:
         try:
             points, _ = trace(f"{base}+{name}", dim=40, budget=300)
         except UserError:

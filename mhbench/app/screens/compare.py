@@ -2,7 +2,6 @@
 
 from asyncio import Lock
 from copy import deepcopy
-from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -10,7 +9,8 @@ from nicegui import events, ui
 
 from mhbench.api.studies import Outlook, outlook
 from mhbench.app import home, jobs
-from mhbench.app.form import MORE, Form, blamed
+from mhbench.app.form import MORE, TYPED, Form
+from mhbench.app.naming import on_page
 from mhbench.app.reading import Seen, look_at
 from mhbench.app.screens import widgets
 from mhbench.app.screens.data import Data
@@ -130,7 +130,7 @@ class Compare:
                 "app.expected", runs=expected.runs, time=time, out=settings["out"]
             )
             if few := expected.few_runs:
-                self._few_runs.text = str(replace(few, lang=self._words.lang))
+                self._few_runs.text = on_page(few.message, self._words.lang)
             if form.folder().exists() and not form.is_in(form.folder()):
                 self._replaces.text = self._words("app.replaces")
             return form, expected
@@ -144,18 +144,19 @@ class Compare:
         self._data.show(self._seen)
 
     def _refuse(self, error: UserError, beside: ui.label) -> None:
-        self._alert.text = str(error)
-        if key := blamed(error):
-            self._fields.blame(key, str(error))
-        if not key or beside is not self._methods_alert:
-            beside.text = str(error)
+        self._alert.text = text = on_page(error.message, self._words.lang)
+        has_field = error.message.setting in TYPED
+        if has_field:
+            self._fields.blame(str(error.message.setting), text)
+        if not has_field or beside is not self._methods_alert:
+            beside.text = text
 
     async def _start(self) -> None:
         if ready := await self._refresh():
             try:
                 folder = launch(*ready)
             except UserError as error:
-                self._alert.text = str(error)
+                self._alert.text = on_page(error.message, self._words.lang)
             else:
                 _drafts.pop(self._name or folder.name, None)
                 ui.navigate.to(address("study", folder.name))

@@ -8,6 +8,7 @@ from typing import Any
 from nicegui import events, ui
 
 from mhbench.app.form import COLUMNS, OF_FILE, OF_SERIES, USUAL_LAGS, Form
+from mhbench.app.naming import on_page
 from mhbench.app.reading import Seen
 from mhbench.app.screens import widgets
 from mhbench.app.screens.columns import Columns
@@ -81,8 +82,7 @@ class Data:
         self.show(Seen())
 
     def _about(self, name: str) -> str:
-        is_english = self._words.lang == "en"
-        return catalogue()[name].description if is_english else self._words(f"app.about_{name}")
+        return self._words(f"listing.dataset_{name}")
 
     def _test_file(self) -> None:
         widgets.drop_zone(self._words("app.drop_test"), self._words, self._test_on)
@@ -168,7 +168,7 @@ class Data:
             for note in reading.dataset.notes if reading else ():
                 if note is not seen.succession:
                     style = "warning" if note.warning else "soft"
-                    ui.label(f"• {getattr(note, lang)}").classes(style)
+                    ui.label(f"• {on_page(note.message, lang)}").classes(style)
         self._question.visible = seen.succession is not None
         self._evidence.text = getattr(seen.succession, lang, "")
         self._answer.value = ANSWERS.get(entries.get("split", ""))

@@ -9,6 +9,7 @@ from nicegui import ui
 
 from mhbench.app import home, jobs
 from mhbench.app.form import Form, built_in
+from mhbench.app.naming import on_page
 from mhbench.app.reading import look_at
 from mhbench.app.screens import widgets
 from mhbench.app.screens.frame import address
@@ -57,10 +58,13 @@ class Keep:
             while not job.is_over:
                 await asyncio.sleep(0.2)
             if job.state != "done":
-                raise UserError(" ".join(job.troubles))
+                self._alert.text = self._words.join(
+                    each.text(self._words.lang) for each in job.troubles
+                )
+                return
             ui.navigate.to(address("predict", job.settings["out"]))
         except UserError as error:
-            self._alert.text = str(error)
+            self._alert.text = on_page(error.message, self._words.lang)
 
     async def _settings(self) -> dict[str, Any]:
         method, entered = self._method.value, self._entered

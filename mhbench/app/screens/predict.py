@@ -9,8 +9,9 @@ from typing import Any
 import pandas as pd
 from nicegui import ui
 
-from mhbench.api.predicting import predict_after
+from mhbench.api.predicting import Prediction, prediction_of
 from mhbench.app import form, home, jobs
+from mhbench.app.naming import on_page
 from mhbench.app.screens import widgets
 from mhbench.app.screens.frame import address
 from mhbench.data.notes import some
@@ -94,41 +95,43 @@ class Predict:
             settings |= {"lang": "zh"} if self._words.lang == "zh" else {}
             try:
                 source = self._form.source()
-                frame, forecast = await jobs.aside(predict_after, self._model, source, settings)
+                made = await jobs.aside(prediction_of, self._model, source, settings)
                 drawn = (
-                    await jobs.aside(forecast_files, forecast, self._words.lang) if forecast else {}
+                    await jobs.aside(forecast_files, made.forecast, self._words.lang)
+                    if made.forecast
+                    else {}
                 )
             except UserError as error:
-                self._alert.text = str(error)
-                if (key := form.blamed(error)) in self._fields.inputs:
-                    self._fields.blame(str(key), str(error))
+                self._alert.text = on_page(error.message, self._words.lang)
+                if (key := error.message.setting) in self._fields.inputs:
+                    self._fields.blame(str(key), self._alert.text)
                 return
             stem = f"{Path(source).stem}-predicted"
             with self._result, widgets.part(self._words("app.predictions", name=Path(source).name)):
-                self._show(frame, drawn, stem)
+                self._show(made, drawn, stem)
                 ui.label(self._words("app.same_command")).classes("soft")
                 line = form.command("predict", self._model, source, **settings, out=f"{stem}.xlsx")
                 ui.label(line).classes("code").props("data-role=command")
 
-    def _show(self, frame: pd.DataFrame, drawn: dict[str, bytes], stem: str) -> None:
-        words = self._words
+    def _show(self, made: Prediction, drawn: dict[str, bytes], stem: str) -> None:
+        words, frame = self._words, made.frame
         with ui.row():
             for suffix in WRITERS:
                 widgets.button(
-                    words(f"app.{suffix}"), partial(_download, frame, stem, suffix)
+                    words(f"app.{suffix}"), partial(_download, frame, stem, suffix, words.lang)
                 ).props("icon=download")
             for suffix, content in drawn.items():
                 save = partial(ui.download.content, content, f"{stem}.{suffix}")
                 widgets.button(words("app.figure", format=suffix.upper()), save, is_main=False)
-        for note in frame.attrs["notes"]:
-            ui.label(f"• {note}").classes("soft")
-        if outside := int((frame["outside_training_range"] != "").sum()):
-            ui.label(words("commands.outside", count=outside)).classes("warning")
+        for note in made.notes:
+            ui.label(f"• {on_page(note, words.lang)}").classes("soft")
+        if made.outside:
+            ui.label(words("commands.outside", count=made.outside)).classes("warning")
         if drawn:
             figure = ui.element("img").classes("w-full max-w-xl")
             image = f"data:image/png;base64,{b64encode(drawn['png']).decode()}"
             figure.props.update(src=image, alt=words("forecasts.past_the_end"))
-        added = frame.columns.get_loc("outside_training_range")
+        added = made.own_columns
         columns = [*range(min(added, SHOWN_COLUMNS)), *range(added, frame.shape[1])]
         widgets.table(frame.iloc[:SHOWN_ROWS, columns])
         ui.label(
@@ -136,8 +139,8 @@ class Predict:
         ).classes("soft")
 
 
-async def _download(frame: pd.DataFrame, stem: str, suffix: str) -> None:
+async def _download(frame: pd.DataFrame, stem: str, suffix: str, lang: str) -> None:
     try:
         ui.download.content(await jobs.aside(WRITERS[suffix], frame), f"{stem}.{suffix}")
     except UserError as error:
-        ui.notify(str(error), type="negative")
+        ui.notify(on_page(error.message, lang), type="negative")

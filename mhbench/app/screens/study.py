@@ -11,6 +11,7 @@ from nicegui import ui
 from mhbench.api.studies import Outlook, outlook
 from mhbench.app import form, home, jobs
 from mhbench.app.form import Form
+from mhbench.app.naming import on_page
 from mhbench.app.reading import look_at
 from mhbench.app.screens import widgets
 from mhbench.app.screens.frame import address
@@ -109,7 +110,10 @@ class Study:
                 if job.seconds_left
                 else ""
             ]
-        self._status.text, self._troubles.text = words.join(said), " ".join(job.troubles)
+        self._status.text, self._troubles.text = (
+            words.join(said),
+            words.join(each.text(words.lang) for each in job.troubles),
+        )
         self._bar.value = done / (job.runs or 1)
         if job.ended > self._drawn and job.curves:
             self._drawn, curves = job.ended, dict(job.curves)
@@ -136,7 +140,7 @@ class Study:
             state = "finished" if has_report else "stopped_at" if counts else "stopped"
             ui.label(words(f"app.{state}", **counts)).props("role=status")
             for trouble in job.troubles if job else ():
-                ui.label(trouble).classes("warning")
+                ui.label(trouble.text(words.lang)).classes("warning")
             self._alert = widgets.alert()
             with ui.row().classes("items-center"):
                 for key, file in DOWNLOADS.items() if has_report else ():
@@ -164,7 +168,7 @@ class Study:
                 raise error
             launch(entered, await jobs.aside(outlook, entered.settings()))
         except UserError as error:
-            self._alert.text = str(error)
+            self._alert.text = on_page(error.message, self._words.lang)
 
 
 def _link(text: str, target: str) -> None:

@@ -8,10 +8,11 @@ import pandas as pd
 from nicegui import events, ui
 
 from mhbench.app import home, jobs
+from mhbench.app.naming import on_page, option_label
 from mhbench.data import limits
 from mhbench.errors import UserError
 from mhbench.options import Options
-from mhbench.words import Wording, has
+from mhbench.words import Wording
 
 Change = Callable[[str, Any], Awaitable[None]]
 MOST_COLUMNS = 30
@@ -128,8 +129,7 @@ class Fields:
                 with ui.column().classes("gap-1 items-stretch"):
                     self.inputs[key] = self._input(key).props(f"data-setting={key}")
                     self._alerts[key] = alert()
-                    flag = key.replace("_", "-")  # messages name a setting so
-                    ui.label(f"{self._help(key)} (--{flag})").classes("soft text-xs")
+                    ui.label(self._help(key)).classes("soft text-xs")
 
     def _help(self, key: str) -> str:
         if self._words.lang == "zh":
@@ -154,7 +154,7 @@ class Fields:
             return ui.checkbox(label, value=bool(value), on_change=changed)
         if names:
             shown = {"": self._words("settings.detected")} if default is None else {}
-            shown |= {name: self._value(name) for name in names}
+            shown |= {name: option_label(name, self._words.lang) for name in names}
             return choice(label, shown, value if value in names else blank, changed)
         typed = ui.input(label, value=str(value), on_change=changed)
         typed.props["placeholder"] = "" if default in (None, ()) else str(default)
@@ -165,20 +165,13 @@ class Fields:
         for key in self.inputs.keys() & keys:
             self.inputs[key].value = self._entries.get(key, self._blanks[key])
 
-    def _value(self, name: str) -> str:
-        return (
-            self._words(f"settings.is_{name}")
-            if has(f"settings.is_{name}")
-            else self._words.term(name)
-        )
-
     def check(self) -> list[str]:
         """Show each setting's own error, and give the keys of those that have one."""
         for key, label in self._alerts.items():
             try:
                 self._kind.parse({key: self._entries.get(key)})
             except UserError as error:
-                label.text = str(error)
+                label.text = on_page(error.message, self._words.lang)
             else:
                 label.text = ""
         return [key for key, label in self._alerts.items() if label.text]

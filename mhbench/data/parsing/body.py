@@ -6,7 +6,7 @@ import numpy as np
 
 from mhbench.arrays import Floats, Ints
 from mhbench.data.notes import Notes
-from mhbench.data.parsing.cells import CHOOSE_ONE, Area
+from mhbench.data.parsing.cells import Area
 from mhbench.data.parsing.spelling import NUMBER, PLAIN, TEXT, fold
 from mhbench.errors import UserError
 
@@ -45,12 +45,12 @@ def find_body(area: Area, header: list[int], notes: Notes, every_row: bool) -> I
         words = area.words(rows[0], np.flatnonzero(area.numeric))
         if every_row and all(map(PLAIN.fullmatch, words)):
             break
-        rows = without("legend", rows[:1])
-    rows = without("repeated_header", _repeats(area, rows, header))
+        rows = without("notes.legend", rows[:1])
+    rows = without("notes.repeated_header", _repeats(area, rows, header))
     wordy = area.n_texts >= area.n_numbers
-    rows = without("remarks", rows[(wordy & ~area.half_full & area.filled.any(axis=1))[rows]])
+    rows = without("notes.remarks", rows[(wordy & ~area.half_full & area.filled.any(axis=1))[rows]])
     if not len(rows):
-        raise UserError("it has a header but no rows of data.")
+        raise UserError.of("reading.only_header")
     _refuse_second_table(area, rows, header)
     return rows
 
@@ -101,9 +101,11 @@ def _refuse_second_table(area: Area, rows: Ints, header: list[int]) -> None:
         if at and len(words) > 1 and (is_header or len(words & names) > 1) and has_rows:
             top = area.grid.address(min([*header, rows[0]]), area.columns[0])
             bottom = area.grid.address(rows[at - 1], area.columns[-1])
-            raise UserError(
-                f"a second table, with another header, starts in row {area.grid.top + row}. "
-                + CHOOSE_ONE.format(f"{top}:{bottom}")
+            raise UserError.of(
+                "reading.second_table",
+                about="range",
+                row=area.grid.top + row,
+                cells=f"{top}:{bottom}",
             )
 
 

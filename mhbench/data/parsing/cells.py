@@ -20,7 +20,6 @@ from mhbench.data.parsing import spelling
 from mhbench.data.parsing.spelling import BLANK, DATE, MISSING, NUMBER, PLAIN, TEXT
 from mhbench.errors import UserError
 
-CHOOSE_ONE = "Name the cells of the one to use, as in --range {}."
 _ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d( \d\d:\d\d:\d\d)?")
 
 
@@ -133,12 +132,12 @@ class Grid:
         corner = r"\$?([A-Z]{0,3})\$?([1-9]\d*)?"
         found = re.fullmatch(f"{corner}[:：]{corner}", cell_range.strip().upper())
         if not found:
-            raise UserError(f"'{cell_range}' is not a range of cells. Write it as B3:H120.")
+            raise UserError.of("reading.not_a_range", about="range", cells=cell_range)
         left, top = column_number(found[1]) or 1, int(found[2] or 1)
         rows = slice(top - 1, int(found[4]) if found[4] else None)
         columns = self.columns[left - 1 : column_number(found[3]) or None]
         if not any(cells.kinds[rows].any() for cells in columns):
-            raise UserError(f"the range {cell_range} is empty. Correct --range or --sheet.")
+            raise UserError.of("reading.empty_range", about="range", cells=cell_range)
         return replace(self, columns=[cells[rows] for cells in columns], top=top, left=left)
 
     def transposed(self) -> Self:

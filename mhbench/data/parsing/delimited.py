@@ -44,7 +44,7 @@ def read_delimited(path: Path, options: FileOptions) -> tuple[Grid, dict[str, st
         or chardet.detect(raw, include_encodings=ENCODINGS, max_bytes=SAMPLE_BYTES)["encoding"]
     )
     if not encoding:
-        raise UserError("it is not a text file. Save the table as csv or xlsx.")
+        raise UserError.of("reading.not_text")
     try:
         with path.open(encoding=encoding) as stored:
             text = _without_matlab_syntax(stored)
@@ -53,8 +53,8 @@ def read_delimited(path: Path, options: FileOptions) -> tuple[Grid, dict[str, st
             separator = _separator(sample, lines[0], options.decimal)
             grid = _grid(text, separator, _usual_length(sample, separator), options.decimal)
     except (UnicodeError, LookupError) as error:
-        raise UserError(
-            f"it cannot be read as {encoding} ({error}). Name its encoding, as in --encoding gbk."
+        raise UserError.of(
+            "reading.wrong_encoding", about="encoding", encoding=encoding, error=str(error)
         ) from None
     return grid, {"encoding": encoding, "separator": SEPARATORS[separator]}
 
@@ -91,9 +91,8 @@ def _sample(lines: list[str]) -> list[str]:
 def _separator(lines: list[str], first: str, decimal: str | None) -> str:
     if lines and all(re.fullmatch(r"-?\d+(,\d+)?", line) for line in lines):
         if not decimal and "," in "".join(lines) and "," not in first:
-            raise UserError(
-                f"'{max(lines, key=len)}' could be one number or two columns. Add --decimal comma "
-                "for one, or --decimal point for two."
+            raise UserError.of(
+                "reading.number_or_columns", about="decimal", line=max(lines, key=len)
             )
         return ";" if decimal == "comma" else ","
     if _numbers_apart(lines):
@@ -228,10 +227,7 @@ def _records(lines: Iterable[str], separator: str) -> Iterator[Record]:
     except csv.Error:
         record = ["longer than any real cell"]
     if record:
-        raise UserError(
-            'a quotation mark (") opens a cell and never closes it, or a cell is far too long. '
-            "The file may be cut short; mend it or export it again."
-        )
+        raise UserError.of("reading.open_quote")
 
 
 def _aligned(
@@ -244,9 +240,8 @@ def _aligned(
         elif record and record[0].startswith(("@attribute", "@input")):  # ARFF and KEEL
             yield [separator.join(record)]
         elif _numbers(record[widest : widest + 1]):
-            raise UserError(
-                f"row {row} has {len(record)} values where the others have {usual}, so their "
-                f"columns are unclear. Quote any cell that holds '{separator}', or mend the row."
+            raise UserError.of(
+                "reading.ragged", row=row, count=len(record), usual=usual, separator=separator
             )
         else:
             yield record
@@ -260,10 +255,7 @@ def _regrouped(record: Record, usual: int, row: int) -> Record:
     if len(wide_apart := re.split(r"\s{2,}|\t", line)) == usual:
         return wide_apart
     if 2 * _numbers(record) > len(record):
-        raise UserError(
-            f"row {row} has {len(record)} values where the others have {usual}, and spaces cannot "
-            "show which is which. Write NaN for a missing value, or save the table as csv."
-        )
+        raise UserError.of("reading.ragged_spaces", row=row, count=len(record), usual=usual)
     return [line]
 
 

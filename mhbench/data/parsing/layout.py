@@ -8,7 +8,7 @@ from mhbench.arrays import Bools, Ints
 from mhbench.data.dataset import Schema
 from mhbench.data.notes import Notes, some
 from mhbench.data.parsing.body import find_body, find_totals
-from mhbench.data.parsing.cells import CHOOSE_ONE, Area, Grid
+from mhbench.data.parsing.cells import Area, Grid
 from mhbench.data.parsing.header import find_header
 from mhbench.data.parsing.raw_table import Table, grouped
 from mhbench.data.parsing.spelling import BLANK, NUMBER, TEXT, decimal_mark
@@ -19,14 +19,14 @@ def find_table(grid: Grid, notes: Notes, like: Schema | None, every_row: bool) -
     """The one table in a grid, or a `UserError` if there is none or more than one."""
     kinds = grid.kinds()
     if not kinds.any():
-        raise UserError("it holds nothing but blanks.")
+        raise UserError.of("reading.blank")
     columns = _joined_columns(grid, kinds != BLANK, kinds == NUMBER)
     area = Area(grid, columns, kinds[:, columns])
     header = find_header(area, like.inputs if like else ())
     body = find_body(area, header, notes, every_row)
     # Any row may want a prediction, but a total must not become part of a series' past.
     totals = body[:0] if every_row and not (like and like.lags) else find_totals(area, body)
-    notes.about_rows("totals", grid.top + totals)
+    notes.about_rows("notes.totals", grid.top + totals)
     body = body[~np.isin(body, totals)] if len(totals) else body
     kept = _table_columns(area, header, body)
     _note_surroundings(area, header, body, kept, notes)
@@ -51,10 +51,7 @@ def _refuse_scratch(area: Area, kept: Ints, names: list[str], rows: tuple[int, i
     for end in np.flatnonzero(np.diff(columns) > 1) + 1:
         if any(names[:end]) and {"", *names[:end]} & set(names[end:]):
             first, last = map(area.grid.address, rows, (columns[0], columns[end - 1]))
-            raise UserError(
-                "past a blank column it has columns with no name, or with a repeated one. To leave "
-                f"them out, add --range {first}:{last}; to use them, give each a name of its own."
-            )
+            raise UserError.of("reading.scratch_columns", about="range", cells=f"{first}:{last}")
 
 
 def _rows_of_names(area: Area, body: Ints, first: int) -> Ints:
@@ -81,7 +78,7 @@ def _joined_columns(grid: Grid, filled: Bools, numbers: Bools) -> Ints:
         same_start = block is not main and _same_words(grid, own[0], block, main)
         if is_table and (abs(own[-1] - rows[-1]) > 0.1 * len(rows) + 2 or same_start):
             cells = f"{grid.address(rows[0], main[0])}:{grid.address(rows[-1], main[-1])}"
-            raise UserError("it holds tables side by side. " + CHOOSE_ONE.format(cells))
+            raise UserError.of("reading.side_by_side", about="range", cells=cells)
         if 2 * len(own) > len(rows):
             joined.append(block)
     return np.concatenate(joined)
@@ -116,14 +113,14 @@ def _table_columns(area: Area, header: list[int], body: Ints) -> Ints:
 
 def _note_surroundings(area: Area, header: list[int], body: Ints, kept: Ints, notes: Notes) -> None:
     grid = area.grid
-    notes.about_rows("title", grid.top + area.rows[area.rows < min([*header, body[0]])])
+    notes.about_rows("notes.title", grid.top + area.rows[area.rows < min([*header, body[0]])])
     if not header:
-        notes.add("no_header")
+        notes.add("notes.no_header")
     elif len(header) > 1:
         notes.about_rows(
-            "header_rows", grid.top + np.array(header), names=str(grid.top + header[0])
+            "notes.header_rows", grid.top + np.array(header), names=str(grid.top + header[0])
         )
     outside = np.setdiff1d(range(len(grid.columns)), area.columns[kept])
     stray = (grid.address(row, j) for j in outside for row in np.flatnonzero(grid.columns[j].kinds))
     if listed := some(stray):
-        notes.add("stray", cells=listed)
+        notes.add("notes.stray", cells=listed)

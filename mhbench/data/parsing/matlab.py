@@ -20,6 +20,7 @@ from mhbench.data.notes import Notes, quoted, some
 from mhbench.data.options import FileOptions
 from mhbench.data.parsing.raw_table import Table, grouped, lies_sideways
 from mhbench.errors import UserError, unknown
+from mhbench.words import Setting
 
 _TARGET = re.compile(
     r"(.*[_.]|train|test)?(y|t|targets?|outputs?|labels?)(_.*|train|test)?", re.IGNORECASE
@@ -27,7 +28,6 @@ _TARGET = re.compile(
 _PAIRS = ("x", "y"), ("p", "t"), ("in", "out")
 """How the names of an input and its target differ, as in x, y, xt and yt."""
 _OBJECTS = {"opaque", "object", "table", "string", "categorical"}
-_SAVE_PLAIN = "Save plain matrices again (table2array, double), or use writetable."
 
 Variables = dict[str, NDArray[Any]]
 
@@ -42,12 +42,14 @@ def read_matlab(
     elif not _is_one_table(variables) and len(set(mentioned) & set(variables)) > 1:
         variables = {name: array for name, array in variables.items() if name in mentioned}
     if not _common_lengths(variables) or not (wanted or _is_one_table(variables)):
-        raise UserError(
-            f"its variables are not one table: {_described(variables)}. List those to use, the "
-            f"target last, as in {_likely_options(variables, path.name)}."
+        raise UserError.of(
+            "reading.not_one_table",
+            about="sheet",
+            variables=_described(variables),
+            settings=_likely_options(variables, path.name),
         )
     rows = _count_samples(variables, options, like)
-    notes.add("matlab", variables=_described(variables), rows=rows)
+    notes.add("notes.matlab", variables=_described(variables), rows=rows)
     # A square variable lies like the others, or like the training file's.
     sideways = options.transpose or any(len(array) != rows for array in variables.values())
     turned = (sideways or bool(like and like.sideways)) and "'" not in (wanted or "")
@@ -57,10 +59,7 @@ def read_matlab(
     }
     target = _target(variables)
     if not target and len(variables) > 1 and not wanted and not mentioned:
-        raise UserError(
-            f"any of {quoted(variables)} could be the target. Name it with --target, or list the "
-            "variables with the target last, as in --sheet X,y."
-        )
+        raise UserError.of("reading.which_target", about="target", names=quoted(variables))
     variables = dict(sorted(variables.items(), key=lambda item: item[0] == target and not wanted))
     owners = [name for name, array in variables.items() for _ in array.T]
     frame = pd.concat(map(pd.DataFrame, variables.values()), axis=1).infer_objects()
@@ -83,15 +82,15 @@ def _variables(path: Path) -> Variables:
     except (UserError, MemoryError):
         raise
     except Exception as error:  # its readers raise nearly anything at a damaged file
-        raise UserError(f"it is damaged, or holds objects ({error}). {_SAVE_PLAIN}") from None
+        raise UserError.of("reading.damaged_mat", error=str(error)) from None
     # Beside a lone matrix, an object that cannot be read may well be the target.
     if len(variables) < 1 + any(kind in _OBJECTS for _, _, kind in listed):
-        raise UserError(f"it holds no plain matrices of inputs and targets. {_SAVE_PLAIN}")
+        raise UserError.of("reading.no_matrices")
     return variables
 
 
 def _check_size(cells: int) -> None:
-    limits.check_bytes(8 * cells, 8 * limits.CELLS, "its variables unpack to")
+    limits.check_bytes(8 * cells, 8 * limits.CELLS, "reading.unpacked_too_large")
 
 
 def _arrays(struct: dict[str, Any], prefix: str) -> Iterator[tuple[str, NDArray[Any]]]:
@@ -119,7 +118,7 @@ def _is_data(value: Any) -> bool:
 def _chosen(part: str, variables: Variables) -> tuple[str, NDArray[Any]]:
     name = part.rstrip("'")
     if name not in variables:
-        raise unknown("variable", name, variables)
+        raise unknown("options.a_variable", name, variables, about="sheet")
     return name, variables[name].T if part.endswith("'") else variables[name]
 
 
@@ -141,7 +140,7 @@ def _is_one_table(variables: Variables) -> bool:
     return not (has_twins or is_stacked or has_pairs)
 
 
-def _likely_options(variables: Variables, file: str) -> str:
+def _likely_options(variables: Variables, file: str) -> list[Setting]:
     """The largest variable and its target, and a second such pair as the test."""
     left = sorted(variables, key=lambda name: ("test" in name.lower(), -variables[name].size))
     pairs: list[list[str]] = []
@@ -152,9 +151,9 @@ def _likely_options(variables: Variables, file: str) -> str:
         ys.sort(key=lambda name: (variables[name].size, name[0].lower() not in "yt"))
         pairs.append([first, *ys[:1]])
         left = [name for name in left if name not in ys[:1]]
-    options = f"--sheet {','.join(pairs[0])}"
+    options = Setting("sheet", ",".join(pairs[0]))
     is_test = len(pairs) == 2 and not left and len(pairs[0]) == len(pairs[1])
-    return f"{options} --test {file}#{','.join(pairs[1])}" if is_test else options
+    return [options, Setting("test", f"{file}#{','.join(pairs[1])}")] if is_test else [options]
 
 
 def _count_samples(variables: Variables, options: FileOptions, like: Schema | None) -> int:
@@ -177,9 +176,8 @@ def _count_samples(variables: Variables, options: FileOptions, like: Schema | No
         return width
     if np.nanmean(array, axis=0).std() > 3 * np.nanmean(array, axis=1).std():
         return height
-    raise UserError(
-        f"{_described(variables)} could hold its samples in rows or in columns. Add --sheet {name} "
-        "for rows, or --transpose for columns."
+    raise UserError.of(
+        "reading.rows_or_columns", about="transpose", variables=_described(variables), name=name
     )
 
 

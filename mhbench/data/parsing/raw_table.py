@@ -48,7 +48,7 @@ class Table:
             named[name] = cells
         for given, names in grouped(zip(header, named, strict=True)).items():
             if renamed := quoted(name for name in names if name != given):
-                notes.add("duplicate_names", name=given, renamed=renamed)
+                notes.add("notes.duplicate_names", name=given, renamed=renamed)
         return cls(named, rows)
 
     @classmethod
@@ -91,13 +91,13 @@ class Table:
             elif text in self.aliases:
                 yield from self.aliases[text]
             elif len(alike := [name for name in names if fold(name) == fold(text)]) > 1:
-                raise UserError(f"'{text}' could be any of {quoted(alike)}. Type it exactly.")
+                raise UserError.of("reading.ambiguous_column", name=text, names=quoted(alike))
             elif fold(text) in lookup:
                 yield from lookup[fold(text)]
             elif span and 1 <= int(span[1]) <= int(span[2] or span[1]) <= len(names):
                 yield from names[int(span[1]) - 1 : int(span[2] or span[1])]
             else:
-                raise unknown("column", text, names)
+                raise unknown("options.a_column", text, names)
 
 
 def grouped(pairs: Iterable[tuple[str, str]]) -> dict[str, list[str]]:

@@ -28,7 +28,9 @@ def read_workbook(path: Path, wanted: str | None, notes: Notes) -> tuple[Grid, d
         shown = [name for name, is_visible in sheets.items() if is_visible]
         name, grid = _first_with_data(book, [_named(wanted, list(sheets))] if wanted else shown)
     if not wanted and len(sheets) > 1:
-        notes.add("sheet", name=name, others=quoted(other for other in sheets if other != name))
+        notes.add(
+            "notes.sheet", name=name, others=quoted(other for other in sheets if other != name)
+        )
     return grid, {"sheet": name}
 
 
@@ -48,18 +50,15 @@ def _opened(path: Path) -> Iterator[tuple[CalamineWorkbook, dict[str, bool]]]:
             yield book, {each.name: each.visible == SheetVisibleEnum.Visible for each in sheets}
     except (CalamineError, zipfile.BadZipFile, zlib.error) as error:
         if "cell limit" in str(error).lower():
-            raise UserError(f"{error}. Delete any cells far from the table.") from None
-        raise UserError(
-            f"it is damaged, cut short, protected by a password or no workbook ({error}). Copy it "
-            "again, or open it and save it as xlsx."
-        ) from None
+            raise UserError.of("reading.far_cells") from None
+        raise UserError.of("reading.damaged_workbook", error=str(error)) from None
 
 
 def _named(wanted: str, names: list[str]) -> str:
     by_key = {str(number): name for number, name in enumerate(names, 1)}
     by_key |= {fold(name): name for name in names}
     if wanted not in names and fold(wanted) not in by_key:
-        raise unknown("sheet", wanted, names)
+        raise unknown("options.a_sheet", wanted, names, about="sheet")
     return wanted if wanted in names else by_key[fold(wanted)]
 
 
@@ -80,7 +79,7 @@ def _first_with_data(book: CalamineWorkbook, names: list[str]) -> tuple[str, Gri
             return name, grid
         small.append(((values.sum(), np.count_nonzero(kinds)), name, grid))
     if not small:
-        raise UserError(f"there is nothing in its sheets ({quoted(names)}).")
+        raise UserError.of("reading.empty_sheets", names=quoted(names))
     return max(small, key=lambda each: each[0])[1:]
 
 
@@ -89,7 +88,7 @@ def _check_size(path: Path) -> None:
     if not zipfile.is_zipfile(path):
         raw = path.read_bytes()
         if "EncryptedPackage".encode("utf-16-le") in raw:
-            raise UserError("it is protected by a password. Save a copy without one.")
+            raise UserError.of("reading.password")
         for extent in _XLS_DIMENSIONS.findall(raw):
             height, width = (int.from_bytes(each, "little") for each in extent)
             if height <= 2**16 and width <= 2**8:  # anything larger is a chance match
@@ -97,7 +96,7 @@ def _check_size(path: Path) -> None:
         return
     with zipfile.ZipFile(path) as archive:
         unpacked = sum(member.file_size for member in archive.infolist())
-        limits.check_bytes(unpacked, limits.UNPACKED_BYTES, "it unpacks to")
+        limits.check_bytes(unpacked, limits.UNPACKED_BYTES, "reading.unpacked_too_large")
         for name in archive.namelist():
             if name == "content.xml" or name.startswith("xl/worksheets/"):
                 extents = _ods_extents if name == "content.xml" else _xlsx_extents

@@ -31,7 +31,7 @@ def arrange(
     if schema.time and not ordered and options.split == "auto":
         ordered = not _groups_span_time(train)
         if not ordered:
-            notes.add("groups_span_time")
+            notes.add("notes.groups_span_time")
     if ordered:
         train = _in_order(train, schema, notes)
     history = None
@@ -65,16 +65,16 @@ def _groups_span_time(records: Records) -> bool:
 
 def _in_order(records: Records, schema: Schema, notes: Notes) -> Records:
     if not schema.time:
-        notes.add("file_order")
+        notes.add("notes.file_order")
         if schema.lags:
             skipped = np.diff(records.rows) > np.diff(records.clock)
-            notes.about_rows("run_on", records.rows[1:][skipped], warning=True)
+            notes.about_rows("notes.run_on", records.rows[1:][skipped], warning=True)
         return records
-    notes.about_rows("no_date", records.rows[np.isnan(records.clock)], name=schema.time)
+    notes.about_rows("notes.no_date", records.rows[np.isnan(records.clock)], name=schema.time)
     if (np.diff(records.clock) < 0).any():
-        notes.add("reordered", name=schema.time)
+        notes.add("notes.reordered", name=schema.time)
     records = records.in_order()
-    key = "series_order" if schema.lags else "time_order"
+    key = "notes.series_order" if schema.lags else "notes.time_order"
     notes.add(key, name=schema.time, first=moment(records, 0), last=moment(records, -1))
     return records
 
@@ -86,15 +86,15 @@ def _rows(
     if test is None:
         return train, steps, np.zeros(len(train), bool)
     seen = np.isin(_fingerprints(test.values), _fingerprints(train.values))
-    notes.about_rows("test_repeats", test.rows[seen], warning=True)
+    notes.about_rows("notes.test_repeats", test.rows[seen], warning=True)
     if schema.group:
         shared = test.rows[pd.Index(test.groups).isin(train.groups)]
-        notes.about_rows("test_shares_groups", shared, warning=True, name=schema.group)
+        notes.about_rows("notes.test_shares_groups", shared, warning=True, name=schema.group)
     if ordered and not np.isnan(test.clock).any():
         test = test.in_order()
         if train.dated:
             earlier = test.rows[test.clock < train.clock[-1]]
-            notes.about_rows("test_is_earlier", earlier, warning=True)
+            notes.about_rows("notes.test_is_earlier", earlier, warning=True)
     steps = np.append(steps, steps[-1] + 1 + np.arange(len(test)))
     return train.then(test), steps, np.arange(len(steps)) >= len(train)
 
@@ -108,18 +108,17 @@ def _windows(
     records = replace(series.records, values=x).take(usable)
     is_test = records.clock > train.clock[-1]
     if (~is_test).sum() < FEWEST_ROWS or (test is not None and not is_test.any()):
-        by_position = f", or add --drop '{schema.time}' to treat the rows as evenly spaced"
-        raise UserError(
-            f"its {len(whole)} rows, with {np.count_nonzero(np.diff(series.steps) > 1)} gaps, give "
-            f"too few unbroken windows ({len(records)}). Lower --lags or --horizon"
-            f"{by_position if schema.time else ''}."
+        key = "reading.few_dated_windows" if schema.time else "reading.few_windows"
+        gaps = np.count_nonzero(np.diff(series.steps) > 1)
+        raise UserError.of(
+            key, about="lags", rows=len(whole), gaps=gaps, count=len(records), name=schema.time
         )
     if schema.times_of_day and len(schema.times_of_day) * schema.step < DAY:
-        notes.add("skipped_hours", count=len(schema.times_of_day))
+        notes.add("notes.skipped_hours", count=len(schema.times_of_day))
     if schema.weekdays:
-        notes.add("skipped_holidays" if schema.holidays else "skipped_weekends")
+        notes.add("notes.skipped_holidays" if schema.holidays else "skipped_weekends")
     notes.add(
-        "windows", count=len(records), rows=len(whole), lags=schema.lags, ahead=schema.horizon
+        "notes.windows", count=len(records), rows=len(whole), lags=schema.lags, ahead=schema.horizon
     )
     return records, series.steps[usable], is_test, series.history
 
@@ -127,9 +126,8 @@ def _windows(
 def _continuation(train: Records, test: Records) -> Records:
     test = test.in_order()
     if len(test) and test.clock[0] <= train.clock[-1]:
-        raise UserError(
-            f"it ends at {moment(train, -1)}, but the test file starts at {moment(test, 0)}. "
-            "The test rows of a series must come after all its training rows."
+        raise UserError.of(
+            "reading.test_overlaps", about="test", end=moment(train, -1), start=moment(test, 0)
         )
     return test
 

@@ -64,11 +64,7 @@ def refuse_half_converted(name: str, cells: Cells, seconds: Floats) -> None:
     jumps = np.flatnonzero(np.diff(is_short) & (steps == (1 if steps.sum() < 0 else -1)))
     if len(jumps):
         pair = cells[rows[jumps[0] :][:2]].as_written().astype(str)
-        raise UserError(
-            f"'{name}' mixes dates such as {quoted(pair)} out of order, so a spreadsheet has "
-            "probably converted some of them wrongly. Export them again; or, if the rows are "
-            f'oldest first, add --drop "{name}" --split ordered.'
-        )
+        raise UserError.of("reading.half_converted", about="drop", name=name, dates=quoted(pair))
 
 
 def part_number(word: str) -> float:

@@ -30,20 +30,20 @@ def choose_group(reader: Reader, names: list[str], y: Floats, options: DataOptio
         return None
     if options.group != "auto":
         if options.lags:
-            raise UserError("--group cannot go with --lags: a series is split in time.")
+            raise UserError.of("reading.group_with_lags", about="group")
         name, *others = reader.table.select([options.group])
         if others or name not in names:
-            raise UserError("--group takes one column, which is not a target.")
-        reader.notes.add("group", name=name, count=len(np.unique(labels(reader, name))))
+            raise UserError.of("reading.group_is_one", about="group")
+        reader.notes.add("notes.group", name=name, count=len(np.unique(labels(reader, name))))
         return name
     for name in () if options.lags else names:
         if _identifies(reader, name) and not _is_measured(reader, name, y):
             count = len(np.unique(labels(reader, name)))
             if FEWEST_GROUPS <= count < len(reader.table):
-                reader.notes.add("found_group", name=name, count=count)
+                reader.notes.add("notes.found_group", name=name, count=count)
                 return name
             if 1 < count < min(FEWEST_GROUPS, len(reader.table)):
-                reader.notes.add("few_groups", name=name, count=count)
+                reader.notes.add("notes.few_groups", name=name, count=count)
     return None
 
 

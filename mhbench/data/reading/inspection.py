@@ -9,13 +9,13 @@ from mhbench.arrays import Floats
 from mhbench.data.notes import some
 from mhbench.data.parsing.raw_table import Table
 from mhbench.data.reading.loading import Reading
-from mhbench.words import say
+from mhbench.words import Wording, say
 
 WIDEST = 30
 """Of a wider table, only the first and last columns are shown."""
 
 
-def summary(reading: Reading) -> dict[str, Any]:
+def summary(reading: Reading, lang: str) -> dict[str, Any]:
     """The facts of a reading, as plain values."""
     schema, y = reading.dataset.schema, reading.records.y
     counts = {label: int((y == index).sum()) for index, label in enumerate(schema.classes)}
@@ -25,14 +25,21 @@ def summary(reading: Reading) -> dict[str, Any]:
         "target": ", ".join(schema.targets),
         "target_mean": None if counts or y.shape[1] > 1 else float(y.mean()),
         "classes": counts or None,
-        "notes": [note.en for note in reading.dataset.notes],
+        "notes": [note.message.text(lang) for note in reading.dataset.notes],
     }
 
 
 def headline(reading: Reading, lang: str) -> str:
-    facts = summary(reading)
-    stored = "; ".join(f"{key} {value}" for key, value in reading.table.details.items())
-    name = reading.dataset.name + f" ({stored})" * bool(stored)
+    facts = summary(reading, lang)
+    stored = "; ".join(
+        say(
+            f"commands.stored_{key}",
+            lang,
+            value=Wording(lang).term(value) if key == "separator" else value,
+        )
+        for key, value in reading.table.details.items()
+    )
+    name = f"{reading.dataset.name} ({stored})" if stored else reading.dataset.name
     counts = {"rows": facts["rows"], "inputs": len(facts["inputs"])}
     return say("commands.loaded", lang, name=name, target=facts["target"], **counts)
 

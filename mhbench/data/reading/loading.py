@@ -21,6 +21,7 @@ from mhbench.data.records import Clock, Records
 from mhbench.data.series.timetable import with_timetable
 from mhbench.data.series.windows import lags_of
 from mhbench.errors import UserError
+from mhbench.words import Setting
 
 
 @dataclass(frozen=True)
@@ -72,25 +73,24 @@ def _maybe_sideways(table: Table, options: DataOptions) -> Iterator[None]:
         yield
     except UserError as error:
         is_wide = table.details and len(table.columns) > max(len(table), limits.FEWEST_ROWS - 1)
-        if is_wide and not options.transpose and "--transpose" not in str(error):
-            raise UserError(f"{error} If each sample is a column, add --transpose.") from None
+        if is_wide and not options.transpose and error.message.setting != "transpose":
+            raise UserError.of(
+                "reading.or_transpose", about=error.message.setting, message=error.message
+            ) from None
         raise
 
 
 def _check_options(options: DataOptions) -> None:
     if options.lags and options.split in ("random", "kfold"):
-        raise UserError(
-            f"--split {options.split} cannot go with --lags: neighbouring windows share values, so "
-            "test targets would be among the training inputs. Leave it out, or use --split rolling."
-        )
+        raise UserError.of("reading.split_with_lags", about="split", split=options.split)
     if options.test is not None and options.split in ("kfold", "rolling"):
-        raise UserError(f"--split {options.split} makes its own test rows. Leave out --test.")
+        raise UserError.of("reading.split_with_test", about="split", split=options.split)
     for key in (
         () if options.lags else {"horizon", "known", "period"} & {*options.changed(DataOptions)}
     ):
-        raise UserError(f"--{key} is for forecasting a series. Add --lags, as in --lags 6.")
+        raise UserError.of("reading.is_for_series", about=key, setting=Setting(key))
     if len(options.horizon) != 1:
-        raise UserError("Give one --horizon here. Only a study compares several.")
+        raise UserError.of("reading.one_horizon", about="horizon")
 
 
 def _interpret(reader: Reader, options: DataOptions) -> tuple[Schema, Records]:
@@ -102,14 +102,14 @@ def _interpret(reader: Reader, options: DataOptions) -> tuple[Schema, Records]:
     constants = roles.constant_targets(y[known], targets, classes)
     chosen, dropped = table.select(options.inputs), {*table.select(options.drop), *targets}
     if not options.lags and (both := set(chosen) & set(targets)):
-        raise UserError(f"{quoted(both)} is a target, so it cannot be among --inputs.")
+        raise UserError.of("reading.target_is_input", about="inputs", names=quoted(both))
     if not known.all():
-        notes.about_rows("no_target", table.rows[~known])
+        notes.about_rows("notes.no_target", table.rows[~known])
         reader, y = replace(reader, table=table.take(known)), y[known]
     others = [name for name in table.columns if name not in dropped]
     not_targets = [name for name in table.columns if name not in targets]
     if constants:
-        notes.add("constant_targets", names=quoted(constants))
+        notes.add("notes.constant_targets", names=quoted(constants))
         y = y[:, [name not in constants for name in targets]]
         targets = [name for name in targets if name not in constants]
     group = grouping.choose_group(reader, not_targets, y[:, 0], options)
@@ -124,11 +124,7 @@ def _interpret(reader: Reader, options: DataOptions) -> tuple[Schema, Records]:
     if options.lags:
         inputs |= {Column(name, classes): values for name, values in by_name.items()}
     elif not inputs:
-        raise UserError(
-            f"no column can be an input for {quoted(targets)}. To forecast it from its own past, "
-            "add --lags N; to use a column that looks like a row counter or a copy of the target, "
-            "name it with --inputs."
-        )
+        raise UserError.of("reading.no_inputs", about="inputs", names=quoted(targets))
     elif not (options.target or options.transpose):
         roles.check_orientation(table, inputs, y)
     limits.check_cells(len(y), len(inputs) * (options.lags or 1))
@@ -177,12 +173,16 @@ def _read_test(schema: Schema, options: DataOptions, notes: Notes) -> Records:
         own.about_rows("no_target", records.rows[np.isnan(records.y).any(axis=1)])
         records = records.with_targets()
         if not len(records):
-            raise UserError(f"no test row has a value of {quoted(schema.targets)}.")
+            raise UserError.of(
+                "reading.no_test_targets", about="test", names=quoted(schema.targets)
+            )
         if schema.classes and (new := records.y[:, 0] == len(schema.classes)).any():
-            raise UserError(
-                f"row {records.rows[new][0]} has a class that the training file lacks (it has "
-                f"{quoted(schema.classes)}). Correct the label, or add that class to both files."
+            raise UserError.of(
+                "reading.new_class",
+                about="test",
+                row=records.rows[new][0],
+                classes=quoted(schema.classes),
             )
     oddities.note_mistyped(schema, records, own)
-    notes.include("test_file", own)
+    notes.include("notes.test_file", own)
     return records

@@ -23,12 +23,24 @@ from mhbench.data.reading.variables import Reader
 from mhbench.data.records import Clock, Records
 from mhbench.data.series.windows import Series
 from mhbench.errors import UserError
+from mhbench.words import in_both
 
-_ADDED = re.compile(
-    r"(outside_training_range|(filled|assumed)_inputs|probability\[.*\]"
-    r"|(lower|upper|prediction)(\[.*\])?)"
-    r"( \(earlier\))*"
+
+def _in_any_language(*keys: str) -> str:
+    return "|".join(re.escape(text) for key in keys for text in in_both(key).values())
+
+
+_MARKS = _in_any_language(
+    "commands.added_outside", "commands.added_filled", "commands.added_assumed"
 )
+_VALUES = _in_any_language(
+    "commands.added_lower", "commands.added_upper", "commands.added_prediction"
+)
+_SHARES, _EARLIER = (
+    _in_any_language("commands.added_probability"),
+    _in_any_language("commands.earlier"),
+)
+_ADDED = re.compile(rf"({_MARKS}|({_SHARES})\[.*\]|({_VALUES})(\[.*\])?)({_EARLIER})*")
 """The columns that `predict` adds, which its output has when it is read again."""
 
 
@@ -108,13 +120,13 @@ def read_records(
 def _column(reader: Reader, name: str, levels: tuple[str, ...]) -> Floats:
     if not levels:
         if reader.kind(name) == "text" and not reader.table.columns[name].count(NUMBER):
-            raise UserError(f"'{name}' held numbers in training, but holds text here.")
+            raise UserError.of("reading.text_for_numbers", name=name)
         return reader.numbers(name)
     codes, found = reader.labels(name)
     index = {spell(level): i for spell in (fold, str) for i, level in enumerate(levels)}
     known = [index.get(label, index.get(fold(label), len(levels))) for label in found]
     if unseen := [label for label, i in zip(found, known, strict=True) if i == len(levels)]:
-        reader.notes.add("unseen_levels", warning=True, name=name, levels=quoted(unseen))
+        reader.notes.add("notes.unseen_levels", warning=True, name=name, levels=quoted(unseen))
     return np.array([*known, np.nan])[np.nan_to_num(codes, nan=-1).astype(int)]
 
 
@@ -127,11 +139,10 @@ def _renamed(table: Table, schema: Schema, needed: list[str], notes: Notes) -> T
         _has_no_names(own, table.targets) or _has_no_names(schema.header, schema.targets)
     ):
         names = dict(zip(own, _by_position(len(own), schema), strict=True))
-        notes.add("by_position")
+        notes.add("notes.by_position")
     if missing := sorted(set(needed) - set(names.values())):
-        raise UserError(
-            f"it has no column {quoted(missing)}. Its columns are {quoted(table.columns)}; add or "
-            "rename what is missing."
+        raise UserError.of(
+            "reading.missing_columns", missing=quoted(missing), names=quoted(table.columns)
         )
     return replace(table, columns={names.get(k, k): cells for k, cells in table.columns.items()})
 
@@ -160,8 +171,6 @@ def _by_position(width: int, schema: Schema) -> list[str]:
     if layout := next((each for each in schema.layouts if len(each) == width), None):
         return layout
     header = schema.header
-    raise UserError(
-        f"without names its columns are matched by position, but it has {width} where the training "
-        f"file had {len(header)} ({quoted(header)}). Give it the same columns; only the target may "
-        "be left out."
+    raise UserError.of(
+        "reading.other_width", count=width, trained=len(header), names=quoted(header)
     )

@@ -30,7 +30,10 @@ def screened(records: Records, schema: Schema, notes: Notes) -> Records:
         is_target = name in schema.targets
         # A logger that fails writes the same reading for inputs that could really have it.
         if (out := outages[name] | (not is_target and column == readings)).any():
-            key, value = "target_outage" if is_target else "outage", f"{np.median(column[out]):.6g}"
+            key, value = (
+                "notes.target_outage" if is_target else "notes.outage",
+                f"{np.median(column[out]):.6g}",
+            )
             notes.about_rows(key, records.rows[out], warning=True, name=name, value=value)
             if not is_target:
                 values[out, schema.inputs.index(name)] = np.nan
@@ -47,13 +50,13 @@ def note_mistyped(schema: Schema, records: Records, notes: Notes) -> None:
                 rest = np.delete(values, far)
                 facts = {"value": values[row], "low": np.nanmin(rest), "high": np.nanmax(rest)}
                 shown = {key: f"{value:.6g}" for key, value in facts.items()}
-                notes.add("slip", warning=True, name=name, row=records.rows[row], **shown)
+                notes.add("notes.slip", warning=True, name=name, row=records.rows[row], **shown)
 
 
 def note_interpolated(schema: Schema, records: Records, notes: Notes) -> None:
     for name, values in zip(schema.targets, records.in_order().y.T, strict=True):
         if not schema.classes and (share := suspects.interpolated_share(values)) >= INTERPOLATED:
-            notes.add("interpolated", warning=True, name=name, share=f"{share:.0%}")
+            notes.add("notes.interpolated", warning=True, name=name, share=f"{share:.0%}")
 
 
 def note_succession(schema: Schema, records: Records, notes: Notes, is_ordered: bool) -> None:
@@ -61,7 +64,7 @@ def note_succession(schema: Schema, records: Records, notes: Notes, is_ordered: 
     x = records.values if all(numeric) else records.values[:, numeric]
     if found := succession.correlations(x, records.y, bool(schema.classes)):
         target, inputs = (f"{each:.2f}" for each in found)
-        notes.add("rows_follow", warning=not is_ordered, target=target, inputs=inputs)
+        notes.add("notes.rows_follow", warning=not is_ordered, target=target, inputs=inputs)
 
 
 def _numbers(schema: Schema, records: Records) -> dict[str, Floats]:

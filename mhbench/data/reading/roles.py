@@ -45,17 +45,19 @@ def choose_targets(reader: Reader, options: DataOptions) -> list[str]:
         kind, share = reader.kind(name), np.mean(cells.kinds != BLANK)
         is_remark = _REMARKS.fullmatch(fold(name)) and (kind == "text" or share < 0.5)
         if not share and not is_remark:
-            raise UserError(f"its last column, '{name}', is empty. Name the target with --target.")
+            raise UserError.of("reading.last_is_empty", about="target", name=name)
         is_id = is_identifier(name) and cells.count_distinct() > 0.9 * len(table)
         is_id = is_id and not cells.has_fractions()
         is_time = kind == "date" or (timing.is_numeric_clock(reader, name) and _is_even(cells))
         if not (is_time or is_remark or is_id) and share >= (0.5 if kind == "text" else 0.1):
             _check_default_target(table, name, options)
             if passed:
-                reader.notes.add("target_not_last", warning=True, name=name, passed=quoted(passed))
+                reader.notes.add(
+                    "notes.target_not_last", warning=True, name=name, passed=quoted(passed)
+                )
             return [name]
         passed.append(name)
-    raise UserError("no column is left to predict. Name one with --target.")
+    raise UserError.of("reading.nothing_to_predict", about="target")
 
 
 def _is_even(cells: Cells) -> bool:
@@ -68,25 +70,16 @@ def _check_default_target(table: Table, name: str, options: DataOptions) -> None
     names = list(table.columns)
     number = names.index(name) + 1
     if is_unnamed(name) and 2 * sum(map(is_unnamed, names)) < len(names):
-        raise UserError(
-            f"column {number} has no name, unlike the others. If it is the target, add --target "
-            f"{number}; if it is no part of the table, add --drop {number}."
-        )
+        raise UserError.of("reading.unnamed_last", about="target", number=number)
     numbers = table.columns[name].rough_numbers()
     # A named quantity may well rise by one, as the concentrations of a calibration do.
     may_count = _COUNT.fullmatch(fold(name)) or (is_unnamed(name) and numbers[0] in (0, 1))
     counts = len(table) >= FEWEST_ROWS and np.mean(np.diff(numbers) == 1) > 0.9
     if may_count and counts and number > 1:
-        raise UserError(
-            f"its last column, '{name}', counts the rows. Name the target with --target; or add "
-            f"--drop {number}, and the column before it is the target."
-        )
+        raise UserError.of("reading.last_counts", about="target", name=name, number=number)
     months = {dates.part_number(other) for other in names if not other.isdecimal()}
     if options.lags and months >= {*range(1, 13)}:
-        raise UserError(
-            "it has a column for each month, where a series needs a row for each. Stack them into "
-            f'the columns year, month and value; or add --target "{name}" to forecast that alone.'
-        )
+        raise UserError.of("reading.month_columns", about="target", name=name)
 
 
 def read_targets(
@@ -95,22 +88,24 @@ def read_targets(
     """The targets, NaN where missing, and the classes if it is a classification."""
     for name in names:
         if np.mean(reader.table.columns[name].kinds == DATE) > 0.5:
-            raise UserError(f"the target '{name}' holds dates. Name another with --target.")
+            raise UserError.of("reading.target_is_dates", about="target", name=name)
     labelled = [name for name in names if _holds_labels(reader, name, options)]
     if not (labelled or options.kind or options.lags or names[1:]):
         labelled = [name for name in names if _are_numbered_classes(reader, name)]
     if not labelled:
         return np.column_stack([reader.numbers(name) for name in names]), ()
     if len(names) > 1:
-        raise UserError(
-            f"'{labelled[0]}' holds classes, which cannot be predicted together with other targets."
-        )
+        raise UserError.of("reading.classes_among_targets", about="target", name=labelled[0])
     codes, classes = reader.labels(names[0], options.case == "ignore")
     known = np.count_nonzero(~np.isnan(codes))
     if len(classes) > min(MOST_LEVELS if options.kind else LEVELS, max(known / 2, 2)):
-        raise UserError(
-            f"the target '{names[0]}' has {len(classes)} different values in {known} rows "
-            f"({quoted(classes[:3])}), too many for classes. Name another with --target."
+        raise UserError.of(
+            "reading.too_many_classes",
+            about="target",
+            name=names[0],
+            count=len(classes),
+            rows=known,
+            classes=quoted(classes[:3]),
         )
     return codes[:, None], classes
 
@@ -134,27 +129,27 @@ def _are_numbered_classes(reader: Reader, name: str) -> bool:
         return False
     is_few = len(values) <= suspects.FEW_VALUES
     if _CLASSES.fullmatch(name) and (is_few or counts.min() >= 3):
-        reader.notes.add("numbered_classes", name=name)
+        reader.notes.add("notes.numbered_classes", name=name)
         return True
     if is_few:
-        reader.notes.add("maybe_classes", name=name, count=len(values))
+        reader.notes.add("notes.maybe_classes", name=name, count=len(values))
     return False
 
 
 def constant_targets(y: Floats, names: list[str], classes: tuple[str, ...]) -> dict[str, float]:
     """Those that have one value, as night hours do. It is an error if nothing can be learnt."""
     if len(y) < FEWEST_ROWS:
-        raise UserError(
-            f"only {len(y)} rows have a value of {quoted(names)}, and at least {FEWEST_ROWS} are "
-            "needed. Check --target and --kind."
+        raise UserError.of(
+            "reading.too_few_rows",
+            about="target",
+            count=len(y),
+            names=quoted(names),
+            fewest=FEWEST_ROWS,
         )
     found = {name: float(own[0]) for name, own in zip(names, y.T, strict=True) if not np.ptp(own)}
     if len(found) == len(names):
         value = classes[int(y[0, 0])] if classes else f"{y[0, 0]:g}"
-        raise UserError(
-            f"the target '{names[0]}' is {value} in every row, so there is nothing to predict. "
-            "Name another with --target."
-        )
+        raise UserError.of("reading.constant_target", about="target", name=names[0], value=value)
     return found
 
 
@@ -186,18 +181,18 @@ def read_inputs(
         if copied := [t for t, y in rivals.items() if suspects.is_copy(values, y, classes)]:
             # To list MATLAB's variables, as in --sheet P,T, is to choose the inputs too.
             stays = chosen or ("," in (options.sheet or "") and not reader.table.details)
-            key = "copy" if stays else "left_out_copy"
+            key = "notes.copy" if stays else "notes.left_out_copy"
             reader.notes.add(key, warning=stays, name=name, target=copied[0])
             if not stays:
                 continue
         inputs[Column(name, levels)] = values
         if levels:
-            reader.notes.add("levels", name=name, count=len(levels), levels=quoted(levels))
+            reader.notes.add("notes.levels", name=name, count=len(levels), levels=quoted(levels))
     for reason, columns in left_out.items():
-        reader.notes.add(f"left_out_{reason}", names=quoted(columns))
+        reader.notes.add(f"notes.left_out_{reason}", names=quoted(columns))
     holes = {c.name: nan for c, values in inputs.items() if (nan := np.isnan(values)).any()}
     rows = np.flatnonzero(np.any([*holes.values()], axis=0))
-    reader.notes.about_rows("filled", reader.table.rows[rows], names=quoted(holes))
+    reader.notes.about_rows("notes.filled", reader.table.rows[rows], names=quoted(holes))
     return inputs
 
 
@@ -212,8 +207,8 @@ def choose_known(
     names, columns = reader.table.select(options.known), {each.name: each for each in inputs}
     for name in names:
         if name in targets or name not in columns:
-            why = "is the target" if name in targets else "is not among the inputs"
-            raise UserError(f"'{name}' {why}, so it cannot be --known.")
+            key = "reading.known_is_target" if name in targets else "reading.known_is_no_input"
+            raise UserError.of(key, about="known", name=name)
         values = inputs[columns[name]]
         for target, y in targets.items():
             is_classes = bool(columns[target].levels)
@@ -221,12 +216,11 @@ def choose_known(
                 suspects.is_change(values, y, clock) or suspects.is_total(values, y, clock)
             )
             if is_derived or suspects.is_copy(values, y, is_classes):
-                raise UserError(
-                    f"'{name}' is '{target}', or its change or running total, in another form. To "
-                    "know it ahead is to know the answer, so leave it out of --known."
+                raise UserError.of(
+                    "reading.known_is_answer", about="known", name=name, target=target
                 )
     if names:
-        reader.notes.add("known", warning=True, names=quoted(names))
+        reader.notes.add("notes.known", warning=True, names=quoted(names))
     return list(names)
 
 
@@ -274,7 +268,4 @@ def check_orientation(table: Table, inputs: dict[Column, Floats], y: Floats) -> 
     is_labelled = is_unnamed(first) and (table.columns[first].kinds == TEXT).all()
     is_alike = abs(y.mean() - by_column.mean()) < 3 * by_column.std() < 9 * by_row.std()
     if lies_sideways(numeric) or (table.details and (is_numbered or is_labelled) and is_alike):
-        raise UserError(
-            "its samples may run along the columns. If so, add --transpose; if each is a row "
-            f"already, name the target, as in --target {len(table.columns)}."
-        )
+        raise UserError.of("reading.maybe_sideways", about="transpose", last=len(table.columns))

@@ -113,12 +113,11 @@ def _labels(column: pd.Series) -> pd.Series:
 def _chosen(methods: list[str], asked: Sequence[str]) -> list[str]:
     for name in asked:
         if name not in methods:
-            raise unknown("method", name, methods)
+            raise unknown("options.a_method", name, methods, about="methods")
     chosen = list(dict.fromkeys(asked or methods))
     if not 2 <= len(chosen) <= MOST_METHODS:
-        raise UserError(
-            f"From 2 to {MOST_METHODS} methods can be compared, and the table holds {len(chosen)}. "
-            "Give each method a column of numbers, or name them in a column headed method."
+        raise UserError.of(
+            "reading.method_count", about="methods", most=MOST_METHODS, count=len(chosen)
         )
     return chosen
 
@@ -129,36 +128,30 @@ def _value_column(numeric: list[str], metric: str | None) -> str:
         for column in metric.lower(), f"test_{metric.lower()}":
             if column in by_fold:
                 return by_fold[column]
-        raise unknown("metric", metric, by_fold)
+        raise unknown("options.a_metric", metric, by_fold, about="metric")
     usual = [
         by_fold[c] for c in ("test_rmse", "test_nrmse", "test_accuracy", "error") if c in by_fold
     ]
     if len(usual) == 1 or len(numeric) == 1:
         return (usual or numeric)[0]
-    raise UserError(
-        f"The table has a column of methods, and {len(numeric)} of numbers "
-        f"({', '.join(numeric[:8])}). Name the one to test with --metric. If those columns are "
-        "datasets, transpose the table, so that each method has a column."
+    raise UserError.of(
+        "reading.which_metric", about="metric", count=len(numeric), names=", ".join(numeric[:8])
     )
 
 
 def _require_numbers(table: pd.DataFrame) -> None:
     for column in table.select_dtypes(exclude="number"):
-        raise UserError(
-            f"The column '{column}' holds text. A method's column needs one number in each cell: "
-            "choose the columns with --methods, or head a long table's method, dataset and run."
-        )
+        raise UserError.of("reading.text_column", about="methods", name=column)
 
 
 def _check(values: pd.DataFrame) -> None:
     repeats = values[values.duplicated(["dataset", "run", "method"])]
     if len(repeats):
         row = repeats.iloc[0]
-        raise UserError(
-            f"'{row.method}' has more than one value for run {row.run} of '{row.dataset}'. Remove "
-            "the repeat, or tell the rows apart in a column headed dataset."
+        raise UserError.of(
+            "reading.repeated_score", method=row.method, run=row.run, dataset=row.dataset
         )
     if values.method.nunique() < 2:
-        raise UserError("Fewer than two methods have any value. Fill in the blank cells.")
+        raise UserError.of("reading.one_method")
     if values.groupby("method").size().max() < 2:
-        raise UserError("Each method has one value, and a test needs several runs or datasets.")
+        raise UserError.of("reading.one_value")

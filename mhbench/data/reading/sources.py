@@ -21,7 +21,8 @@ from mhbench.data.parsing.cells import Grid
 from mhbench.data.parsing.layout import find_table
 from mhbench.data.parsing.raw_table import Table, is_unnamed
 from mhbench.data.parsing.spelling import is_identifier
-from mhbench.errors import UserError, unknown
+from mhbench.errors import UserError, reason, unknown
+from mhbench.words import Message, Setting
 
 _ZIP, _OLE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
@@ -46,17 +47,17 @@ def read_table(
     With `every_row`, rows that look like totals are kept.
     """
     if not isinstance(source, str | Path):
-        _check_options("Python data", options, notes)
+        _check_options("reading.python_data", options, notes)
         frame, count = _joined(source)
         table = Table.of_frame(frame, notes)
         return replace(table, targets=tuple(table.columns)[frame.shape[1] - count :])
     if re.search("[\ud800-\udfff]", str(source)):  # no report or study file could hold its name
-        raise UserError("its path is not UTF-8, as after unpacking a zip from Windows. Rename it.")
+        raise UserError.of("reading.bad_path")
     path, sheet = locate(source)
     if not path.is_file() and str(source) in catalogue():
-        _check_options("a bundled dataset", options, notes)
+        _check_options("reading.bundled", options, notes)
         entry = catalogue()[str(source)]
-        notes.add("credit", credit=entry.credit, licence=entry.licence)
+        notes.add("notes.credit", credit=entry.credit, licence=entry.licence)
         return Table.of_frame(entry.frame(), notes)
     if not path.is_file():
         raise _NotFound(_why_not_found(path))
@@ -64,12 +65,12 @@ def read_table(
     if (form := _format(path)) == "matlab":
         from mhbench.data.parsing.matlab import read_matlab
 
-        _check_options("a .mat file", options, notes, "sheet", "transpose")
+        _check_options("reading.mat_file", options, notes, "sheet", "transpose")
         return read_matlab(path, options, mentioned, like, notes)
     grid, details = _cells(path, form, options, notes)
     table = find_table(grid, notes, like, every_row)
     if table.decimal == "comma":
-        notes.add("decimal_comma")
+        notes.add("notes.decimal_comma")
     return replace(table, details=details)
 
 
@@ -97,9 +98,8 @@ def with_targets(table: Table, source: str, options: DataOptions, notes: Notes) 
     with about(source):
         other, own = _read_beside(source, options, len(table))
         if len(other) != len(table):
-            raise UserError(
-                f"it has {len(other)} rows of targets for {len(table)} rows of inputs. Give one "
-                "for each, with NA where it is missing."
+            raise UserError.of(
+                "reading.target_rows", about="target", count=len(other), rows=len(table)
             )
         targets = {}
         for number, (name, cells) in enumerate(other.columns.items(), 1):
@@ -109,15 +109,17 @@ def with_targets(table: Table, source: str, options: DataOptions, notes: Notes) 
             elif name in table.columns:
                 differs = cells.as_written().ne(table.columns[name].as_written())
                 if (differs := np.flatnonzero(differs & (cells.kinds > 0))).size:
-                    raise UserError(
-                        f"its '{name}' differs from that of the inputs in row "
-                        f"{other.rows[differs[0]]}. Sort both files alike, or rename one column."
+                    raise UserError.of(
+                        "reading.target_file_differs",
+                        about="target",
+                        name=name,
+                        row=other.rows[differs[0]],
                     )
             elif not is_identifier(name) or len(other.columns) == 1:
                 targets[name] = cells
         if not targets:
-            raise UserError("the inputs have all its columns too. Name the target's column.")
-    notes.include("target_file", own)
+            raise UserError.of("reading.target_file_adds_nothing", about="target")
+    notes.include("notes.target_file", own)
     return replace(table, columns=table.columns | targets, targets=tuple(targets))
 
 
@@ -161,21 +163,23 @@ def name_of(source: Any) -> str:
 @contextmanager
 def about(source: Any) -> Iterator[None]:
     """Begin each message about a file with the file's name."""
-    name = Path(source).name if isinstance(source, str | Path) else "The data"
-    prefix = f"{_printable(name)}: "
+    name: object = Message("reading.the_data")
+    if isinstance(source, str | Path):
+        name = _printable(Path(source).name)
+
+    def in_file(message: Message) -> UserError:
+        return UserError.of("reading.in_file", about=message.setting, file=name, message=message)
+
     try:
         yield
     except _NotFound as error:
-        raise UserError(_printable(str(error))) from None
+        raise UserError(error.message) from None
     except UserError as error:
-        message = str(error)
-        raise UserError(prefix + message[0].lower() + message[1:]) from None
+        raise in_file(error.message) from None
     except OSError as error:
-        raise UserError(
-            f"{prefix}it cannot be opened ({error.strerror}). If it is open elsewhere, close it."
-        ) from None
+        raise in_file(Message("reading.cannot_open", reason=reason(error))) from None
     except MemoryError:
-        raise UserError(f"{prefix}it does not fit in memory. Keep fewer rows.") from None
+        raise in_file(Message("reading.out_of_memory")) from None
 
 
 def _printable(text: str) -> str:
@@ -188,52 +192,56 @@ def _cells(
     if form == "workbook":
         from mhbench.data.parsing.workbook import read_workbook
 
-        _check_options("a workbook", options, notes, "sheet", "range", "transpose")
+        _check_options("reading.workbook", options, notes, "sheet", "range", "transpose")
         grid, details = read_workbook(path, options.sheet, notes)
     else:
         from mhbench.data.parsing.delimited import read_delimited
 
-        _check_options("a text file", options, notes, "range", "encoding", "transpose")
+        _check_options("reading.text_file", options, notes, "range", "encoding", "transpose")
         grid, details = read_delimited(path, options)
     grid = grid.within(options.range) if options.range else grid
     if options.transpose:
-        notes.add("transposed")
+        notes.add("notes.transposed")
     return grid.transposed() if options.transpose else grid, details
 
 
 def _check_options(form: str, options: FileOptions, notes: Notes, *usable: str) -> None:
     for option in ("sheet", "range", "transpose"):
         if getattr(options, option) and option not in usable:
-            raise UserError(f"it is {form}, to which --{option} does not apply. Leave it out.")
+            raise UserError.of(
+                "reading.does_not_apply", about=option, form=Message(form), setting=Setting(option)
+            )
     if options.encoding and "encoding" not in usable:  # it may be meant for another file
-        notes.add("encoding_unused")
+        notes.add("notes.encoding_unused")
 
 
 def _format(path: Path) -> str:
     """Told from the first bytes, since files are often named for another format."""
-    limits.check_bytes(path.stat().st_size, limits.FILE_BYTES, "it takes")
+    limits.check_bytes(path.stat().st_size, limits.FILE_BYTES, "reading.file_too_large")
     with path.open("rb") as file:
         start, suffix = file.read(8), path.suffix.lower()
     if not start:
-        raise UserError("the file is empty. Save or copy it again.")
+        raise UserError.of("reading.empty_file")
     if start.startswith((_ZIP, _OLE)):
         return "workbook"
     if re.match(rb"MATLAB|\0" if suffix == ".mat" else rb"MATLAB \d", start):
         return "matlab"
     if suffix in (*_WORKBOOKS, ".mat") and start.removeprefix(BOM_UTF8).lstrip().startswith(b"<"):
-        raise UserError(f"despite its name, it is not a {suffix} file. Save it again as xlsx.")
+        raise UserError.of("reading.wrong_suffix", suffix=suffix)
     return "text"
 
 
-def _why_not_found(path: Path) -> str:
+def _why_not_found(path: Path) -> Message:
     if path.is_dir():
-        return f"'{path}' is a folder. Name a file in it."
+        return Message("reading.is_folder", path=path)
     if not path.suffix and len(path.parts) == 1:
-        files = (file.name for file in Path().glob("*.*"))
-        return str(unknown("dataset", path.name, [*catalogue(), *files]))
-    nearest = get_close_matches(path.name, [other.name for other in path.parent.glob("*")], n=1)
-    hint = f"Did you mean '{path.with_name(nearest[0])}'?" if nearest else "Check its path."
-    return f"There is no file '{path}'. {hint}"
+        files = (_printable(file.name) for file in Path().glob("*.*"))
+        return unknown("options.a_dataset", path.name, [*catalogue(), *files]).message
+    others = [_printable(other.name) for other in path.parent.glob("*")]
+    advice = Message("reading.check_path")
+    if nearest := get_close_matches(path.name, others, n=1):
+        advice = Message("options.did_you_mean", name=path.with_name(nearest[0]))
+    return Message("reading.no_file", path=path, hint=advice)
 
 
 def _joined(source: Any) -> tuple[pd.DataFrame, int]:
@@ -242,7 +250,7 @@ def _joined(source: Any) -> tuple[pd.DataFrame, int]:
         return _frame(source), 0
     x, y = _frame(source[0]), _frame(source[1], with_dates=False)
     if len(x) != len(y):
-        raise UserError(f"its X has {len(x)} rows and its y has {len(y)}. Give one y for each row.")
+        raise UserError.of("reading.unequal_pair", x=len(x), y=len(y))
     if list(y.columns) == list(range(y.shape[1])):
         y.columns = ["y"] if y.shape[1] == 1 else [f"y{j + 1}" for j in y.columns]
     return pd.concat([x, y], axis=1), y.shape[1]
@@ -253,9 +261,7 @@ def _frame(source: Any, with_dates: bool = True) -> pd.DataFrame:
     try:
         frame = pd.DataFrame(source if hasattr(source, "keys") else np.asarray(source))
     except (TypeError, ValueError):
-        raise UserError(
-            "give a path, a bundled name, a DataFrame, a 2-D array or an (X, y) pair."
-        ) from None
+        raise UserError.of("reading.not_data") from None
     if isinstance(frame.index, pd.PeriodIndex):
         frame = frame.to_timestamp()
     name = frame.index.name or "date"

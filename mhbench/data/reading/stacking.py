@@ -34,18 +34,15 @@ def stacked(reader: Reader) -> Table | None:
     date = next((n for n in others if reader.kind(n) == "date" or reader.date_parts(n)), None)
     if date is None:
         if any(":" in name for name in times):
-            raise UserError(
-                "it has a column for each time of day, but none of dates. Add one; or add "
-                f'--target "{list(times)[-1]}" to forecast that time alone.'
-            )
+            raise UserError.of("reading.times_without_dates", about="target", name=list(times)[-1])
         return None
     clock = reader.clock(date)
     moments = (clock.local // DAY * DAY)[:, None] + list(times.values())
     values = np.column_stack([reader.numbers(name) for name in times])
     first, *_, last = times
-    reader.notes.add("stacked", first=first, last=last, name=VALUE)
+    reader.notes.add("notes.stacked", first=first, last=last, name=VALUE)
     if unused := [name for name in others if name not in reader.clock_columns(date)]:
-        reader.notes.add("left_out_daily", names=quoted(unused))
+        reader.notes.add("notes.left_out_daily", names=quoted(unused))
     parts = {TIME: pd.Series(as_dates(moments.ravel())), VALUE: pd.Series(values.ravel())}
     columns = {name: Cells.of([part]) for name, part in parts.items()}
     rows = table.rows.repeat(len(times))

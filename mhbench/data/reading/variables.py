@@ -51,7 +51,7 @@ class Reader:
     def numbers(self, name: str) -> Floats:
         cells = self._cells(name)
         if unit := _unit(cells):
-            self.notes.add("unit", name=name, unit=unit)
+            self.notes.add("notes.unit", name=name, unit=unit)
             cells = _without_unit(cells, unit)
         values = self._numbers(name, cells)
         self._note_unread(name, cells, np.isnan(values) & (cells.kinds > NUMBER))
@@ -77,7 +77,7 @@ class Reader:
             self.markers[name] = suspects.marker_bounds(values)
         marked = suspects.marked(values, self.markers[name])
         found = some(f"{value:.10g}" for value in np.unique(values[marked]))
-        self.notes.about_rows("markers", self.table.rows[marked], name=name, values=found)
+        self.notes.about_rows("notes.markers", self.table.rows[marked], name=name, values=found)
         return marked
 
     def _dates(self, name: str) -> Floats:
@@ -94,20 +94,26 @@ class Reader:
                 readings[order] = values
         order, *rivals = dates.likeliest(readings)
         if rivals:
-            raise UserError(
-                f"dates in '{name}' such as {quoted(cells.distinct(DATE)[1:2])} can be read in "
-                f"more than one order. Add --dates {order} or --dates {rivals[0]}."
+            raise UserError.of(
+                "reading.date_order",
+                about="dates",
+                name=name,
+                dates=quoted(cells.distinct(DATE)[1:2]),
+                first=order,
+                second=rivals[0],
             )
         if len(readings) > 1:
-            self.notes.add(f"dates_{order}", name=name)
+            self.notes.add(f"notes.dates_{order}", name=name)
         values = readings[order]
         if cells.count(NUMBER):
             values = np.where(np.isnan(values), dates.from_numbers(cells.rough_numbers()), values)
         unread = np.isnan(values) & (cells.kinds > MISSING)
         if 4 * unread.sum() > np.count_nonzero(cells.kinds > MISSING):
-            raise UserError(
-                f"many cells of '{name}', such as '{cells.word(int(unread.argmax()))}', are not "
-                f"valid dates. Check --dates, or add --drop '{name}'."
+            raise UserError.of(
+                "reading.invalid_dates",
+                about="dates",
+                name=name,
+                cell=cells.word(int(unread.argmax())),
             )
         dates.refuse_half_converted(name, cells, values)
         self._note_unread(name, cells, unread)
@@ -147,7 +153,7 @@ class Reader:
         ranked = sorted(words, key=lambda word: (-counts[word], word))
         spelt = {word: usual.setdefault(word.casefold(), word) for word in ranked}
         if pairs := some(f"{word} → {as_}" for word, as_ in spelt.items() if word != as_):
-            self.notes.add("case", name=name, pairs=pairs)
+            self.notes.add("notes.case", name=name, pairs=pairs)
         return spelt
 
     def clock(self, name: str | None) -> Clock:
@@ -155,12 +161,12 @@ class Reader:
         if name is None:
             return Clock.of(np.arange(len(self.table)) + 1.0)
         if parts := self.date_parts(name):
-            self.notes.add("date_parts", names=quoted(parts))
+            self.notes.add("notes.date_parts", names=quoted(parts))
             return Clock.of(self._with_days_closed(self.joined(parts)), dated=True)
         if self.kind(name) != "date":
             return Clock.of(self.numbers(name))
         if hours := self._hours(name):
-            self.notes.add("date_parts", names=quoted([name, *hours]))
+            self.notes.add("notes.date_parts", names=quoted([name, *hours]))
             seconds = (self._part(part) * 3600 / 60**k for k, part in enumerate(hours))
         else:
             seconds = (self._times_of_day(other) for other in self.clock_columns(name)[1:])
@@ -170,7 +176,7 @@ class Reader:
 
     def _with_days_closed(self, local: Floats) -> Floats:
         closing = dates.closing_midnights(local)
-        self.notes.about_rows("closing_midnight", self.table.rows[closing])
+        self.notes.about_rows("notes.closing_midnight", self.table.rows[closing])
         return local + spelling.DAY * closing
 
     def clock_columns(self, name: str) -> list[str]:
@@ -228,10 +234,7 @@ class Reader:
         if not self.options.decimal and (word or mark == "comma"):
             mark = spelling.decimal_mark(words) or mark
         if word and not mark:
-            raise UserError(
-                f"'{word}' in '{name}' could have a decimal comma or a thousands separator. "
-                "Add --decimal comma or --decimal point."
-            )
+            raise UserError.of("reading.decimal_mark", about="decimal", cell=word, name=name)
         values = cells.read(NUMBER, partial(_number, mark=mark or "point"))
         markers = [_number(marker, "point") for marker in self.options.missing]
         values[np.isin(values, markers) | np.isinf(values)] = np.nan
@@ -244,7 +247,9 @@ class Reader:
     def _note_unread(self, name: str, cells: Cells, unread: Bools) -> None:
         rows = np.flatnonzero(unread)
         examples = quoted(dict.fromkeys(map(cells.word, rows[:3])))
-        self.notes.about_rows("unreadable", self.table.rows[rows], name=name, examples=examples)
+        self.notes.about_rows(
+            "notes.unreadable", self.table.rows[rows], name=name, examples=examples
+        )
 
 
 def _number(word: str, mark: str) -> float:

@@ -50,9 +50,8 @@ def forecast(
     limits.check_cells(count, len(schema.columns))
     needed = schema.horizon + (schema.lags or 1) - 1
     if len(known.steps) < needed or np.ptp(known.steps[-needed:]) >= needed:
-        raise UserError(
-            f"To forecast past its end, the file must end with {needed} values of "
-            f"{quoted(schema.targets)} in a row, with no gap."
+        raise UserError.of(
+            "reading.end_has_gap", about="steps", count=needed, names=quoted(schema.targets)
         )
     times = timetable.coming(series.records, schema, count)
     steps = known.steps[-1] + 1 + np.arange(count)
@@ -99,4 +98,4 @@ def _assume(series: Series, place: int, steps: Ints, coming: Floats, by_season: 
             follows = (period or climbs) and not np.isnan(step_usual)
             coming[row] = step_usual + (latest if climbs else 0) if follows else latest
         latest = coming[row]
-    return "usual_changes" if climbs else "usual_season" if period else "held"
+    return "notes.usual_changes" if climbs else "notes.usual_season" if period else "notes.held"

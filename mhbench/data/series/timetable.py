@@ -98,7 +98,7 @@ def coming(records: Records, schema: Schema, count: int) -> NDArray[Any]:
         return last + ahead * schema.step
     step = DAY / len(schema.times_of_day) if schema.times_of_day else schema.step
     if last + count * step * 7.14 / _working(schema).count("1") > LAST_SECOND:
-        raise UserError(f"{count:,} steps would end near or past the year 9999. Lower --steps.")
+        raise UserError.of("reading.too_far", about="steps", count=count)
     if schema.weekdays or schema.times_of_day:
         times = np.array(schema.times_of_day or [last % DAY])
         days, places = np.divmod(np.abs(times - last % DAY).argmin() + ahead, len(times))

@@ -88,17 +88,20 @@ def moment(records: Records, row: int) -> str:
 
 def _without_repeats(records: Records, schema: Schema, notes: Notes) -> Records:
     if not len(records):
-        raise UserError(f"it has no past values of '{schema.targets[0]}' to forecast from.")
+        raise UserError.of("reading.no_past", name=schema.targets[0])
     again = np.append(False, np.diff(records.clock) == 0)
     if again.any():
         dates = some(dict.fromkeys(moment(records, i) for i in np.flatnonzero(again)[:100]))
         if again.mean() > 0.25:
-            raise UserError(
-                f"{again.sum()} of its {len(again)} rows repeat a date ({dates}), so it is not one "
-                f"series. Keep one site's rows, or add --drop '{schema.time}' to take the rows in "
-                "file order."
+            raise UserError.of(
+                "reading.repeated_dates",
+                about="drop",
+                count=again.sum(),
+                rows=len(again),
+                dates=dates,
+                name=schema.time,
             )
-        notes.about_rows("repeated_dates", records.rows[again], warning=True, dates=dates)
+        notes.about_rows("notes.repeated_dates", records.rows[again], warning=True, dates=dates)
     return records.take(~again)
 
 
@@ -116,6 +119,6 @@ def _note_spacing(records: Records, apart: Floats, notes: Notes) -> None:
             else f"{records.rows[i]} → {records.rows[i + 1]}"
             for i in gaps[: SHOWN + 1]
         )
-        key = "gaps" if records.dated else "gaps_in_rows"
+        key = "notes.gaps" if records.dated else "notes.gaps_in_rows"
         notes.add(key, warning=True, count=len(gaps), gaps=some(edges))
-    notes.about_rows("close_rows", records.rows[1:][apart < 0.5], warning=True)
+    notes.about_rows("notes.close_rows", records.rows[1:][apart < 0.5], warning=True)

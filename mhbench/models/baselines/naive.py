@@ -59,7 +59,7 @@ class Persistence(Model):
 
     def check(self, data: Dataset, splitter: Splitter) -> None:
         if not data.schema.lags:
-            raise UserError("'persistence' repeats a series' latest value: add --lags.")
+            raise UserError.of("modelling.persistence_needs_lags", about="lags")
 
     def effort(self, rows: int, evaluations: int) -> float:
         return rows
@@ -94,11 +94,13 @@ class Seasonal(Model):
 
 def require_period(name: str, data: Dataset, splitter: Splitter) -> None:
     if not data.history:
-        raise UserError(f"'{name}' is for a series: add --lags.")
+        raise UserError.of("modelling.needs_lags", about="lags", method=name)
     history = splitter.trainings(data)[0].history
     if not (history and period_of(history, data.schema)):
-        raise UserError(
-            f"'{name}' needs a season, and the training rows of {data.name} at horizon "
-            f"{data.schema.horizon} show none that they hold twice. "
-            "Give its length in steps with --period."
+        raise UserError.of(
+            "modelling.needs_season",
+            about="period",
+            method=name,
+            name=data.name,
+            horizon=data.schema.horizon,
         )

@@ -35,7 +35,7 @@ class Guarded:
 
     @property
     def cause(self) -> str:
-        return usercode.describe(self.first_error) if self.first_error else ""
+        return str(usercode.describe(self.first_error)) if self.first_error else ""
 
     def __call__(self, population: Floats) -> Floats:
         try:

@@ -65,10 +65,12 @@ class Decomposition(ABC):
 
     def check(self, data: Dataset, splitter: Splitter) -> None:
         if not data.schema.lags or data.schema.classes:
-            mend = "its target is classes" if data.schema.classes else "it needs --lags"
-            raise UserError(
-                f"{self.name}- decomposes a series of numbers. For {data.name}, {mend}."
+            key = (
+                "modelling.decomposes_classes"
+                if data.schema.classes
+                else "modelling.decomposes_table"
             )
+            raise UserError.of(key, about="lags", method=self.name, name=data.name)
 
     def at(self, history: History, steps: Ints, place: int) -> Floats:
         """One column's components at these known steps, as (steps, components)."""

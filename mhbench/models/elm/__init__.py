@@ -133,12 +133,11 @@ class ELM(HiddenLayer, TunableModel):
     def check(self, data: Dataset, splitter: Splitter) -> None:
         super().check(data, splitter)
         if self.fitness == "loo" and data.schema.group:
-            raise UserError(
-                f"An ELM's leave-one-out cannot keep the rows of one '{data.schema.group}' "
-                "together. Use --fitness cv."
+            raise UserError.of(
+                "modelling.loo_with_groups", about="fitness", group=data.schema.group
             )
         if self.fitness == "loo" and self.class_weight != "none" and data.schema.classes:
-            raise UserError("An ELM's leave-one-out cannot weight classes. Use --fitness cv.")
+            raise UserError.of("modelling.loo_with_weights", about="fitness")
         check_weights(self._sizes(len(data), data.schema.features)[-1], data.schema.features)
 
     def memory(self, rows: int, features: int, population: int) -> int:
@@ -169,7 +168,11 @@ class ELM(HiddenLayer, TunableModel):
 
 def check_weights(nodes: int, inputs: int) -> None:
     if (weights := nodes * (inputs + 1)) > MOST_WEIGHTS:
-        raise UserError(
-            f"{nodes} nodes on {inputs} inputs are {weights:,} weights to search, and the "
-            f"limit is {MOST_WEIGHTS:,}. Lower --hidden, or choose fewer --inputs."
+        raise UserError.of(
+            "modelling.too_many_weights",
+            about="hidden",
+            nodes=nodes,
+            inputs=inputs,
+            weights=weights,
+            most=MOST_WEIGHTS,
         )

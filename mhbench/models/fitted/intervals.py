@@ -31,9 +31,8 @@ class Intervals:
 
 def require(rows: int, level: float) -> None:
     if rows < (needed := ceil(1 / (1 - level) - 1e-9)):
-        raise UserError(
-            f"--interval {level:g} needs the errors on {needed} held-out rows, and there are "
-            f"{rows}. Lower it, or add rows."
+        raise UserError.of(
+            "modelling.too_few_errors", about="interval", level=level, needed=needed, rows=rows
         )
 
 

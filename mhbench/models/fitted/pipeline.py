@@ -29,7 +29,7 @@ class Pipeline:
     def predict_proba(self, x: Floats, past: Past | None = None) -> Floats:
         """A column for each class of `schema.classes`."""
         if not self.calibration:
-            raise UserError("This model has no probabilities. Fit it again, on classes.")
+            raise UserError.of("modelling.no_probabilities")
         return self.calibration.probabilities(self.outputs(x, past))
 
     def outputs(self, x: Floats, past: Past | None = None) -> Floats:

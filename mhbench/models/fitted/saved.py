@@ -54,7 +54,7 @@ def _outline(model: Pipeline, prefix: str, arrays: dict[str, Any]) -> dict[str, 
 def load(path: Path) -> Pipeline:
     path = path.expanduser()
     if not path.is_file():
-        raise UserError(f"There is no model file {path}. Make one with mhbench fit.")
+        raise UserError.of("modelling.no_model_file", path=path)
     with path.open("rb") as file:
         try:
             _verify(file)
@@ -63,7 +63,7 @@ def load(path: Path) -> Pipeline:
         except UserError:
             raise
         except Exception:  # a damaged zip raises errors of a dozen kinds
-            raise UserError(f"{path} is not a model from mhbench fit, or it is damaged.") from None
+            raise UserError.of("modelling.damaged_model", path=path) from None
 
 
 def is_model(path: Path) -> bool:
@@ -83,7 +83,7 @@ def _verify(file: BinaryIO) -> None:
 
 def _model(header: dict[str, Any], arrays: dict[str, Any]) -> Pipeline:
     if header["format"] > FORMAT:
-        raise UserError(f"This model has format {header['format']}: upgrade mhbench to open it.")
+        raise UserError.of("modelling.newer_model", format=header["format"])
 
     schema = Schema.from_json(header["schema"])
 

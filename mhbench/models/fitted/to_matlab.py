@@ -34,7 +34,7 @@ def export(model: Pipeline) -> tuple[bytes, str]:
     """The .mat file, and its `script`, which turns `raw` into `prediction`."""
     predictor, preparation, schema = model.fit.predictor, model.preparation, model.schema
     if not hasattr(predictor, "matlab"):
-        raise UserError("This model has no weights to export. Use mhbench predict with it.")
+        raise UserError.of("modelling.no_weights")
     script = "\n".join([_PREPARE, predictor.matlab, _CLASSES if schema.classes else _VALUES])
     script += _CONSTANTS if schema.constants else ""
     constants = dict(schema.constants)

@@ -42,7 +42,7 @@ class GradientELM(HiddenLayer):
 
     def check(self, data: Dataset, splitter: Splitter) -> None:
         if self.activation == "hardlim":
-            raise UserError("hardlim has no gradient to follow; choose another --activation.")
+            raise UserError.of("modelling.no_gradient", about="activation")
 
     def warm_up(self) -> None:
         Model.warm_up(GradientELM(hidden=2, networks=1, steps=1))
@@ -103,7 +103,7 @@ class RefinedELM(ELM):
 def refine(model: Model) -> Model:
     """Follow gradients from the search's best network."""
     if type(model) is not ELM:
-        raise UserError("+refine follows the gradients of an ELM's weights, so it needs an ELM.")
+        raise UserError.of("modelling.refine_needs_elm", about="methods")
     return RefinedELM(**vars(model))
 
 

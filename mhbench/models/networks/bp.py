@@ -107,7 +107,7 @@ class BP(HiddenLayer, TunableModel):
 
     def check(self, data: Dataset, splitter: Splitter) -> None:
         if self.activation not in SLOPES:
-            raise UserError("hardlim has no gradient to follow; choose another --activation.")
+            raise UserError.of("modelling.no_gradient", about="activation")
         check_weights(self._nodes(len(data), data.schema.features), data.schema.features)
 
     def memory(self, rows: int, features: int, population: int) -> int:

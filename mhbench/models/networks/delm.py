@@ -113,7 +113,7 @@ class DeepELM(HiddenLayer, TunableModel):
 
     def check(self, data: Dataset, splitter: Splitter) -> None:
         if self.fitness == "loo":
-            raise UserError("The deep ELM has no quick leave-one-out. Use --fitness cv.")
+            raise UserError.of("modelling.no_quick_loo", about="fitness")
         nodes = self.given_nodes(len(data)) or NODES
         check_weights(nodes, data.schema.features + (self.layers - 1) * (nodes + 1))
 

@@ -28,18 +28,13 @@ class Library(Booster):
 
     def check(self, data: Dataset, splitter: Splitter) -> None:
         if not find_spec(self.name):
-            raise UserError(
-                f"{self.label} is not installed. Install it with: pip install {self.name}"
-            )
+            raise UserError.of("modelling.not_installed", model=self.label, package=self.name)
         try:
             import_module(self.name)
         except Exception as error:  # XGBoost raises an error of its own, and LightGBM an OSError
             if "libomp" not in str(error):
                 raise
-            raise UserError(
-                f"{self.label} needs the OpenMP library, which macOS lacks. Install it with: "
-                "brew install libomp"
-            ) from None
+            raise UserError.of("modelling.needs_openmp", model=self.label) from None
         super().check(data, splitter)
 
 

@@ -18,6 +18,7 @@ from mhbench.optimizers.operators import seed_from
 from mhbench.optimizers.parameters import Checked, Population, plain
 from mhbench.seeds import seeded_globals
 from mhbench.task import SearchOver, Task
+from mhbench.words import Message
 
 REHEARSED_EPOCHS = 50
 
@@ -53,17 +54,29 @@ class Adapter(Checked):
         try:
             known = {_folded(key): key for key in cls.algorithms()}
         except ImportError as error:
-            raise UserError(
-                f"{cls.library}:{name} needs the {cls.library} package ({error}). "
-                f"Install it with: {cls.install}"
+            raise UserError.of(
+                "searching.needs_library",
+                library=cls.library,
+                name=name,
+                error=str(error),
+                command=cls.install,
             ) from None
         if _folded(name) not in known:
-            raise unknown(f"{cls.library} algorithm", name, known.values())
+            raise unknown(
+                Message("options.an_algorithm", library=cls.library),
+                name,
+                known.values(),
+                about="methods",
+            )
         settings = dict(parameters)
         bare = cls(known[_folded(name)], settings.pop("population_size", cls.population_size))
         for key in settings:
             if key not in bare.accepted():
-                raise unknown(f"{bare.label} parameter", key, ["population_size", *bare.accepted()])
+                raise unknown(
+                    Message("options.a_parameter", owner=bare.label),
+                    key,
+                    ["population_size", *bare.accepted()],
+                )
         defaults = bare.parameters()
         changed = {key: value for key, value in settings.items() if value != defaults.get(key)}
         adapter = replace(bare, settings=changed)
@@ -85,8 +98,11 @@ class Adapter(Checked):
             with suppress(SearchOver):
                 self.search(task)
         except Exception as error:
-            raise UserError(
-                f"{self.label} does not run with {self.parameters()}. {usercode.describe(error)}"
+            raise UserError.of(
+                "searching.does_not_run",
+                method=self.label,
+                parameters=self.parameters(),
+                cause=usercode.describe(error),
             ) from error
 
     @property
@@ -127,7 +143,7 @@ class Adapter(Checked):
                 before = task.evaluations
                 self.run(task)
                 if task.evaluations == before:
-                    raise RuntimeError(f"{self.label} stopped without evaluating any point.")
+                    raise UserError.of("searching.evaluated_nothing", optimizer=self.label)
 
 
 class EpochAdapter(Adapter):

@@ -11,10 +11,11 @@ from mhbench.data.dataset import Column, Dataset
 from mhbench.models.fitted.explanation import Explanation
 from mhbench.report.analysis.datasets import DatasetOutcome
 from mhbench.report.analysis.typical import TypicalRun
+from mhbench.study.results import Attempt
 
 
-def attempt(outcome: DatasetOutcome) -> tuple[int, Explanation | str | None]:
-    """The run, and its explanation or why there is none. None where none is wanted."""
+def attempt(outcome: DatasetOutcome) -> tuple[int, Attempt]:
+    """The run that is explained, and what came of that."""
     explain, runs = outcome.results.explain, outcome.matrix[outcome.explained].dropna().index
     if not explain or outcome.column is None or outcome.problem.is_later_horizon:
         return 0, None

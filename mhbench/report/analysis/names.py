@@ -34,7 +34,7 @@ def metric_column(name: str, known: Iterable[str]) -> str:
     for column in (name.lower(), f"test_{name.lower()}"):
         if column in known:
             return column
-    raise unknown("metric", name, known)
+    raise unknown("options.a_metric", name, known, about="metric")
 
 
 def metric_best(column: str) -> Best:
@@ -42,15 +42,16 @@ def metric_best(column: str) -> Best:
     return METRICS[name].best if name in METRICS else OF_FORECASTS.get(name, "lowest")
 
 
-def method_name(given: str, labels: dict[str, str], kind: str = "reference method") -> str:
+def method_name(given: str, labels: dict[str, str], setting: str = "reference") -> str:
     """The method that --reference means, by its name or its label, in any case."""
     if given in labels:
         return given
     for name, label in labels.items():
         if given.casefold() in (name.casefold(), label.casefold()):
             return name
-    raise unknown(kind, given, labels)
+    kind = "options.a_reference" if setting == "reference" else "options.an_explained"
+    raise unknown(kind, given, labels, about=setting)
 
 
 def explained_name(given: str | None, labels: dict[str, str]) -> str | None:
-    return None if given in (None, "none") else method_name(str(given), labels, "method to explain")
+    return None if given in (None, "none") else method_name(str(given), labels, "explain")

@@ -46,9 +46,9 @@ class External:
         self._repeated = [comparison for comparison in self._all if len(comparison.matrix) > 1]
         tested = [each for each in (*self._repeated, self._ranking) if each]
         if not tested:
-            raise UserError("No two methods have values on two datasets. Fill in the blank cells.")
+            raise UserError.of("reading.no_common_datasets")
         if options.reference and all(each.reference != reference for each in tested):
-            raise UserError(f"The reference '{reference}' has too few values. Choose another.")
+            raise UserError.of("reading.sparse_reference", about="reference", method=reference)
 
     def report(self, theme: Theme) -> Report:
         """Its answer says what was read, and what was left out."""

@@ -65,7 +65,7 @@ def chosen(asked: Sequence[str]) -> list[str]:
     known = [*FIGURES, "all", "none"]
     for name in asked:
         if name.casefold() not in known:
-            raise unknown("figure", name, known)
+            raise unknown("options.a_figure", name, known, about="figures")
     folded = {name.casefold() for name in asked}
     return [name for name in FIGURES if folded & {name, "all"}]
 

@@ -37,7 +37,7 @@ def to_xlsx(tables: Sequence[Table], lang: str) -> bytes:
 
 def frame_to_xlsx(frame: pd.DataFrame) -> bytes:
     if len(frame) >= MOST_ROWS or frame.shape[1] > MOST_COLUMNS:
-        raise UserError("The table is too large for a sheet of Excel. Write a .csv instead.")
+        raise UserError.of("running.too_large_for_excel")
     # Excel's dates have no offset, so those that have one are written as text.
     frame = frame.astype(dict.fromkeys(frame.select_dtypes("datetimetz"), str))
     book = Workbook(write_only=True)

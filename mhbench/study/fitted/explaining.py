@@ -18,6 +18,7 @@ from mhbench.study.fitted import replay
 from mhbench.study.record import TEST, TRAIN
 from mhbench.study.results import Results
 from mhbench.study.store import encoding
+from mhbench.words import Message
 
 HOME = ".explanations"
 
@@ -28,23 +29,24 @@ class Explainer:
     folder: Path
     methods: Mapping[str, Method]
     """Those of a study that has just run, by name. A store alone holds no code of the user's."""
-    _known: dict[tuple[str, str, int], Explanation | str] = field(default_factory=dict)
+    _known: dict[tuple[str, str, int], Explanation | Message] = field(default_factory=dict)
 
-    def __call__(self, problem: str, method: str, run: int) -> Explanation | str:
+    def __call__(self, problem: str, method: str, run: int) -> Explanation | Message:
         """Or why there is none."""
         if (key := (problem, method, run)) not in self._known:
             try:
                 self._known[key] = self._kept(*key)
             except Exception as error:  # a report is worth having without it
-                is_ours = isinstance(error, UserError)
-                self._known[key] = str(error) if is_ours else usercode.describe(error)
+                self._known[key] = (
+                    error.message if isinstance(error, UserError) else usercode.describe(error)
+                )
         return self._known[key]
 
     def _kept(self, problem: str, method: str, run: int) -> Explanation:
         data = next(each.data for each in self.results.datasets if each.name == problem)
         record, owned = self.results.record(problem, method, run), Owned(self.folder, "explain")
         if len(data.schema.inputs) > MOST_INPUTS:
-            raise UserError(f"It has more than {MOST_INPUTS:,} inputs.")
+            raise UserError.of("running.too_wide_to_explain", most=MOST_INPUTS)
         said = [record.arrays.get(name) for name in ("predicted", "probabilities", "sides")]
         name = f"{HOME}/{fingerprint(Explanation, method, record.scores['seed'], said, data.x)}.npz"
         if name in owned.names and owned.is_free(name):

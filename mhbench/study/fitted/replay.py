@@ -23,19 +23,19 @@ def model_of(
     datasets = {problem.name: problem for problem in results.datasets}
     methods = {each.name: each for each in results.methods}
     if not datasets:
-        raise UserError("This study is of test functions, so it holds no model.")
+        raise UserError.of("running.holds_no_model")
     if dataset is None and len(datasets) > 1:
-        raise UserError(f"Say which --dataset: {', '.join(datasets)}.")
+        raise UserError.of("running.which_dataset", about="dataset", names=", ".join(datasets))
     name = dataset or next(iter(datasets))
     if name not in datasets:
-        raise unknown("dataset", name, datasets)
+        raise unknown("options.a_dataset", name, datasets, about="dataset")
     if method not in methods:
         method = {name.lower(): name for name in methods}.get(method.lower(), method)
     if method not in methods:
-        raise unknown("method", method, methods)
+        raise unknown("options.a_method", method, methods, about="method")
     rows = results.scores(name)
     if not ((rows.method == method) & (rows.run == run)).any():
-        raise UserError(f"The study has no finished run {run} of {method} on {name}.")
+        raise UserError.of("running.no_such_run", about="run", run=run, method=method, name=name)
 
     data, splitter = datasets[name].data, datasets[name].splitter
     record = results.record(name, method, run)
@@ -45,10 +45,7 @@ def model_of(
     if not np.allclose(
         model.predict(data.x, data.past), record["predicted"], 0, 1e-6 * np.ptp(data.y)
     ):
-        raise UserError(
-            f"Run {run} of {method} was made on another machine or version, and its model does not "
-            "come out the same here. Run the study again here, or fit on the data file."
-        )
+        raise UserError.of("running.not_repeatable", run=run, method=method)
     return model, methods[method], record
 
 
@@ -63,10 +60,7 @@ def _repeated(method: Method, record: Record) -> Method:
 
 def _rebuilt(stored: MethodInfo, record: Record, seed: int) -> Method:
     if stored.model not in MODELS:
-        raise UserError(
-            f"{stored.name} has a model of your own, and a stored study never runs code. Fit it on "
-            "the data file instead; if it is a scikit-learn estimator, from Python."
-        )
+        raise UserError.of("running.own_model", method=stored.name)
     is_searched = "best_x" in record.arrays
     model: Any = (TUNED if is_searched else MODELS)[stored.model]()
     for name in IMPROVEMENTS.keys() & stored.refinements:

@@ -1,12 +1,14 @@
 """Reading a study file, whose paths start from its own folder."""
 
 import os
-import tomllib
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from mhbench.errors import UserError
+import tomlkit
+from tomlkit.exceptions import KeyAlreadyPresent, ParseError
+
+from mhbench.errors import UserError, speaking
 from mhbench.study.options import Study
 
 HEADER = "# Written by mhbench"
@@ -16,19 +18,21 @@ HEADER = "# Written by mhbench"
 def read(path: Path) -> dict[str, Any]:
     """A study file's settings. Files that it names are taken from its own folder."""
     if not path.is_file():
-        raise UserError(f"There is no study file {path}.")
+        raise UserError.of("running.no_study_file", path=path)
     try:
-        text = path.read_text(encoding="utf-8-sig")
-        settings = tomllib.loads(text)
-    except tomllib.TOMLDecodeError as error:
-        raise UserError(
-            f"{path} is not valid TOML: {error}. Text needs quotes, and a Windows path single ones."
+        settings = tomlkit.parse(path.read_text(encoding="utf-8-sig")).unwrap()
+    except ParseError as error:
+        raise UserError.of(
+            "running.not_toml", path=path, line=error.line, column=error.col + 1
         ) from None
+    except KeyAlreadyPresent:
+        raise UserError.of("running.repeated_key", path=path) from None
     except UnicodeError:
-        raise UserError(f"{path} is not UTF-8 text. Save it again with that encoding.") from None
+        raise UserError.of("running.not_utf8", path=path) from None
     except RecursionError:
-        raise UserError(f"{path} is nested too deeply to be a study file.") from None
-    study = Study.parse(settings)
+        raise UserError.of("running.too_nested", path=path) from None
+    with speaking(settings.get("lang")):
+        study = Study.parse(settings)
     named = {key: list(getattr(study, key)) for key in ("datasets", "methods")}
     return relocated(settings | named, lambda file: path.parent / file, os.path.normpath)
 

@@ -23,9 +23,7 @@ def held(folder: Path) -> Iterator[None]:
     try:
         lock = FileLock(folder / ".lock").acquire(timeout=0)
     except Timeout:
-        raise UserError(
-            f"{folder} is in use by another mhbench command. Wait for it, or choose another --out."
-        ) from None
+        raise UserError.of("running.folder_in_use", about="out", folder=folder) from None
     with lock:
         yield
 
@@ -33,20 +31,20 @@ def held(folder: Path) -> Iterator[None]:
 def check_is_for_results(folder: Path) -> None:
     """Refuse a folder of the user's in which results would mingle with their own."""
     if folder.is_file():
-        raise UserError(f"{folder} is a file, and results need a folder. Choose another --out.")
+        raise UserError.of("running.results_need_folder", about="out", folder=folder)
     if (folder / store.FILE).exists() or _has_our_header(folder):
         return
     for name in SETTINGS, RUNS, *DOCUMENTS, *HOMES:
         if (folder / name).exists():
-            raise UserError(f"{folder / name} would be overwritten. Choose another --out.")
+            raise UserError.of("running.would_overwrite", about="out", file=folder / name)
 
 
 def check_is_unedited(folder: Path, study: Study | None, inputs: Iterable[Any] = ()) -> None:
     """runs.csv, and for a new `study` study.toml, unless it was edited into this very study."""
-    owned, mend = Owned(folder, "study"), "Rename or move it, or use a new folder."
-    owned.require([RUNS], mend, inputs)
+    owned = Owned(folder, "study")
+    owned.require([RUNS], "running.move_or_copy", inputs)
     if study and not _describes(folder / SETTINGS, study):
-        owned.require([SETTINGS], f"Run it as it stands, with no other settings. Or: {mend}")
+        owned.require([SETTINGS], "running.run_as_it_stands")
 
 
 def begin(folder: Path, settings: bytes) -> list[Path]:

@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 from typing import Any
 
-import tomli_w
+import tomlkit
 
 from mhbench.data.reading.sources import as_frame
 from mhbench.files import Owned
@@ -38,16 +38,18 @@ def settings_of(plan: Plan, folder: Path) -> dict[str, Any]:
 
 def as_toml(settings: dict[str, Any]) -> bytes:
     """Each key under its description; those that depend on the data are only described."""
-    lines = [f"{HEADER} {versions()['mhbench']}, with every default filled in."]
-    lines.append("# To repeat it: mhbench run study.toml")
+    document = tomlkit.parse(f"{HEADER} {versions()['mhbench']}, with every default filled in.\n")
+    document.add(tomlkit.comment("To repeat it: mhbench run study.toml"))
     for key in dict.fromkeys(["datasets", "methods", *settings]):
-        lines += ["", f"# {' '.join(str(Study.model_fields[key].description).split())}"]
-        value = settings[key]
-        if key in ("datasets", "methods"):
-            lines += [f"{key} = [", *(f"    {_inline(table)}," for table in value), "]"]
+        document.add(tomlkit.nl())
+        document.add(tomlkit.comment(" ".join(str(Study.model_fields[key].description).split())))
+        if settings[key] in (None, ()):
+            document.add(tomlkit.comment(f"{key} ="))
+        elif key in ("datasets", "methods"):
+            document.add(key, _item(settings[key]).multiline(True))
         else:
-            lines.append(f"# {key} =" if value in (None, ()) else f"{key} = {_inline(value)}")
-    return "\n".join([*lines, ""]).encode()
+            document.add(key, _item(settings[key]))
+    return tomlkit.dumps(document).encode()
 
 
 def as_csv(data: Any) -> tuple[bytes, list[str] | None]:
@@ -56,15 +58,18 @@ def as_csv(data: Any) -> tuple[bytes, list[str] | None]:
     return frame.to_csv(index=False).encode("utf-8-sig"), frame.attrs.get("targets")
 
 
-def _inline(value: Any) -> str:
-    if isinstance(value, dict):
-        pairs = (f"{key} = {_inline(item)}" for key, item in value.items() if item is not None)
-        return "{ " + ", ".join(pairs) + " }"
-    if isinstance(value, list | tuple):
-        return "[" + ", ".join(map(_inline, value)) + "]"
+def _item(value: Any) -> Any:
+    """A value that stands on one line. What TOML has no type for is written as text."""
     value = value.tolist() if hasattr(value, "tolist") else value
-    plain = value if isinstance(value, str | int | float | list) else str(value)
-    return tomli_w.dumps({"v": plain}).removeprefix("v = ").strip()
+    if isinstance(value, dict):
+        table = tomlkit.inline_table()
+        table.update({key: _item(each) for key, each in value.items() if each is not None})
+        return table
+    if isinstance(value, list | tuple):
+        array = tomlkit.array()
+        array.extend(map(_item, value))
+        return array
+    return value if isinstance(value, str | int | float) else str(value)
 
 
 def _is_sized(method: Method) -> bool:
@@ -97,7 +102,7 @@ def _on_disk(table: dict[str, Any], folder: Path, number: int) -> dict[str, Any]
             name = f"data/{number}/{'data' if key == 'path' else 'test'}.csv"
             content, targets = as_csv(table[key])
             owned = Owned(folder, "study")
-            owned.require([name], "Rename or move it, or use a new folder.")
+            owned.require([name], "running.move_away")
             owned.write(name, content)
             table.setdefault("target", targets)
             table[key] = str(folder / name)

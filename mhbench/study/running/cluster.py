@@ -15,17 +15,17 @@ from mhbench.fingerprints import fingerprint
 from mhbench.study.results import versions
 from mhbench.study.running.runner import Pool
 from mhbench.study.worker.jobs import Job
+from mhbench.words import Message
 
 try:
     from distributed import Client, KilledWorker
     from distributed.versions import VersionMismatchWarning
 except ImportError:
-    raise UserError("--scheduler needs Dask. Install it with: pip install distributed") from None
+    raise UserError.of("running.needs_dask", about="scheduler") from None
 from joblib._dask import DaskDistributedBackend
 
 CONNECT_SECONDS = 5
 WORKER_SECONDS = 60
-LOST = "The scheduler was lost. Finished runs are kept, and the same command does the rest."
 
 
 class _Backend(DaskDistributedBackend):
@@ -50,7 +50,7 @@ class ClusterPool(Pool):
 
     def backend(self) -> AbstractContextManager[Any]:
         if self._client.status != "running":
-            raise UserError(LOST)
+            raise UserError.of("running.scheduler_lost")
         backend = _Backend(client=self._client)
         backend.data_futures = self._sent
         return parallel_config(backend)
@@ -65,10 +65,7 @@ def connect(address: str, jobs: list[Job]) -> Iterator[ClusterPool]:
         with warnings.catch_warnings(action="ignore", category=VersionMismatchWarning):
             client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError):
-        raise UserError(
-            f"No Dask scheduler answers at {address}. Check that it runs, and that the address "
-            "is the tcp://HOST:PORT that it printed."
-        ) from None
+        raise UserError.of("running.no_scheduler", about="scheduler", address=address) from None
     with client:
         _check_workers(client, address)
         try:
@@ -76,7 +73,7 @@ def connect(address: str, jobs: list[Job]) -> Iterator[ClusterPool]:
         except OSError as error:
             if error.filename:  # one of our own files, not the connection
                 raise
-            raise UserError(LOST) from error
+            raise UserError.of("running.scheduler_lost") from error
 
 
 def _slots(client: Client) -> int:
@@ -87,27 +84,27 @@ def _check_workers(client: Client, address: str) -> None:
     try:
         client.wait_for_workers(1, timeout=WORKER_SECONDS)
     except TimeoutError:
-        raise UserError(f"No worker joined {address} within {WORKER_SECONDS} s.") from None
+        raise UserError.of(
+            "running.no_worker", about="scheduler", address=address, seconds=WORKER_SECONDS
+        ) from None
     try:
         theirs = client.run(_installed) | {address: client.run_on_scheduler(_installed)}
     except Exception as error:
-        raise UserError(
-            f"The cluster cannot run mhbench ({error}). Install the same Python and packages on "
-            "the scheduler and on every worker."
+        raise UserError.of(
+            "running.cluster_cannot_run", about="scheduler", error=str(error)
         ) from None
     ours = _installed()
     for machine, installed in theirs.items():
         if differing := [
-            f"{k} {installed.get(k)}, not {v}" for k, v in ours.items() if installed.get(k) != v
+            Message("running.other_version", name=k, theirs=installed.get(k), ours=v)
+            for k, v in ours.items()
+            if installed.get(k) != v
         ]:
-            raise UserError(
-                f"Version mismatch: {machine} has {'; '.join(differing)}. The numbers could "
-                "differ, so install the same versions there."
-            )
+            raise UserError.of("running.other_versions", machine=machine, versions=differing)
 
 
 def _installed() -> dict[str, str]:
     python = versions()["python"].rpartition(".")[0]
     files = sorted(Path(__file__).parents[2].rglob("*.py"), key=Path.as_posix)
     code = fingerprint([file.read_text(encoding="utf-8") for file in files])
-    return versions() | {"python": python, "mhbench's code": code[:8]}
+    return versions() | {"python": python, "mhbench/*.py": code[:8]}

@@ -40,7 +40,9 @@ def of(jobs: list[Job], workers: int, plan: Plan) -> events.Estimated | None:
         return None
     budget = max(jobs, key=lambda job: job.effort).cell.method.budget
     fewest = max(plan.runs_needed(with_reference=False), 10)
-    return events.Estimated(dict(seconds), workers, plan.study.runs, fewest, budget)
+    return events.Estimated(
+        dict(seconds), workers, plan.study.runs, fewest, budget, lang=plan.study.lang
+    )
 
 
 def _kin(cell: Cell) -> tuple[str, str]:

@@ -1,9 +1,11 @@
 """Bring a folder's store up to a plan."""
 
+from collections.abc import Callable
 from contextlib import AbstractContextManager, closing, nullcontext
 from functools import partial
 from pathlib import Path
 from threading import Event
+from typing import Any
 
 from mhbench.errors import Cancelled
 from mhbench.methods import decomposing
@@ -16,6 +18,7 @@ from mhbench.study.running import estimate
 from mhbench.study.running.runner import Pool, run_jobs
 from mhbench.study.worker.jobs import Job
 from mhbench.study.worker.problems import DataProblem
+from mhbench.words import Message
 
 
 def run_plan(
@@ -27,20 +30,23 @@ def run_plan(
 ) -> None:
     """Do the missing runs, keeping each one as soon as it is finished. The folder must be held."""
     settings = resolved.settings_of(plan, folder)
+
+    def tell(key: str, **values: Any) -> None:
+        emit(events.Message(Message(key, **values), lang=plan.study.lang))
+
     if aside := store.repair(folder):
-        news = f"The store was damaged. Its sound runs are kept, and the old file is {aside}."
-        emit(events.Message(news))
+        tell("progress.repaired", file=aside)
     with store.writing(folder) as writer:
         jobs = plan.jobs(writer.finished())
         with _pool(plan, jobs) as pool:
             is_new = jobs or not is_reported
             for file in begin(folder, resolved.as_toml(settings)) if is_new else ():
-                emit(events.Message(f"{file} is from an earlier study, and could not be removed."))
+                tell("progress.stuck", file=file)
             keys = [(cell.name, cell.method.name, cell.key) for cell in plan.cells]
             writer.show(settings, plan.problems, plan.described, keys)
             emit(events.Begun())
             if not plan.study.scheduler:
-                _compile(jobs, emit)
+                _compile(jobs, tell)
             _decompose(jobs, plan, emit)
             jobs = estimate.timed(jobs, pool, plan.study.timeout, cancel)
             if long := estimate.of(jobs, pool.workers, plan):
@@ -53,7 +59,7 @@ def run_plan(
                         writer.add(job.cell.key, job.run, outcome, versions())
                         left, spent = left - 1, spent + job.effort
                         ended = job.cell.name, job.cell.method.name, job.run, spent / total
-                        if isinstance(outcome, str):
+                        if isinstance(outcome, Message):
                             emit(events.RunFailed(*ended, outcome))
                         else:
                             curve = outcome["curve"].tolist() if "curve" in outcome.arrays else []
@@ -74,11 +80,11 @@ def _pool(plan: Plan, jobs: list[Job]) -> AbstractContextManager[Pool]:
     return nullcontext(Pool.sized_for(jobs, plan.study.jobs))
 
 
-def _compile(jobs: list[Job], emit: events.Listener) -> None:
+def _compile(jobs: list[Job], tell: Callable[[str], None]) -> None:
     """Compile here, once, so that the workers find the machine code on disk."""
     for method in {job.cell.method: None for job in jobs}:
         if method.model and not method.model.is_compiled():
-            emit(events.Message("Compiling for this processor, which happens only once."))
+            tell("progress.compiling")
             method.model.warm_up()
 
 
@@ -88,5 +94,5 @@ def _decompose(jobs: list[Job], plan: Plan, emit: events.Listener) -> None:
             split := cell.method.decomposition
         ):
             data, trains = problem.data, problem.splitter.trainings(problem.data)
-            tell = partial(events.tell_of_decomposing, emit, split.label)
+            tell = partial(events.tell_of_decomposing, emit, split.label, plan.study.lang)
             decomposing.ahead_of_runs(split, data, trains, plan.study.jobs, tell)

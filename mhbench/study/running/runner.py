@@ -18,6 +18,7 @@ from mhbench.errors import Cancelled, UserError
 from mhbench.models.common.choices import Known
 from mhbench.study.record import Record
 from mhbench.study.worker.jobs import Job, run_job
+from mhbench.words import Message
 from mhbench.workers import processes
 
 WORKER_BYTES = 300 * 2**20
@@ -51,16 +52,13 @@ def runs_that_fit(needed: int) -> int:
     """How many runs of this many bytes the free memory holds; never 0."""
     free = psutil.virtual_memory().available
     if needed > free:
-        raise UserError(
-            f"One run needs about {needed / 2**30:.1f} GB of memory, and {free / 2**30:.1f} GB are "
-            "free. Use fewer rows, or a smaller model."
-        )
+        raise UserError.of("running.too_little_memory", needed=needed / 2**30, free=free / 2**30)
     return free // needed
 
 
 def run_jobs(
     jobs: list[Job], pool: Pool, timeout: float | None, cancel: threading.Event | None
-) -> Generator[tuple[Job, Record | str], None, None]:
+) -> Generator[tuple[Job, Record | Message], None, None]:
     """Each job with its record or its cause of failure, as they finish.
 
     When a worker dies, the jobs that were under way are run again one at a time, so that only a
@@ -81,16 +79,16 @@ def run_jobs(
                 except pool.deaths:
                     outcome = _cause_of_death(time.monotonic() - start, timeout)
                 yield job, outcome
-                if isinstance(outcome, str):
+                if isinstance(outcome, Message):
                     suspects += [
                         waiting.pop(n) for n, j in list(waiting.items()) if j.cell == job.cell
                     ]
 
 
-def _cause_of_death(seconds: float, timeout: float | None) -> str:
+def _cause_of_death(seconds: float, timeout: float | None) -> Message:
     if timeout and seconds > timeout:
-        return f"It outlasted the --timeout of {timeout:g} s, or else its worker died."
-    return "Its worker process died: the code crashed or exited, or memory ran out."
+        return Message("running.outlasted", about="timeout", seconds=timeout)
+    return Message("running.worker_died")
 
 
 def _dispatch(
@@ -99,7 +97,7 @@ def _dispatch(
     cancel: threading.Event | None,
     jobs: dict[int, Job],
     started: list[int],
-) -> Iterator[tuple[int, Record | str]]:
+) -> Iterator[tuple[int, Record | Message]]:
     known: dict[tuple[str, int], Known] = defaultdict(dict)
 
     def calls() -> Iterator[Any]:

@@ -19,6 +19,7 @@ from mhbench.study.pooling import pooled
 from mhbench.study.record import Record
 from mhbench.study.results import MethodInfo, ProblemInfo, Results
 from mhbench.study.store import encoding, format1, format2, format3
+from mhbench.words import Message
 
 FILE = "study.sqlite"
 FORMAT = 3
@@ -40,11 +41,7 @@ _ADD_RUN = "INSERT OR REPLACE INTO runs VALUES (?, ?, ?, ?, ?, ?)"
 
 
 class Damaged(UserError):
-    def __init__(self, path: Path) -> None:
-        super().__init__(
-            f"{path} is damaged. Run the study again into the same folder: the runs that can "
-            "still be read are kept, and the others are computed anew."
-        )
+    """A store that can be repaired."""
 
 
 class Store:
@@ -74,12 +71,13 @@ class Store:
             db.execute("DELETE FROM study")
             db.execute("INSERT INTO study VALUES (?)", [encoding.to_json(outline)])
 
-    def add(self, cell: str, run: int, outcome: Record | str, versions: dict[str, str]) -> None:
+    def add(self, cell: str, run: int, outcome: Record | Message, versions: dict[str, str]) -> None:
         """Keep a run for good, or note why it failed."""
         with self._connection as db:
             db.execute("DELETE FROM failures WHERE cell = ? AND run = ?", (cell, run))
-            if isinstance(outcome, str):
-                db.execute("INSERT INTO failures VALUES (?, ?, ?)", (cell, run, outcome))
+            if isinstance(outcome, Message):
+                cause = json.dumps(outcome.in_both())
+                db.execute("INSERT INTO failures VALUES (?, ?, ?)", (cell, run, cause))
             else:
                 scores, arrays = encoding.to_json(outcome.scores), encoding.pack(outcome.arrays)
                 db.execute(_ADD_RUN, _row(cell, run, json.dumps(versions), scores.encode(), arrays))
@@ -121,7 +119,7 @@ def repair(folder: Path) -> Path | None:
 
 def require(folder: Path) -> Path:
     if not (folder / FILE).is_file():
-        raise UserError(f"{folder} is not a results folder: it has no {FILE}.")
+        raise UserError.of("running.no_store", folder=folder, file=FILE)
     return folder / FILE
 
 
@@ -146,7 +144,7 @@ def _results(db: sqlite3.Connection, path: Path) -> Results:
     _verify(db, path)
     shown = _format(db) and db.execute("SELECT outline FROM study").fetchone()
     if not shown:
-        raise UserError(f"{path} holds no study: it was stopped before it began. Run it again.")
+        raise UserError.of("running.empty_store", path=path)
     stored = json.loads(shown[0])
     reader = READERS[stored.get("format", 1)]
     outline, table = reader.outline(stored), reader.table(_format(db))
@@ -161,7 +159,7 @@ def _results(db: sqlite3.Connection, path: Path) -> Results:
             runs.append(names | {"run": run} | json.loads(scores))
             versions.add(used)
         failed = db.execute(f"SELECT run, error FROM failures {where}", wanted)
-        failures += [(problem, method, run, error) for run, error in failed]
+        failures += [(problem, method, run, reader.failure(error)) for run, error in failed]
 
     def problem_of(key: str) -> ProblemInfo:
         (blob,) = db.execute("SELECT problem FROM problems WHERE key = ?", [key]).fetchone()
@@ -201,7 +199,7 @@ def _connect(path: Path) -> sqlite3.Connection:
 def _format(db: sqlite3.Connection) -> int:
     (found,) = db.execute("PRAGMA user_version").fetchone()
     if found > FORMAT:
-        raise UserError(f"This study has format {found}, from a newer mhbench: upgrade to open it.")
+        raise UserError.of("running.newer_store", format=found)
     return found
 
 
@@ -217,7 +215,7 @@ def _is_whole(row: tuple[Any, ...]) -> bool:
 
 def _verify(db: sqlite3.Connection, path: Path) -> None:
     if _format(db) and not _is_sound(db):
-        raise Damaged(path)
+        raise Damaged.of("running.damaged_store", path=path)
 
 
 def _is_sound(db: sqlite3.Connection) -> bool:
@@ -247,10 +245,7 @@ def _explained(path: Path) -> Iterator[None]:
     except (sqlite3.Error, json.JSONDecodeError) as error:
         name = getattr(error, "sqlite_errorname", "")
         if name.startswith(("SQLITE_BUSY", "SQLITE_LOCKED")):
-            raise UserError(f"{path} is in use by another program. Try again later.") from None
+            raise UserError.of("running.store_in_use", path=path) from None
         if name.startswith(("SQLITE_FULL", "SQLITE_IOERR", "SQLITE_CANTOPEN", "SQLITE_READONLY")):
-            raise UserError(
-                f"Cannot write {path} ({error}): the disk is full or read-only. Finished runs are "
-                "kept, and once there is room the same command does the rest."
-            ) from None
-        raise Damaged(path) from error
+            raise UserError.of("running.disk_full", path=path, error=str(error)) from None
+        raise Damaged.of("running.damaged_store", path=path) from error

@@ -13,6 +13,7 @@ from mhbench.data.history import History
 from mhbench.data.splitters import SPLITTERS
 from mhbench.functions.function import About
 from mhbench.study.results import DatasetInfo, FunctionInfo, ProblemInfo
+from mhbench.words import Message
 
 
 def to_json(value: Any) -> str:
@@ -34,7 +35,7 @@ def pack_problem(problem: ProblemInfo) -> bytes:
     facts = {key: value for key, value in vars(problem).items() if key != "runnable"}
     if isinstance(problem, DatasetInfo):
         data, splitter = problem.data, problem.splitter
-        notes = [asdict(note) for note in data.notes]
+        notes = [n.message.in_both() | {"warning": n.warning, "key": n.key} for n in data.notes]
         facts["data"] = {"name": data.name, "schema": asdict(data.schema), "notes": notes}
         facts["splitter"] = {"kind": type(splitter).__name__} | asdict(splitter)
         past = data.history.arrays if data.history else {}
@@ -59,7 +60,9 @@ def unpack_problem(arrays: dict[str, Any], facts: dict[str, Any]) -> ProblemInfo
     names = [name for name in arrays if name.startswith("history.")]
     past = {name.removeprefix("history."): arrays.pop(name) for name in names}
     data["schema"] = Schema.from_json(data["schema"])
-    data["notes"] = tuple(Note(**note) for note in data["notes"])
+    data["notes"] = tuple(
+        Note(Message.verbatim(n["en"], n["zh"]), n["warning"], n["key"]) for n in data["notes"]
+    )
     data["history"] = History(**past) if past else None
     made = {
         "data": Dataset(**data, **arrays),

@@ -7,6 +7,7 @@ from typing import Any
 from mhbench.models.decomposition import CEEMDAN
 from mhbench.study.results import ProblemInfo
 from mhbench.study.store import encoding, format3
+from mhbench.words import Message
 
 RULES = {"skew": "keep"}
 
@@ -20,6 +21,10 @@ class Reader(format3.Reader):
     def problem(self, blob: bytes) -> ProblemInfo:
         arrays, facts = encoding.unpack_with_facts(blob)
         return encoding.unpack_problem(arrays, self.facts(facts, arrays))
+
+    def failure(self, stored: str) -> Message:
+        """It was in English alone."""
+        return Message.verbatim(stored)
 
     def facts(self, stored: dict[str, Any], arrays: dict[str, Any]) -> dict[str, Any]:
         """The keys of a dataset's notes had another topic."""

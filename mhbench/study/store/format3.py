@@ -1,10 +1,12 @@
 """Reading today's format. The reader of each earlier one changes what differs."""
 
+import json
 from collections.abc import Mapping
 from typing import Any
 
 from mhbench.study.results import ProblemInfo
 from mhbench.study.store import encoding
+from mhbench.words import Message
 
 
 class Reader:
@@ -18,6 +20,10 @@ class Reader:
     def arrays(self, *columns: bytes) -> Mapping[str, Any]:
         """A run's, from the columns after its scores."""
         return encoding.unpack(*columns)
+
+    def failure(self, stored: str) -> Message:
+        """Why a run failed."""
+        return Message.verbatim(**json.loads(stored))
 
     def table(self, file_format: int) -> str:
         """The one with the study's runs. A later release may have written to the file since."""

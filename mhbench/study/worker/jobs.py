@@ -16,6 +16,7 @@ from mhbench.seeds import is_foreign
 from mhbench.study.record import Record
 from mhbench.study.worker.problems import DataProblem, FunctionProblem
 from mhbench.task import minimize
+from mhbench.words import Message
 
 Problem = DataProblem | FunctionProblem
 _warm: set[str] = set()
@@ -50,7 +51,7 @@ def run_job(
     seed: int,
     timeout: float | None,
     known: choices.Known,
-) -> tuple[int, Record | str, choices.Known]:
+) -> tuple[int, Record | Message, choices.Known]:
     """A job's number, its record or the cause of its failure, and the choices of its run."""
     if method.fingerprint not in _warm:
         _warm.add(method.fingerprint)

@@ -55,7 +55,7 @@ class DataProblem:
         if fit.selected is not None:
             arrays["selected"] = fit.selected
         if taken := sorted(fit.chosen.keys() & {*scores, *OWN_COLUMNS}):
-            raise UserError(f"runs.csv has a column '{taken[0]}' already. Rename it in `chosen`.")
+            raise UserError.of("modelling.column_taken", name=taken[0])
         return _record(fit.search, done.seconds, scores | fit.chosen, done.seed, arrays)
 
     def effort(self, method: Method) -> float:

@@ -33,7 +33,7 @@ def _reading(problem: DatasetInfo, words: Wording) -> Section:
     return section(
         words("data.read", problem=problem.name),
         Finding(words("data.columns", targets=list(schema.targets), inputs=inputs)),
-        *(Finding(getattr(note, words.lang), note.warning) for note in problem.data.notes),
+        *(Finding(note.message.text(words.lang), note.warning) for note in problem.data.notes),
         shown=PAGE,
     )
 

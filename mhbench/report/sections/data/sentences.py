@@ -14,7 +14,7 @@ from mhbench.report.sections.common import footnotes
 from mhbench.report.sections.common.prose import MOST_NAMED, span, values_in_use
 from mhbench.words import Wording
 
-DOUBTS = ("interpolated", "rows_follow", "untrained_classes")
+DOUBTS = ("notes.interpolated", "notes.rows_follow", "notes.untrained_classes")
 """The notes on a dataset that its scores cannot be read without."""
 
 
@@ -43,7 +43,7 @@ def description(outcome: DatasetOutcome, words: Wording) -> list[str]:
             )
         )
     credits = (entry.credit for entry in catalogue().values())
-    noted = " ".join(note.en for note in data.notes if note.key == "notes.credit")
+    noted = " ".join(note.message.text("en") for note in data.notes if note.key == "notes.credit")
     return said + [
         words("data.source", credit=c) for c in dict.fromkeys(credits) if f": {c}. " in noted
     ]
@@ -51,7 +51,7 @@ def description(outcome: DatasetOutcome, words: Wording) -> list[str]:
 
 def doubts(outcome: DatasetOutcome, words: Wording) -> Section | None:
     notes = filter(None, map(outcome.data.note, DOUBTS))
-    said = [getattr(note, words.lang) for note in notes if note.warning]
+    said = [note.message.text(words.lang) for note in notes if note.warning]
     return paragraph(words("data.doubts", problem=outcome.title), *said) if said else None
 
 

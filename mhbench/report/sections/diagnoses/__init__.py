@@ -52,7 +52,9 @@ def slips_in(datasets: Sequence[DatasetInfo], words: Wording) -> list[str]:
     """The cells that may have been mistyped."""
     return [
         words(
-            "diagnoses.place", problem=problem.name, methods=getattr(note, words.lang).rstrip(".。")
+            "diagnoses.place",
+            problem=problem.name,
+            methods=note.message.text(words.lang).rstrip(".。"),
         )
         for problem in datasets
         for note in problem.data.notes
@@ -77,7 +79,7 @@ def _shortened(places: list[str], words: Wording) -> list[str]:
 
 def _failures(analysis: Analysis[Outcome], words: Wording) -> Iterator[str]:
     for (problem, method), runs in analysis.results.failures.groupby(["dataset", "method"]):
-        cause = plain(runs.error.iloc[0])[:300]
+        cause = plain(runs.error.iloc[0].text(words.lang))[:300]
         label = analysis.labels.get(method, method)
         yield words(
             "diagnoses.failure", problem=problem, method=label, count=len(runs), cause=cause

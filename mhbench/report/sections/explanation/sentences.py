@@ -9,7 +9,7 @@ from mhbench.models.fitted.explanation import BACKGROUND, cancels
 from mhbench.report.analysis.datasets import DatasetAnalysis
 from mhbench.report.analysis.explained import Explained, attempt
 from mhbench.study.record import TEST, TRAIN
-from mhbench.words import Wording
+from mhbench.words import Message, Wording
 
 
 def explained_quantity(found: Explained, words: Wording) -> str:
@@ -65,6 +65,6 @@ def leading(found: Explained, words: Wording) -> str:
 def advice(analysis: DatasetAnalysis, words: Wording) -> Iterator[str]:
     """Why a method could not be explained."""
     for outcome in analysis.outcomes:
-        if isinstance(why := attempt(outcome)[1], str):
+        if isinstance(why := attempt(outcome)[1], Message):
             method = outcome.labels[outcome.explained]
             yield words("explanation.unexplained", method=method, problem=outcome.title, why=why)
