@@ -16,7 +16,7 @@ from problems import Row, seconds
 from mhbench import functions
 from mhbench.functions.function import Function
 from mhbench.methods.parsing import parse
-from mhbench.study.worker.problems import FunctionProblem
+from mhbench.study.worker.on_function import FunctionProblem
 from mhbench.task import Optimizer
 
 METHODS = "woa,ssa,pso,gwo,hho,dbo,de,lshade,minion:jSO,minion:LSRTDE"

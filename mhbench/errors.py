@@ -7,12 +7,24 @@ from contextlib import contextmanager
 from difflib import get_close_matches
 from typing import Any, Self
 
-from mhbench.words import Message, Setting, has
+from mhbench.words import Message, Setting
 from mhbench.words.catalogue import SPACES
 from mhbench.words.message import as_keyword
 from mhbench.words.wording import first_few
 
 MOST_CHOICES = 30
+REASONS = {
+    errno.ENOENT: "running.file_absent",
+    errno.EACCES: "running.file_locked",
+    errno.EPERM: "running.file_forbidden",
+    errno.EEXIST: "running.file_exists",
+    errno.EISDIR: "running.file_is_folder",
+    errno.ENOTDIR: "running.file_no_folder",
+    errno.ENOSPC: "running.file_no_room",
+    errno.EROFS: "running.file_read_only",
+    errno.ENAMETOOLONG: "running.file_long_name",
+    errno.EINVAL: "running.file_wrong_name",
+}
 
 
 class Worded(Exception):
@@ -88,6 +100,7 @@ def hint(name: str, known: Iterable[str]) -> Message:
 
 def reason(error: OSError) -> Message:
     """Why the system refused. Its own words would follow the machine's language."""
+    if error.errno in REASONS:
+        return Message(REASONS[error.errno])
     code = errno.errorcode.get(error.errno or 0, type(error).__name__)
-    key = f"running.system_{code}"
-    return Message(key) if has(key) else Message("running.other_reason", code=code)
+    return Message("running.other_reason", code=code)

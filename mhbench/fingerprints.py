@@ -17,6 +17,8 @@ from mhbench.errors import UserError
 from mhbench.usercode import SOURCE, is_users
 
 _ROOT = Path(__file__).parents[1]
+_WORDING_MODULES = "mhbench.errors", "mhbench.words"
+_WORDING_MEMBERS = {"label", "citation", "citations", "description", "describe"}
 _BOOKKEEPING = {
     *("__abstractmethods__", "_abc_impl", "__annotate_func__", "__annotations__"),
     *("__annotations_cache__", "__dataclass_fields__", "__dataclass_params__", "__dict__"),
@@ -45,7 +47,7 @@ class _Hasher:
         if not isinstance(thing, tuple | frozenset):
             if id(thing) in self._seen:
                 return self._seen[id(thing)][1]
-            self._seen[id(thing)] = thing, "itself"  # holding the object keeps its id its own
+            self._seen[id(thing)] = thing, "itself"  # Holding it keeps its id from being reused.
         parts = [self.digest(part) for part in self._parts(thing)]
         digest = hashlib.sha256("\0".join(parts).encode()).hexdigest()[:32]
         self._seen[id(thing)] = thing, digest
@@ -132,17 +134,45 @@ def of_module(module: str) -> str:
     return hashlib.sha256(repr(sorted(reached.items())).encode()).hexdigest()[:32]
 
 
+class _WithoutWording(ast.NodeTransformer):
+    """Removes from a module whatever is only read by people, and so changes no number."""
+
+    def visit_Expr(self, node: ast.Expr) -> ast.AST | None:
+        return None if isinstance(node.value, ast.Constant) else self.generic_visit(node)
+
+    def visit_Raise(self, node: ast.Raise) -> ast.AST:
+        return ast.Raise()
+
+    def visit_If(self, node: ast.If) -> ast.AST | None:
+        is_for_types = isinstance(node.test, ast.Name) and node.test.id == "TYPE_CHECKING"
+        return None if is_for_types else self.generic_visit(node)
+
+    def visit_ImportFrom(self, node: ast.ImportFrom) -> ast.AST | None:
+        return None if (node.module or "").startswith(_WORDING_MODULES) else node
+
+    def visit_ClassDef(self, node: ast.ClassDef) -> ast.AST:
+        node.body = [each for each in node.body if _defined_name(each) not in _WORDING_MEMBERS]
+        return self.generic_visit(node)
+
+
+def _defined_name(statement: ast.stmt) -> str | None:
+    match statement:
+        case ast.Assign(targets=[ast.Name(name)]) | ast.AnnAssign(target=ast.Name(name)):
+            return name
+        case ast.FunctionDef(name=name):
+            return name
+    return None
+
+
 @cache
 def _read(module: str) -> tuple[str, list[str]]:
-    """A module's code without comments and docstrings, and its imports; or a library's version."""
+    """A module's code without its wording, and its imports; or a library's version."""
     if not (file := _files().get(module)):
         return repr([version(each) for each in sorted(_distributions().get(module, ()))]), []
-    tree, names = ast.parse(file.read_bytes()), []
+    tree, names = _WithoutWording().visit(ast.parse(file.read_bytes())), []
     package = module if file.stem == "__init__" else module.rpartition(".")[0]
     for node in ast.walk(tree):
-        if isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant):
-            node.value.value = None
-        elif isinstance(node, ast.Import):
+        if isinstance(node, ast.Import):
             names += [alias.name for alias in node.names]
         elif isinstance(node, ast.ImportFrom):
             source = resolve_name("." * node.level + (node.module or ""), package)

@@ -11,6 +11,7 @@ from mhbench.words import Message, Setting, has
 
 T = TypeVar("T")
 LARGEST_BUDGET = 10_000_000
+LIMITS = "greater_than", "greater_than_equal", "less_than", "less_than_equal", "finite_number"
 
 
 def as_list(value: Any) -> Any:
@@ -43,9 +44,10 @@ def why_invalid(fault: ErrorDetails, annotation: Any) -> Message:
     kind = fault["type"]
     if kind == "literal_error":
         return Message("options.one_of", names=", ".join(map(repr, literals(annotation))))
-    if has(key := f"options.must_{kind}"):
+    if kind in LIMITS:
         return Message(
-            key, **{name: f"{limit:.12g}" for name, limit in fault.get("ctx", {}).items()}
+            f"options.must_{kind}",
+            **{name: f"{limit:.12g}" for name, limit in fault.get("ctx", {}).items()},
         )
     key = f"options.type_{kind.partition('_')[0]}"
     return Message(key if has(key) else "options.wrong_form")

@@ -28,6 +28,7 @@ from mhbench.methods.parsing import parse
 from mhbench.models.fitted import saved
 from mhbench.models.fitted.intervals import Intervals
 from mhbench.models.fitted.pipeline import Pipeline
+from mhbench.models.fitted.writing import to_bytes
 from mhbench.report.analysis.heldout import standard_errors
 from mhbench.seeds import run_seed
 from mhbench.study import events, pooling, store
@@ -198,5 +199,5 @@ def _from_study(folder: Path, dataset: str | None, method: str, run: int, save: 
 
 def _saved(result: FitResult, parameters: dict[str, Any], save: Save) -> FitResult:
     about = {"method": result.label, "parameters": parameters, "versions": versions()}
-    save(saved.to_bytes(result.model, about | {"scores": result.scores.to_dict("records")}))
+    save(to_bytes(result.model, about | {"scores": result.scores.to_dict("records")}))
     return result

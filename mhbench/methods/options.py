@@ -50,7 +50,9 @@ def _several(one: Any) -> tuple[Any, Any]:
 
 
 _ONE = {key: _one(*declared) for key, declared in _DECLARED.items()}
-MethodOptions = _options("MethodOptions", "The models' settings.", SearchOptions, **_ONE)
+MethodOptions: Any = _options("MethodOptions", "The models' settings.", SearchOptions, **_ONE)
 """Everything that training one method depends on, besides its data and seed."""
 _SEVERAL = {key: _several(MethodOptions.model_fields[key]) for key in SWEEPS}
-SweptOptions = _options("SweptOptions", "Several values are compared.", MethodOptions, **_SEVERAL)
+SweptOptions: Any = _options(
+    "SweptOptions", "Several values are compared.", MethodOptions, **_SEVERAL
+)

@@ -74,6 +74,7 @@ class Model(ABC):
     naive: ClassVar[bool] = False
     """Whether it is a forecast to beat, which joins the study of any series that it suits."""
     citations: ClassVar[tuple[str, ...]] = ()
+    """Each is a key of words/sources.bib, or a reference as text."""
     description: ClassVar[dict[str, str]] = {}
     """By language, its sentence in the methods text. $NAME is a setting, or a value it chose."""
     saved_as: ClassVar[Any] = None

@@ -20,10 +20,7 @@ class CMAES(Checked):
     """
 
     label = "CMA-ES"
-    citation = (
-        "Hansen, N. and Ostermeier, A. (2001). Completely derandomized self-adaptation in "
-        "evolution strategies. Evolutionary Computation 9(2), 159–195."
-    )
+    citation = "hansen2001"
 
     population_size: PopulationOfFour = 30
     step_size: Annotated[float, Gt(0)] = 0.3

@@ -14,10 +14,7 @@ from mhbench.task import Task
 class DBO(Checked):
     """Dung beetle optimizer."""
 
-    citation = (
-        "Xue, J. and Shen, B. (2023). Dung beetle optimizer: a new meta-heuristic algorithm for "
-        "global optimization. The Journal of Supercomputing 79, 7305–7336."
-    )
+    citation = "xue2023"
 
     population_size: Population = 30
 

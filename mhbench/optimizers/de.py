@@ -16,11 +16,7 @@ class DE(Checked):
     `scale` is the paper's F, and `crossover_rate` its CR.
     """
 
-    citation = (
-        "Storn, R. and Price, K. (1997). Differential evolution: a simple and efficient heuristic "
-        "for global optimization over continuous spaces. "
-        "Journal of Global Optimization 11, 341–359."
-    )
+    citation = "storn1997"
 
     population_size: PopulationOfFour = 30
     scale: Weight = 0.5

@@ -13,10 +13,7 @@ from mhbench.task import Task
 class GWO(Checked):
     """Grey wolf optimizer."""
 
-    citation = (
-        "Mirjalili, S., Mirjalili, S. M. and Lewis, A. (2014). Grey wolf optimizer. "
-        "Advances in Engineering Software 69, 46–61."
-    )
+    citation = "mirjalili2014"
 
     population_size: Population = 30
     decay: Decay = "linear"

@@ -14,11 +14,7 @@ from mhbench.task import Task
 class HHO(Checked):
     """Harris hawks optimization."""
 
-    citation = (
-        "Heidari, A. A., Mirjalili, S., Faris, H., Aljarah, I., Mafarja, M. and Chen, H. (2019). "
-        "Harris hawks optimization: algorithm and applications. "
-        "Future Generation Computer Systems 97, 849–872."
-    )
+    citation = "heidari2019"
 
     population_size: Population = 30
 

@@ -17,10 +17,7 @@ class LSHADE(Checked):
     """Success-history differential evolution with a shrinking population."""
 
     label = "L-SHADE"
-    citation = (
-        "Tanabe, R. and Fukunaga, A. S. (2014). Improving the search performance of SHADE using "
-        "linear population size reduction. IEEE Congress on Evolutionary Computation, 1658–1665."
-    )
+    citation = "tanabe2014"
     uses_clip = False
 
     population_size: PopulationOfFour = 30

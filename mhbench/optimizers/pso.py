@@ -17,10 +17,7 @@ class PSO(Checked):
     `speed_limit` is a share of the box's width.
     """
 
-    citation = (
-        "Shi, Y. and Eberhart, R. (1998). A modified particle swarm optimizer. "
-        "IEEE International Conference on Evolutionary Computation, 69–73."
-    )
+    citation = "shi1998"
 
     population_size: Population = 30
     first_inertia: Weight = 0.9

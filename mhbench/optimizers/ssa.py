@@ -24,10 +24,7 @@ class SSA(Checked):
     `scouts` is a count, by default a fifth of the population.
     """
 
-    citation = (
-        "Xue, J. and Shen, B. (2020). A novel swarm intelligence optimization approach: sparrow "
-        "search algorithm. Systems Science & Control Engineering 8(1), 22–34."
-    )
+    citation = "xue2020"
 
     population_size: Population = 30
     producer_share: Share = 0.2

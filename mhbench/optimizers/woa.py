@@ -20,10 +20,7 @@ class WOA(Checked):
     random whale for every coordinate. `variant` chooses between the two.
     """
 
-    citation = (
-        "Mirjalili, S. and Lewis, A. (2016). The whale optimization algorithm. "
-        "Advances in Engineering Software 95, 51–67."
-    )
+    citation = "mirjalili2016"
 
     population_size: Population = 30
     variant: Literal["paper", "authors"] = "paper"

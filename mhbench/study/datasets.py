@@ -20,7 +20,8 @@ from mhbench.models import MODELS
 from mhbench.optimizers import registry
 from mhbench.study.options import Study
 from mhbench.study.results import DatasetInfo, FunctionInfo, Kind, ProblemInfo
-from mhbench.study.worker.problems import DataProblem, FunctionProblem
+from mhbench.study.worker.on_data import DataProblem
+from mhbench.study.worker.on_function import FunctionProblem
 
 
 def problems(study: Study) -> list[ProblemInfo]:

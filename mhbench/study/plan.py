@@ -66,6 +66,13 @@ class Plan:
         """Empty in a study of test functions."""
         return [problem for problem in self.problems if isinstance(problem, DatasetInfo)]
 
+    @property
+    def explained(self) -> str:
+        """The name of the method that the report will explain."""
+        asked = (self.study.explain or self.study.reference or "").casefold()
+        named = (m.name for m in self.described if asked in (m.name.casefold(), m.label.casefold()))
+        return next(named, self.described[0].name)
+
     def jobs(self, finished: set[tuple[str, int]]) -> list[Job]:
         """The runs that are not in the store yet, the longest first."""
         jobs = [

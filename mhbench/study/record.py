@@ -3,11 +3,12 @@
 import json
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
 from mhbench.arrays import Floats, Ints
+from mhbench.task import Result
 
 UNUSED, TRAIN, TEST = 0, 1, 2
 WHOLE_CURVE, EARLY = 400, 50
@@ -29,6 +30,25 @@ class Record:
 
     scores: dict[str, Any]
     arrays: Mapping[str, Any]
+    model: bytes | None = None
+    """Its fitted model as a file, on the way from a worker to the store."""
+
+    @classmethod
+    def of(
+        cls,
+        search: Result | None,
+        seconds: float,
+        scores: dict[str, Any],
+        seed: int,
+        arrays: dict[str, Any],
+    ) -> Self:
+        """With what its search left, if it had one."""
+        first = {"evaluations": 0, "fitness": np.nan, "seconds": seconds}
+        if search:
+            first |= {"evaluations": search.evaluations, "fitness": search.fitness}
+            arrays |= {"curve": thinned(search.descent, search.evaluations), "best_x": search.x}
+            arrays["objective_seconds"] = search.objective_seconds
+        return cls(first | scores | {"seed": seed}, arrays)
 
     def __getitem__(self, name: str) -> Any:
         return self.arrays[name]

@@ -112,4 +112,4 @@ def test_the_methods_paragraph_follows_the_settings(on_data):
     for part in ("WOA [1, 2] and ELM [2]", "leave-one-out", "rank-sum test [3]", "α = 0.01", "30%"):
         assert part in text
     assert "resampled" not in text
-    assert [entry[:5] for entry in references] == ["Whale", "Net", "Wilco", "Holm,"]
+    assert [str(entry)[:5] for entry in references] == ["Whale", "Net", "Wilco", "Holm,"]

@@ -12,7 +12,7 @@ from mhbench.report.sections.functions.behaviour import exploration
 from mhbench.study.record import Record, evenly, geometrically, thinned
 from mhbench.study.store.encoding import pack
 from mhbench.study.worker.behaviour import Observer
-from mhbench.study.worker.problems import FunctionProblem
+from mhbench.study.worker.on_function import FunctionProblem
 
 
 @given(st.integers(2, 9), st.lists(st.integers(1, 25), min_size=9, max_size=20))

@@ -16,7 +16,9 @@ import json
 from mhbench.study.options import Study
 from mhbench.study.plan import Plan
 plan = Plan.of(Study.parse({"datasets": "data.csv", "methods": "woa,pso,pso-kelm,linear"}))
-print(json.dumps({cell.method.name: cell.key for cell in plan.cells}))
+keys = {cell.method.name: cell.key for cell in plan.cells}
+plan = Plan.of(Study.parse({"datasets": "sphere", "methods": "pso", "shift": "no"}))
+print(json.dumps(keys | {"on sphere": plan.cells[0].key}))
 """
 SCORE = """
 import numpy as np, mhbench
@@ -53,13 +55,19 @@ def test_a_key_covers_what_its_run_can_reach(copy):
         seen.append(json.loads(copy(KEYS)))
         return [method for method, key in seen[-1].items() if key != seen[-2][method]]
 
-    edit("models/to_matlab.py", "padded", "wider")
-    edit("report/table.py", "112", "113")
+    edit("models/fitted/to_matlab.py", "padded", "wider")
+    edit("report/parts/table.py", "112", "113")
     edit(
         "models/kernels/kelm.py",
         '"""The kernel ELM',
         '# A comment.\n"""A docstring. The kernel ELM',
     )
+    edit("words/messages/searching.toml", "bounds must be numbers,", "bounds must be numbers")
+    edit("words/message.py", '" and "', '", and "')
+    edit("errors.py", "MOST_CHOICES = 30", "MOST_CHOICES = 20")
+    edit("task.py", '"searching.holds_nan"', '"searching.has_nan", about="budget"')
+    edit("optimizers/pso.py", '"shi1998"', '"kennedy1995"')
+    edit("models/baselines/linear.py", "\n\n\n@dataclass", '\n"""A new docstring."""\n\n@dataclass')
     Path("mhbench/models/deep").mkdir()
     Path("mhbench/models/deep/new.py").write_text("SIZE = 1", encoding="utf-8")
     edit("optimizers/woa.py", "= 30", "= 30 + 0")
@@ -75,6 +83,9 @@ def test_a_key_covers_what_its_run_can_reach(copy):
     edit("models/elm/lanes.py", "2**52", "2.0**52")
     assert changed() == ["woa", "pso"]
     edit("data/preparation.py", "-2.86", "-2.87")
+    edit("models/base.py", "\n\n\n@dataclass", "\nSIZE = 1\n\n@dataclass")
+    assert changed() == ["woa", "pso", "pso-kelm", "linear"]
+    edit("task.py", "import time", "import time, os")
     assert changed() == list(seen[0])
 
 

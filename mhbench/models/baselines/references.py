@@ -28,10 +28,7 @@ Positive = Annotated[float, Gt(0)]
 
 
 class Reference(Model):
-    citations = (
-        "Pedregosa, F. et al. (2011). Scikit-learn: Machine learning in Python. "
-        "Journal of Machine Learning Research 12, 2825–2830.",
-    )
+    citations = ("pedregosa2011",)
 
 
 @dataclass(frozen=True)

@@ -24,11 +24,7 @@ class CEEMDAN(IntoModes):
 
     name = "ceemdan"
     label = "ICEEMDAN"
-    citations = (
-        "Colominas, M. A., Schlotthauer, G. and Torres, M. E. (2014). Improved complete ensemble "
-        "EMD: a suitable tool for biomedical signal processing. Biomedical Signal Processing and "
-        "Control 14, 19–29.",
-    )
+    citations = ("colominas2014",)
 
     trials: Annotated[int, Interval(ge=1, le=10_000)] = setting(
         50, "How many draws of noise ICEEMDAN averages."

@@ -41,10 +41,7 @@ class VMD(IntoModes):
 
     name = "vmd"
     label = "VMD"
-    citations = (
-        "Dragomiretskiy, K. and Zosso, D. (2014). Variational mode decomposition. IEEE "
-        "Transactions on Signal Processing 62(3), 531–544.",
-    )
+    citations = ("dragomiretskiy2014",)
 
     vmd_alpha: Annotated[float, Gt(0)] | Literal["auto"] = setting(
         "auto", "VMD's penalty α on a mode's bandwidth; auto searches it on the training rows."
@@ -81,4 +78,5 @@ class VMD(IntoModes):
 
     def describe(self) -> dict[str, str]:
         searched = [key for key in ("modes", "vmd_alpha") if getattr(self, key) == "auto"]
-        return joined(in_both(f"models.vmd{key}") for key in ["", *(f"_{k}" for k in searched)])
+        keys = ["models.vmd", *(f"models.vmd_{name}" for name in searched)]
+        return joined(map(in_both, keys))

@@ -71,10 +71,7 @@ class ELM(HiddenLayer, TunableModel):
     label = "ELM"
     budget = 3000
     threaded = weighs = sizes_itself = True
-    citations: ClassVar[tuple[str, ...]] = (
-        "Huang, G.-B., Zhu, Q.-Y. and Siew, C.-K. (2006). Extreme learning machine: theory and "
-        "applications. Neurocomputing 70, 489–501.",
-    )
+    citations: ClassVar[tuple[str, ...]] = ("huang2006",)
 
     ridge: Annotated[float, Ge(0)] | Literal["auto"] = setting(
         "auto",

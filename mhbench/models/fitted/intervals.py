@@ -1,4 +1,4 @@
-"""Conformal prediction intervals (Lei et al. 2018), by the crepes library."""
+"""Conformal prediction intervals (Lei et al. 2018)."""
 
 from dataclasses import dataclass
 from math import ceil
@@ -21,12 +21,9 @@ class Intervals:
     """The one to give unless another is asked for; 0 for none."""
 
     def half_widths(self, level: float) -> Floats:
-        """For each target."""
-        from crepes import ConformalRegressor
-
-        require(len(self.residuals), level)
-        fitted = (ConformalRegressor().fit(errors) for errors in self.residuals.T)
-        return np.array([each.predict_int(np.zeros(1), confidence=level)[0, 1] for each in fitted])
+        """For each target, the k-th largest of its n absolute errors: k = ⌊(1 − level)(n + 1)⌋."""
+        require(count := len(self.residuals), level)
+        return np.sort(np.abs(self.residuals), axis=0)[count - int((1 - level) * (count + 1))]
 
 
 def require(rows: int, level: float) -> None:

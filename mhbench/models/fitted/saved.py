@@ -1,9 +1,8 @@
-"""A model as one file: a zip of NumPy arrays and a JSON header, with no pickle."""
+"""Reading a model's file, which never runs code."""
 
 import io
 import json
 from contextlib import suppress
-from dataclasses import asdict
 from pathlib import Path
 from typing import Any, BinaryIO
 from zipfile import BadZipFile, ZipFile
@@ -20,35 +19,9 @@ from mhbench.models.decomposition.summed import Summed
 from mhbench.models.fitted.calibration import Calibration
 from mhbench.models.fitted.intervals import Intervals
 from mhbench.models.fitted.pipeline import Pipeline
+from mhbench.models.fitted.writing import FORMAT
 
-FORMAT = 3
-"""What earlier formats lack is filled by the fields' defaults."""
 PREDICTORS = {model.saved_as.kind: model.saved_as for model in MODELS.values() if model.saved_as}
-
-
-def to_bytes(model: Pipeline, about: dict[str, Any]) -> bytes:
-    """`about` says how the model was made; it is for people, and is not read back."""
-    arrays: dict[str, Any] = {}
-    header = {"format": FORMAT, "schema": asdict(model.schema), "about": about}
-    text = np.bytes_(json.dumps(header | _outline(model, "", arrays), default=float))
-    buffer = io.BytesIO()
-    np.savez_compressed(buffer, allow_pickle=False, header=text, **arrays)
-    return buffer.getvalue()
-
-
-def _outline(model: Pipeline, prefix: str, arrays: dict[str, Any]) -> dict[str, Any]:
-    """Its part of the header. Its arrays join the others, and a component's have a prefix."""
-    predictor, calibration = model.fit.predictor, model.calibration
-    outline = {"predictor": predictor.kind, "calibration": calibration and asdict(calibration)}
-    parts: dict[str, Any] = {"preparation": model.preparation}
-    parts |= {"intervals": model.intervals} if model.intervals else {}
-    if isinstance(predictor, Summed):
-        outline["decomposition"] = predictor.decomposition.name, asdict(predictor.decomposition)
-        outline["parts"] = [_outline(p, f"{k}-", arrays) for k, p in enumerate(predictor.parts)]
-    else:
-        parts["predictor"] = predictor
-    arrays |= {f"{prefix}{n}.{k}": v for n, part in parts.items() for k, v in vars(part).items()}
-    return outline
 
 
 def load(path: Path) -> Pipeline:
@@ -56,14 +29,19 @@ def load(path: Path) -> Pipeline:
     if not path.is_file():
         raise UserError.of("modelling.no_model_file", path=path)
     with path.open("rb") as file:
-        try:
-            _verify(file)
-            arrays = dict(np.lib.npyio.NpzFile(file, allow_pickle=False))
-            return _model(json.loads(arrays["header"].item()), arrays)
-        except UserError:
-            raise
-        except Exception:  # a damaged zip raises errors of a dozen kinds
-            raise UserError.of("modelling.damaged_model", path=path) from None
+        return read(file, path)
+
+
+def read(file: BinaryIO, name: object) -> Pipeline:
+    """`name` is what an error calls the file."""
+    try:
+        _verify(file)
+        arrays = dict(np.lib.npyio.NpzFile(file, allow_pickle=False))
+        return _model(json.loads(arrays["header"].item()), arrays)
+    except UserError:
+        raise
+    except Exception:  # A damaged zip raises errors of a dozen kinds.
+        raise UserError.of("modelling.damaged_model", path=name) from None
 
 
 def is_model(path: Path) -> bool:

@@ -25,11 +25,7 @@ class GradientELM(HiddenLayer):
 
     name = "gradient"
     role = "gradient"
-    citations = (
-        "Golub, G. H. and Pereyra, V. (1973). The differentiation of pseudo-inverses and nonlinear "
-        "least squares problems whose variables separate. SIAM Journal on Numerical Analysis 10, "
-        "413–432.",
-    )
+    citations = ("golub1973",)
 
     networks: Annotated[int, Ge(1)] = 12
     """How many networks are averaged; a large table gets fewer."""

@@ -125,10 +125,7 @@ class ArdKernelELM(KernelMachine):
     name = "ardkelm"
     label = "ARD-KELM"
     saved_as = MaternSum
-    citations = (
-        "Rasmussen, C. E. and Williams, C. K. I. (2006). Gaussian Processes for Machine Learning. "
-        "MIT Press.",
-    )
+    citations = ("rasmussen2006",)
     description = in_both("models.ardkelm")
 
     components: Annotated[int, Interval(ge=0, le=200)] | Literal["auto"] = "auto"

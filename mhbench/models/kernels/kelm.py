@@ -28,11 +28,7 @@ def usual_point(training: Training) -> Floats:
 class Centred(KernelMachine):
     """A kernel ELM, whose textbook form does not centre the targets."""
 
-    citations: ClassVar[tuple[str, ...]] = (
-        "Huang, G.-B., Zhou, H., Ding, X. and Zhang, R. (2012). Extreme learning machine for "
-        "regression and multiclass classification. IEEE Transactions on Systems, Man, and "
-        "Cybernetics, Part B 42(2), 513–529.",
-    )
+    citations: ClassVar[tuple[str, ...]] = ("huang2012",)
 
     intercept: Literal["mean", "none"] = setting(
         "mean", "What a kernel ELM falls back to, far from its rows: the targets' mean, or none."

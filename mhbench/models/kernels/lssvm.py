@@ -23,10 +23,7 @@ class LSSVM(KernelMachine):
     name = "lssvm"
     label = "LSSVM"
     saved_as = KernelSum
-    citations = (
-        "Suykens, J. A. K. and Vandewalle, J. (1999). Least squares support vector machine "
-        "classifiers. Neural Processing Letters 9(3), 293–300.",
-    )
+    citations = ("suykens1999",)
 
     def space(self, training: Training) -> Space:
         return Space(**C_AND_GAMMA)

@@ -16,10 +16,7 @@ from mhbench.models.tunable import TunableModel
 from mhbench.task import Objective
 from mhbench.words import in_both
 
-CITATION = (
-    "Chang, C.-C. and Lin, C.-J. (2011). LIBSVM: a library for support vector machines. "
-    "ACM Transactions on Intelligent Systems and Technology 2(3), 27."
-)
+CITATION = "chang2011"
 
 
 @dataclass(frozen=True)

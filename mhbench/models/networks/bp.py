@@ -39,10 +39,7 @@ class BP(HiddenLayer, TunableModel):
     label = "BP"
     budget = 3000
     weighs = True
-    citations = (
-        "Rumelhart, D. E., Hinton, G. E. and Williams, R. J. (1986). Learning representations by "
-        "back-propagating errors. Nature 323, 533–536.",
-    )
+    citations = ("rumelhart1986",)
     description = in_both("models.bp")
 
     iterations: Annotated[int, Gt(0)] = 300

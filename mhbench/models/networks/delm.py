@@ -67,10 +67,7 @@ class DeepELM(HiddenLayer, TunableModel):
     budget = 3000
     saved_as = Stack
     weighs = True
-    citations = (
-        "Kasun, L. L. C., Zhou, H., Huang, G.-B. and Vong, C. M. (2013). Representational learning "
-        "with extreme learning machine for big data. IEEE Intelligent Systems 28(6), 31–34.",
-    )
+    citations = ("kasun2013",)
     description = in_both("models.delm")
 
     layers: Annotated[int, Interval(ge=1, le=10)] = 2

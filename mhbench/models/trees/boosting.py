@@ -64,10 +64,7 @@ class TunedBoosting(Booster):
 
     name = "boosting"
     label = "Gradient boosting"
-    citations = (
-        "Friedman, J. H. (2001). Greedy function approximation: a gradient boosting machine. "
-        "The Annals of Statistics 29(5), 1189–1232.",
-    )
+    citations = ("friedman2001",)
 
     def space(self, training: Training) -> Space:
         leaves = {"max_depth": Integer(2, 8), "min_samples_leaf": Integer(1, 30, log=True)}

@@ -24,7 +24,7 @@ class TunedForest(TunableModel):
     budget = 60
     saved_as = Trees
     weighs = True
-    citations = ("Breiman, L. (2001). Random forests. Machine Learning 45, 5–32.",)
+    citations = ("breiman2001",)
 
     def space(self, training: Training) -> Space:
         return Space(

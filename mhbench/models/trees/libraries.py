@@ -44,11 +44,7 @@ class XGBoost(Library):
 
     name = "xgboost"
     label = "XGBoost"
-    citations = (
-        "Chen, T. and Guestrin, C. (2016). XGBoost: a scalable tree boosting system. Proceedings "
-        "of the 22nd ACM SIGKDD International Conference on Knowledge Discovery and Data Mining, "
-        "785–794.",
-    )
+    citations = ("chen2016",)
 
     def space(self, training: Training) -> Space:
         return Space(**PENALISED, max_depth=Integer(2, 10), min_child_weight=Real(0.1, 10, True))
@@ -75,10 +71,7 @@ class LightGBM(Library):
 
     name = "lightgbm"
     label = "LightGBM"
-    citations = (
-        "Ke, G. et al. (2017). LightGBM: a highly efficient gradient boosting decision tree. "
-        "Advances in Neural Information Processing Systems 30, 3146–3154.",
-    )
+    citations = ("ke2017",)
 
     def space(self, training: Training) -> Space:
         leaves = {"num_leaves": Integer(4, 128, True), "min_child_samples": Integer(2, 50, True)}

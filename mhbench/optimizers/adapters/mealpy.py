@@ -15,10 +15,7 @@ class Mealpy(EpochAdapter):
 
     library = "mealpy"
     install = "pip install --no-deps mealpy"
-    citation = (
-        "Van Thieu, N. and Mirjalili, S. (2023). MEALPY: an open-source library for latest "
-        "meta-heuristic algorithms in Python. Journal of Systems Architecture 139, 102871."
-    )
+    citation = "vanthieu2023"
     reserved = ("epoch", "pop_size")
 
     @staticmethod

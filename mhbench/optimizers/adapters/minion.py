@@ -27,44 +27,32 @@ class Winner(NamedTuple):
 WINNERS = {
     "jSO": Winner(
         lambda D: int(25 * log(D) * sqrt(D)),
-        "Brest, J., Maučec, M. S. and Bošković, B. (2017). Single objective real-parameter "
-        "optimization: algorithm jSO. IEEE Congress on Evolutionary Computation, 1311–1318.",
+        "brest2017",
     ),
     "LSRTDE": Winner(
         lambda D: 20 * D,
-        "Stanovov, V. and Semenkin, E. (2024). Success rate-based adaptive differential evolution "
-        "L-SRTDE for CEC 2024 competition. IEEE Congress on Evolutionary Computation, 1–8.",
+        "stanovov2024",
     ),
     "LSHADE": Winner(lambda D: 18 * D, LSHADE.citation),
     "LSHADE_cnEpSin": Winner(
         lambda D: 18 * D,
-        "Awad, N. H., Ali, M. Z. and Suganthan, P. N. (2017). Ensemble sinusoidal differential "
-        "covariance matrix adaptation with Euclidean neighborhood for solving CEC2017 benchmark "
-        "problems. IEEE Congress on Evolutionary Computation, 372–379.",
+        "awad2017",
     ),
     "NLSHADE_RSP": Winner(
         lambda D: 30 * D,
-        "Stanovov, V., Akhmedova, S. and Semenkin, E. (2021). NL-SHADE-RSP algorithm with adaptive "
-        "archive and selective pressure for CEC 2021 numerical optimization. "
-        "IEEE Congress on Evolutionary Computation, 809–816.",
+        "stanovov2021",
     ),
     "NLSHADE_LBC": Winner(
         lambda D: 23 * D,
-        "Stanovov, V., Akhmedova, S. and Semenkin, E. (2022). NL-SHADE-LBC algorithm with linear "
-        "parameter adaptation bias change for CEC 2022 numerical optimization. "
-        "IEEE Congress on Evolutionary Computation, 1–8.",
+        "stanovov2022",
     ),
     "IMODE": Winner(
         lambda D: 6 * D**2,
-        "Sallam, K. M., Elsayed, S. M., Chakrabortty, R. K. and Ryan, M. J. (2020). Improved "
-        "multi-operator differential evolution algorithm for solving unconstrained problems. "
-        "IEEE Congress on Evolutionary Computation, 1–8.",
+        "sallam2020",
     ),
     "AGSK": Winner(
         lambda D: 40 * D if D > 5 else 100,
-        "Mohamed, A. W., Hadi, A. A., Mohamed, A. K. and Awad, N. H. (2020). Evaluating the "
-        "performance of adaptive gaining-sharing knowledge based algorithm on CEC 2020 benchmark "
-        "problems. IEEE Congress on Evolutionary Computation, 1–8.",
+        "mohamed2020",
     ),
 }
 

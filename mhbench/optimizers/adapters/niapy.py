@@ -20,11 +20,7 @@ class NiaPy(EpochAdapter):
 
     library = "niapy"
     install = "pip install niapy"
-    citation = (
-        "Vrbančič, G., Brezočnik, L., Mlakar, U., Fister, D. and Fister Jr., I. (2018). NiaPy: "
-        "Python microframework for building nature-inspired algorithms. "
-        "Journal of Open Source Software 3(23), 613."
-    )
+    citation = "vrbancic2018"
     reserved = (
         "population_size",
         "initialization_function",

@@ -34,10 +34,7 @@ class Pymoo(Adapter):
 
     library = "pymoo"
     install = "pip install pymoo"
-    citation = (
-        "Blank, J. and Deb, K. (2020). pymoo: multi-objective optimization in Python. "
-        "IEEE Access 8, 89497–89509."
-    )
+    citation = "blank2020"
     reserved = (
         *("pop_size", "n_sample_points", "n_points_per_iteration", "max_iteration", "sampling"),
         *("seed", "termination", "verbose", "save_history", "return_least_infeasible"),

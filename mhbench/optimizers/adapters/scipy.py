@@ -13,10 +13,7 @@ class SciPy(Adapter):
 
     library = "scipy"
     install = "pip install scipy"
-    citation = (
-        "Virtanen, P. et al. (2020). SciPy 1.0: fundamental algorithms for scientific computing "
-        "in Python. Nature Methods 17, 261–272."
-    )
+    citation = "virtanen2020"
     reserved = (
         *("func", "bounds", "args", "maxiter", "maxfun", "popsize", "init", "x0", "rng", "seed"),
         *("callback", "disp", "workers", "vectorized", "constraints", "integrality"),

@@ -20,7 +20,10 @@ def attempt(outcome: DatasetOutcome) -> tuple[int, Attempt]:
     if not explain or outcome.column is None or outcome.problem.is_later_horizon:
         return 0, None
     run = typical if (typical := TypicalRun.of(outcome).number) in runs else int(runs[0])
-    return run, explain(outcome.problem.name, outcome.explained, run)
+    # Where the store had no room for that run's model, another that it holds is surer.
+    key = outcome.problem.name, outcome.explained
+    run = next((each for each in (run, *map(int, runs)) if outcome.results.model(*key, each)), run)
+    return run, explain(*key, run)
 
 
 @dataclass(frozen=True, eq=False)

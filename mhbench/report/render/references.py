@@ -5,13 +5,17 @@ from typing import Any
 
 from mhbench.report.parts.section import Citation
 from mhbench.words import Message, Wording
+from mhbench.words.bibliography import Source, source
 
 
-class References(list[str]):
-    def numbers(self, *sources: str) -> list[int]:
+class References(list[Source]):
+    def numbers(self, *cited: str) -> list[int]:
         """Each gets the next number when it is first cited."""
-        self.extend(source for source in dict.fromkeys(sources) if source not in self)
-        return sorted({self.index(source) + 1 for source in sources})
+        sources = list(map(source, cited))
+        for each in sources:
+            if each not in self:
+                self.append(each)
+        return sorted({self.index(each) + 1 for each in sources})
 
     def cite(self, *sources: str) -> str:
         return f"[{', '.join(map(str, self.numbers(*sources)))}]" if sources else ""

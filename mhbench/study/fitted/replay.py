@@ -1,6 +1,11 @@
-"""The model of a finished run, rebuilt from the store without running any of the user's code."""
+"""The model of a finished run: as it was stored, or else trained again from its search's result.
 
+Neither runs any code of the user's.
+"""
+
+from contextlib import suppress
 from dataclasses import replace
+from io import BytesIO
 from typing import Any
 
 import numpy as np
@@ -9,11 +14,12 @@ from mhbench.errors import UserError, unknown
 from mhbench.methods.method import Method
 from mhbench.models import IMPROVEMENTS, MODELS, TUNED
 from mhbench.models.decomposition import DECOMPOSITIONS
+from mhbench.models.fitted import saved
 from mhbench.models.fitted.pipeline import Pipeline
 from mhbench.models.tunable import OnePoint
 from mhbench.optimizers import parameters
 from mhbench.study.record import TRAIN, Record
-from mhbench.study.results import MethodInfo, Results
+from mhbench.study.results import DatasetInfo, MethodInfo, Results
 
 
 def model_of(
@@ -37,16 +43,32 @@ def model_of(
     if not ((rows.method == method) & (rows.run == run)).any():
         raise UserError.of("running.no_such_run", about="run", run=run, method=method, name=name)
 
-    data, splitter = datasets[name].data, datasets[name].splitter
     record = results.record(name, method, run)
-    train = data.take(np.flatnonzero(record["sides"] == TRAIN))
-    repeated = _repeated(live or _rebuilt(methods[method], record, results.study.seed), record)
-    model = repeated.fit(train, splitter, record.scores["seed"])
-    if not np.allclose(
-        model.predict(data.x, data.past), record["predicted"], 0, 1e-6 * np.ptp(data.y)
-    ):
-        raise UserError.of("running.not_repeatable", run=run, method=method)
+    model = stored_model(results, name, method, run) or _trained_again(
+        datasets[name], live or _rebuilt(methods[method], record, results.study.seed), record, run
+    )
     return model, methods[method], record
+
+
+def stored_model(results: Results, dataset: str, method: str, run: int) -> Pipeline | None:
+    """None if the store had no room for it, is of an earlier format, or holds it damaged."""
+    if file := results.model(dataset, method, run):
+        with suppress(UserError):
+            model = saved.read(BytesIO(file), method)
+            selected = results.record(dataset, method, run).arrays.get("selected")
+            return replace(model, fit=replace(model.fit, selected=selected))
+    return None
+
+
+def _trained_again(problem: DatasetInfo, method: Method, record: Record, run: int) -> Pipeline:
+    """Refused unless it predicts what the run did."""
+    data = problem.data
+    train = data.take(np.flatnonzero(record["sides"] == TRAIN))
+    model = _repeated(method, record).fit(train, problem.splitter, record.scores["seed"])
+    predicted = model.predict(data.x, data.past)
+    if not np.allclose(predicted, record["predicted"], 0, 1e-6 * np.ptp(data.y)):
+        raise UserError.of("running.not_repeatable", run=run, method=method.name)
+    return model
 
 
 def _repeated(method: Method, record: Record) -> Method:

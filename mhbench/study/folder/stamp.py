@@ -15,7 +15,7 @@ from mhbench.study.results import versions
 from mhbench.study.store import encoding
 
 FILE = ".report"
-PACKAGE, KINDS = Path(__file__).parents[2], (".py", ".toml", ".html", ".css", ".xml")
+PACKAGE, KINDS = Path(__file__).parents[2], (".py", ".toml", ".html", ".css", ".xml", ".bib")
 DRAWING = ("matplotlib", "pandas")
 
 

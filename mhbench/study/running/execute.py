@@ -17,7 +17,7 @@ from mhbench.study.results import versions
 from mhbench.study.running import estimate
 from mhbench.study.running.runner import Pool, run_jobs
 from mhbench.study.worker.jobs import Job
-from mhbench.study.worker.problems import DataProblem
+from mhbench.study.worker.on_data import DataProblem
 from mhbench.words import Message
 
 
@@ -43,7 +43,7 @@ def run_plan(
             for file in begin(folder, resolved.as_toml(settings)) if is_new else ():
                 tell("progress.stuck", file=file)
             keys = [(cell.name, cell.method.name, cell.key) for cell in plan.cells]
-            writer.show(settings, plan.problems, plan.described, keys)
+            writer.show(settings, plan.problems, plan.described, keys, plan.explained)
             emit(events.Begun())
             if not plan.study.scheduler:
                 _compile(jobs, tell)

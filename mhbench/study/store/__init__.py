@@ -18,12 +18,12 @@ from mhbench.study.options import Study
 from mhbench.study.pooling import pooled
 from mhbench.study.record import Record
 from mhbench.study.results import MethodInfo, ProblemInfo, Results
-from mhbench.study.store import encoding, format1, format2, format3
+from mhbench.study.store import encoding, format1, format2, format3, format4, models
 from mhbench.words import Message
 
 FILE = "study.sqlite"
-FORMAT = 3
-READERS = {1: format1.Reader(), 2: format2.Reader(), 3: format3.Reader()}
+FORMAT = 4
+READERS = {1: format1.Reader(), 2: format2.Reader(), 3: format3.Reader(), 4: format4.Reader()}
 
 _RUNS = """
 CREATE TABLE runs (cell TEXT, run INTEGER, checksum INTEGER, versions TEXT, scores BLOB,
@@ -32,10 +32,11 @@ CREATE TABLE runs (cell TEXT, run INTEGER, checksum INTEGER, versions TEXT, scor
 _FROM_FORMAT = {
     0: f"""CREATE TABLE failures (cell TEXT, run INTEGER, error TEXT, PRIMARY KEY (cell, run));
     CREATE TABLE problems (key TEXT PRIMARY KEY, problem BLOB);
-    CREATE TABLE study (outline TEXT); {_RUNS}""",
+    CREATE TABLE study (outline TEXT); {_RUNS} {models.TABLE}""",
     # The old runs are kept, and no key of today's names them.
-    1: f"ALTER TABLE runs RENAME TO old_runs; {_RUNS}",
-    2: "",
+    1: f"ALTER TABLE runs RENAME TO old_runs; {_RUNS} {models.TABLE}",
+    2: models.TABLE,
+    3: models.TABLE,
 }
 _ADD_RUN = "INSERT OR REPLACE INTO runs VALUES (?, ?, ?, ?, ?, ?)"
 
@@ -49,6 +50,7 @@ class Store:
 
     def __init__(self, connection: sqlite3.Connection) -> None:
         self._connection = connection
+        self._models = models.Shelf(connection, current=(), explained=())
 
     def finished(self) -> set[tuple[str, int]]:
         return set(self._connection.execute("SELECT cell, run FROM runs"))
@@ -59,8 +61,11 @@ class Store:
         problems: tuple[ProblemInfo, ...],
         methods: list[MethodInfo],
         cells: list[tuple[str, str, str]],
+        explained: str,
     ) -> None:
         """Make this the study that reports show. `cells` are (problem, method, key)."""
+        wanted = [key for _, method, key in cells if method == explained]
+        self._models = models.Shelf(self._connection, [key for *_, key in cells], wanted)
         blobs = [encoding.pack_problem(problem) for problem in problems]
         keys = [hashlib.sha256(blob).hexdigest() for blob in blobs]
         outline = {"format": FORMAT, "settings": settings, "problems": keys, "cells": cells}
@@ -81,6 +86,8 @@ class Store:
             else:
                 scores, arrays = encoding.to_json(outcome.scores), encoding.pack(outcome.arrays)
                 db.execute(_ADD_RUN, _row(cell, run, json.dumps(versions), scores.encode(), arrays))
+                if outcome.model:
+                    self._models.add(cell, run, outcome.model)
 
 
 @contextmanager
@@ -171,6 +178,10 @@ def _results(db: sqlite3.Connection, path: Path) -> Results:
             (row,) = db.execute(query, (cells[problem, method], int(run))).fetchall()
         return Record(json.loads(row[4]), reader.arrays(*row[5:]))
 
+    def model(problem: str, method: str, run: int) -> bytes | None:
+        with _explained(path):
+            return reader.model(db, cells[problem, method], int(run))
+
     results = Results(
         study,
         tuple(map(problem_of, outline["problems"])),
@@ -179,6 +190,7 @@ def _results(db: sqlite3.Connection, path: Path) -> Results:
         pd.DataFrame(failures, columns=["dataset", "method", "run", "error"]),
         _merged([json.loads(used) for used in sorted(versions)]),
         record,
+        model=model,
     )
     return pooled(results)
 

@@ -5,9 +5,7 @@ import re
 from typing import Any
 
 from mhbench.models.decomposition import CEEMDAN
-from mhbench.study.results import ProblemInfo
-from mhbench.study.store import encoding, format3
-from mhbench.words import Message
+from mhbench.study.store import format3
 
 RULES = {"skew": "keep"}
 
@@ -17,20 +15,6 @@ class Reader(format3.Reader):
         """With today's settings for what its runs did."""
         methods = [_method(each) if each["model"] else each for each in stored["methods"]]
         return stored | {"settings": stored["settings"] | RULES, "methods": methods}
-
-    def problem(self, blob: bytes) -> ProblemInfo:
-        arrays, facts = encoding.unpack_with_facts(blob)
-        return encoding.unpack_problem(arrays, self.facts(facts, arrays))
-
-    def failure(self, stored: str) -> Message:
-        """It was in English alone."""
-        return Message.verbatim(stored)
-
-    def facts(self, stored: dict[str, Any], arrays: dict[str, Any]) -> dict[str, Any]:
-        """The keys of a dataset's notes had another topic."""
-        for note in stored["data"]["notes"] if stored.get("data") else ():
-            note["key"] = note.get("key", "").replace("data.", "notes.")
-        return stored
 
 
 def _method(stored: dict[str, Any]) -> dict[str, Any]:

@@ -1,30 +1,27 @@
-"""Reading today's format. The reader of each earlier one changes what differs."""
+"""Reading what was stored in format 3, which kept no models."""
 
-import json
-from collections.abc import Mapping
+import sqlite3
 from typing import Any
 
 from mhbench.study.results import ProblemInfo
-from mhbench.study.store import encoding
+from mhbench.study.store import encoding, format4
 from mhbench.words import Message
 
 
-class Reader:
-    def outline(self, stored: dict[str, Any]) -> dict[str, Any]:
-        """The study's settings, problems, methods and cells."""
-        return stored
-
+class Reader(format4.Reader):
     def problem(self, blob: bytes) -> ProblemInfo:
-        return encoding.unpack_problem(*encoding.unpack_with_facts(blob))
-
-    def arrays(self, *columns: bytes) -> Mapping[str, Any]:
-        """A run's, from the columns after its scores."""
-        return encoding.unpack(*columns)
+        arrays, facts = encoding.unpack_with_facts(blob)
+        return encoding.unpack_problem(arrays, self.facts(facts, arrays))
 
     def failure(self, stored: str) -> Message:
-        """Why a run failed."""
-        return Message.verbatim(**json.loads(stored))
+        """It was in English alone."""
+        return Message.verbatim(stored)
 
-    def table(self, file_format: int) -> str:
-        """The one with the study's runs. A later release may have written to the file since."""
-        return "runs"
+    def facts(self, stored: dict[str, Any], arrays: dict[str, Any]) -> dict[str, Any]:
+        """The keys of a dataset's notes had another topic."""
+        for note in stored["data"]["notes"] if stored.get("data") else ():
+            note["key"] = note.get("key", "").replace("data.", "notes.")
+        return stored
+
+    def model(self, db: sqlite3.Connection, cell: str, run: int) -> None:
+        return None

@@ -14,7 +14,8 @@ from mhbench.methods.method import Method
 from mhbench.models.common import choices
 from mhbench.seeds import is_foreign
 from mhbench.study.record import Record
-from mhbench.study.worker.problems import DataProblem, FunctionProblem
+from mhbench.study.worker.on_data import DataProblem
+from mhbench.study.worker.on_function import FunctionProblem
 from mhbench.task import minimize
 from mhbench.words import Message
 

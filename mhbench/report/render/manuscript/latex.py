@@ -1,6 +1,5 @@
 """paper.tex, and its references for BibTeX."""
 
-import re
 from dataclasses import replace
 
 from mhbench.report.parts.figure import Figure
@@ -18,6 +17,7 @@ from mhbench.report.render.manuscript.document import (
     Span,
 )
 from mhbench.words import Wording
+from mhbench.words.bibliography import Source
 
 SECTIONS = ("section", "subsection", "subsubsection")
 PACKAGES = r"""\usepackage{amsmath,graphicx}
@@ -31,11 +31,6 @@ PACKAGES = r"""\usepackage{amsmath,graphicx}
 \extrafloats{200}
 \renewcommand{\topfraction}{.9}\renewcommand{\textfraction}{.05}
 \renewcommand{\floatpagefraction}{.75}"""
-_SOURCE = re.compile(
-    r"(?P<author>.+?) \((?P<year>\d{4})\)\. (?P<title>.+?)\. (?P<journal>[^.]+?)"
-    r"(?: (?P<volume>\d+)(?:\((?P<number>\d+)\))?)?(?:, (?P<pages>[\d–]+))?\."
-)
-_AUTHOR = re.compile(r"[^,]+, (?:\w\.[ -]?)+")
 
 
 def to_tex(paper: Document) -> bytes:
@@ -89,31 +84,14 @@ def _span(span: Span, words: Wording) -> str:
 
 
 def to_bib(paper: Document) -> bytes:
-    return "\n".join(
-        _entry(number, text) for number, text in enumerate(paper.references, 1)
-    ).encode()
+    entries = (_entry(number, source) for number, source in enumerate(paper.references, 1))
+    return "\n".join(entries).encode()
 
 
-def _entry(number: int, source: str) -> str:
-    """A citation that is not in the usual form is kept whole, as a note."""
-    found = _SOURCE.fullmatch(source)
-    authors = (
-        [name.strip() for name in _AUTHOR.findall(found["author"].replace(" and ", ", "))]
-        if found
-        else []
-    )
-    kind, fields = "misc", {"note": source}
-    if found and authors:
-        fields = {key: value for key, value in found.groupdict().items() if value}
-        fields["author"] = " and ".join(authors + ["others"] * ("et al." in found["author"]))
-        kind = "article" if found["volume"] else "inproceedings" if found["pages"] else "book"
-        fields[{"inproceedings": "booktitle", "book": "publisher"}.get(kind, "journal")] = (
-            fields.pop("journal")
-        )
-    texts = {key: escaped(value) for key, value in fields.items()}
-    texts |= {"title": f"{{{texts['title']}}}"} if "title" in texts else {}  # it keeps its capitals
-    return (
-        f"@{kind}{{ref{number},\n"
-        + "".join(f"  {k} = {{{v}}},\n" for k, v in texts.items())
-        + "}\n"
-    )
+def _entry(number: int, source: Source) -> str:
+    texts = {key: escaped(value) for key, value in source.fields.items()}
+    if "title" in texts:
+        # Without the braces, BibTeX would change its capitals.
+        texts["title"] = f"{{{texts['title']}}}"
+    lines = "".join(f"  {key} = {{{text}}},\n" for key, text in texts.items())
+    return f"@{source.kind}{{ref{number},\n{lines}}}\n"

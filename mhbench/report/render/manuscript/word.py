@@ -73,7 +73,7 @@ def to_docx(paper: Document, figures: Path) -> bytes:
     if paper.references:
         file.add_heading(words("report.references"), 1)
     for number, source in enumerate(paper.references, 1):
-        file.add_paragraph(f"[{number}]\t{plain(source)}", "Bibliography")
+        file.add_paragraph(f"[{number}]\t{plain(str(source))}", "Bibliography")
     content = io.BytesIO()
     file.save(content)
     return content.getvalue()

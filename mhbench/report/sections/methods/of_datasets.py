@@ -8,7 +8,6 @@ from mhbench.report.analysis.study import FEW
 from mhbench.report.parts.section import Citation, Sentence
 from mhbench.report.sections import data, tuning
 from mhbench.report.sections.accuracy.tables import shown_metrics
-from mhbench.report.sections.common.sources import SOURCES
 from mhbench.report.sections.methods import Particulars
 from mhbench.words import Message, Wording
 
@@ -58,9 +57,7 @@ def _intervals(analysis: DatasetAnalysis, words: Wording) -> Iterator[Sentence]:
     level = analysis.options.interval
     numeric = [each for each in analysis.described if not each.data.schema.classes]
     if level and numeric:
-        yield Message(
-            "methods.intervals", level=f"{100 * level:g}", source=Citation([SOURCES["lei"]])
-        )
+        yield Message("methods.intervals", level=f"{100 * level:g}", source=Citation(["lei2018"]))
         if any(each.splitter.ordered for each in numeric):
             yield words("methods.intervals_forward")
 
@@ -68,4 +65,4 @@ def _intervals(analysis: DatasetAnalysis, words: Wording) -> Iterator[Sentence]:
 def _explanation(analysis: DatasetAnalysis) -> Iterator[Sentence]:
     explained = filter(None, map(Explained.of, analysis.outcomes))
     if labels := list(dict.fromkeys(each.label for each in explained)):
-        yield Message("methods.explained", method=labels, shap=Citation([SOURCES["shap"]]))
+        yield Message("methods.explained", method=labels, shap=Citation(["lundberg2017"]))

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 from mhbench.report.analysis.functions import FunctionAnalysis
 from mhbench.report.parts.section import Citation, Sentence
-from mhbench.report.sections.common.sources import SOURCES
 from mhbench.report.sections.methods import Particulars
 from mhbench.words import Message, Wording
 
@@ -21,7 +20,7 @@ def _design(analysis: FunctionAnalysis, words: Wording) -> Iterator[Sentence]:
     if len(analysis.groups) > 1:
         yield words("methods.run_in", dims=[str(group.scope.dim) for group in analysis.groups])
     if any(problem.shifted_as for problem in analysis.results.functions):
-        yield Message("methods.shifted", source=Citation([SOURCES["kudela"]]))
+        yield Message("methods.shifted", source=Citation(["kudela2022"]))
 
 
 def _rules(analysis: FunctionAnalysis, words: Wording) -> Iterator[str]:

@@ -12,11 +12,19 @@ from mhbench.report.analysis.study import Analysis
 from mhbench.report.parts.section import Citation, Sentence
 from mhbench.report.sections.common import footnotes
 from mhbench.report.sections.common.prose import MOST_NAMED, problems_named, span, values_in_use
-from mhbench.report.sections.common.sources import SECOND_LEVELS, SOURCES
 from mhbench.study.options import Study
 from mhbench.study.results import MethodInfo
 from mhbench.words import Message, Wording
 from mhbench.words.numbers import short
+
+SECOND_LEVELS = {
+    "variance-components": [],
+    "nadeau-bengio": ["nadeau2003"],
+    "diebold": ["diebold1995", "lazarus2018"],
+    "paired": [],
+    "jackknife": ["kunsch1989"],
+}
+"""The sources of each test behind a double sign."""
 
 
 def design(analysis: Analysis[Outcome], words: Wording, with_sources: bool) -> Iterator[Sentence]:
@@ -80,20 +88,19 @@ def tests(analysis: Analysis[Outcome], words: Wording) -> Iterator[Sentence]:
             "methods.tested",
             metrics=footnotes.tested_metrics(compared),
             test=footnotes.wilcoxon_name(study, words),
-            wilcoxon=Citation([SOURCES["wilcoxon"]]),
-            holm=Citation([SOURCES["holm"]]),
+            wilcoxon=Citation(["wilcoxon1945"]),
+            holm=Citation(["holm1979"]),
             alpha=f"{study.alpha:g}",
             reference=footnotes.references(compared),
         )
     for test in second_levels(compared):
-        sources = [SOURCES[name] for name in SECOND_LEVELS[test]]
-        yield Message(f"methods.second_{test}", source=Citation(sources))
+        yield Message(f"methods.second_{test}", source=Citation(SECOND_LEVELS[test]))
     if ranking := analysis.ranking:
         posthoc = words(
             f"methods.then_{study.posthoc}", reference=ranking.labels[ranking.reference]
         )
         p = words(f"methods.ranked_{ranking.friedman.source}")
-        yield Message("methods.ranked", p=p, posthoc=posthoc, source=Citation([SOURCES["demsar"]]))
+        yield Message("methods.ranked", p=p, posthoc=posthoc, source=Citation(["demsar2006"]))
 
 
 def _described(
