@@ -10,7 +10,6 @@ from typing import Annotated, Any, cast, get_type_hints
 from annotated_types import Ge, Interval
 
 from mhbench.errors import UserError, unknown
-from mhbench.options import why_invalid
 from mhbench.task import Optimizer
 from mhbench.words import Message
 
@@ -84,6 +83,8 @@ def plain(value: Any) -> Any:
 
 def _converted(kind: type, name: str, value: Any) -> Any:
     from pydantic import ConfigDict, TypeAdapter, ValidationError
+
+    from mhbench.options import why_invalid
 
     config = ConfigDict(arbitrary_types_allowed=True, allow_inf_nan=False)
     listed = GenericAlias(list, _annotation(kind, name))  # a bare dataclass would take no config

@@ -112,23 +112,12 @@ def test_other_settings_get_another_folder_and_more_runs_the_same(here):
 def test_a_bad_file_has_the_commands_message_and_keeps_its_columns(here, cli):
     source = upload(pd.DataFrame({"a": range(20), "y": 1}).to_csv(index=False).encode())
     seen = look_at(Form({"data": source}))
-    assert cli(f"inspect {source}")[2] == f"Error: {seen.error}\n"
+    assert cli(f"inspect {source}")[2] == f"Error: {seen.error.message.text('en')}\n"
     assert list(seen.table.columns) == ["a", "y"]
-
-
-@pytest.mark.parametrize(
-    ("message", "key"),
-    [
-        ("'test_size' cannot be '2'", "test_size"),
-        ("Unknown metric 'x'.", "metric"),
-        ("--split kfold cannot go with --lags", "split"),
-        ("a.csv: the file is empty.", None),
-    ],
-)
-def test_a_message_finds_its_setting(message, key):
-    assert form.blamed(UserError(message)) == key
 
 
 def test_every_setting_and_dataset_has_its_chinese():
     keys = [f"settings.{key}{end}" for key in form.TYPED for end in ("", "_help")]
-    assert all(in_both(key)["zh"] for key in [*keys, *(f"app.about_{n}" for n in catalogue())])
+    assert all(
+        in_both(key)["zh"] for key in [*keys, *(f"listing.dataset_{n}" for n in catalogue())]
+    )

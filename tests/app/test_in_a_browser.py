@@ -70,7 +70,7 @@ def test_an_untidy_chinese_workbook_to_its_report_and_predictions(app, browse):
     page.get_by_text("更多设置").click()
     page.locator("input[data-setting=runs]").fill("0")
     beside = page.locator(".nicegui-column", has=page.locator("input[data-setting=runs]")).last
-    expect(beside.get_by_role("alert")).to_contain_text("'runs' cannot be '0'")
+    expect(beside.get_by_role("alert")).to_contain_text("--runs cannot be '0'")
     fill(page, runs=3, budget=60)
     page.reload()
     expect(page.get_by_text("共15次运行")).to_be_visible()

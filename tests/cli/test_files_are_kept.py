@@ -71,7 +71,7 @@ def test_files_that_only_look_like_ours_are_kept(here, cli, refused, table):
     refused("export m --out m.mat", "--overwrite")
     refused("fit data.csv --out arrays.npz", "--overwrite")
     refused(FIT, "m-importance.csv")
-    with pytest.raises(mhbench.UserError, match="--overwrite"):
+    with pytest.raises(mhbench.UserError, match="overwrite=True"):
         mhbench.fit("data.csv", "linear", out="p.csv")
     mhbench.fit("data.csv", "linear", out="p.csv", overwrite=True)
     assert len(mhbench.predict("p.csv", "data.csv")) == 80

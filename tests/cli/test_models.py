@@ -188,7 +188,7 @@ def test_nothing_is_overwritten_by_mistake_or_by_halves(here, cli, monkeypatch):
         raise OSError(28, "No space left on device")
 
     monkeypatch.setattr(Path, "write_bytes", disk_full)
-    assert "No space left" in cli("fit data.csv --method linear --out m")[2]
+    assert "the disk is full" in cli("fit data.csv --method linear --out m")[2]
     assert {path: path.read_bytes() for path in Path().iterdir()} == before
 
 

@@ -72,7 +72,7 @@ def holds():
 
 @pytest.fixture
 def said():
-    return lambda data: " ".join(note.en for note in data.notes)
+    return lambda data: " ".join(note.message.text("en") for note in data.notes)
 
 
 @pytest.fixture(params=["table.csv", "table.xlsx"])

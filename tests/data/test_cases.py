@@ -25,7 +25,7 @@ def advised(read):
     def follow(path, pattern, **options):
         with pytest.raises(UserError) as refusal:
             read(path, **options)
-        words = shlex.split(re.search(pattern, str(refusal.value))[0])
+        words = shlex.split(re.search(pattern, refusal.value.message.text("en"))[0])
         return read(path, **options, **{k[2:]: v for k, v in zip(*[iter(words)] * 2, strict=True)})
 
     return follow
@@ -216,7 +216,7 @@ def test_scratch_columns(cases, rows, either, advised, holds):
 
 
 def test_classes_along_the_columns(cases, read):
-    with pytest.raises(UserError, match="--transpose"):
+    with pytest.raises(UserError, match="transpose=True"):
         read(cases / "sideways_classes.txt")
     data = read(cases / "sideways_classes.txt", transpose=True)
     assert (data.x.shape, data.schema.classes) == ((30, 3), ("grey", "red", "tan"))
@@ -228,7 +228,7 @@ def test_variables_of_one_scale_along_the_rows(either, read, holds, first, width
     values = np.random.default_rng(0).random((60, width)).round(3).tolist()
     lines = [[f"变量{n}" for n in range(width)], *values][first:]
     path = either(list(zip(*lines, strict=True)))
-    with pytest.raises(UserError, match="--transpose"):
+    with pytest.raises(UserError, match="transpose=True"):
         read(path)
     holds(read(path, transpose=True), values)
 

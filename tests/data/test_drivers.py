@@ -39,7 +39,7 @@ def test_a_known_driver_adds_the_forecasts_own_step(slope, read):
 @pytest.mark.parametrize("name", ["y", "inches", "speed", "date"])
 def test_the_answer_cannot_be_known(name, slope, read):
     frame = slope.assign(inches=slope.y / 25.4, speed=slope.y.diff())
-    with pytest.raises(UserError, match="--known"):
+    with pytest.raises(UserError, match="`known`"):
         read(frame, lags=2, target="y", known=name)
 
 
@@ -145,7 +145,7 @@ def test_a_change_or_a_rate_is_refused_in_any_order_and_across_gaps(rows, slope,
     change = slope.y.diff()
     frame = slope.assign(change=change, rate=change / slope.date.diff().dt.days).iloc[rows]
     for name in ("change", "rate"):
-        with pytest.raises(UserError, match="--known"):
+        with pytest.raises(UserError, match="`known`"):
             read(frame, lags=2, target="y", known=name)
 
 

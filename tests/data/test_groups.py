@@ -40,7 +40,7 @@ def test_an_identifier_that_repeats_groups_by_default(name, spell):
     data, _ = read(frame(**{name: list(map(spell, GROUPS))}))
     assert (data.schema.group, data.schema.inputs) == (name, ("a",))
     assert list(data.groups) == list(GROUPS)
-    assert "--group none" in data.notes[0].en
+    assert "--group none" in data.notes[0].message.text("en")
 
 
 @pytest.mark.parametrize(
@@ -102,7 +102,9 @@ def test_a_test_file_that_shares_groups_is_named():
     table = frame(site_id=GROUPS)
     data, _ = read(table[:50], test=table[50:])
     assert list(data.groups) == list(GROUPS)
-    assert any(note.warning and "1 test row shares" in note.en for note in data.notes)
+    assert any(
+        note.warning and "1 test row shares" in note.message.text("en") for note in data.notes
+    )
     assert len(set(read(table[:50], test=table[50:][["a", "y"]])[0].groups[50:])) == 10
 
 
@@ -111,8 +113,8 @@ def test_a_test_file_that_shares_groups_is_named():
     [
         ({"group": "y"}, "not a target"),
         ({"group": "few"}, "form 4 groups"),
-        ({"group": "few", "lags": 2}, "cannot go with --lags"),
-        ({"split": "kfold", "lags": 2}, "--split rolling"),
+        ({"group": "few", "lags": 2}, "cannot go with `lags`"),
+        ({"split": "kfold", "lags": 2}, "split='rolling'"),
         ({"split": "kfold", "folds": 61}, "too few test rows"),
         ({"split": "rolling", "test_size": 4}, "too few test rows"),
         ({"split": "rolling", "test_size": 5}, "each needs 3"),

@@ -123,7 +123,7 @@ def test_a_level_called_average_is_no_summary(rows, either, read):
 @pytest.mark.parametrize("header", [["sand", "age", "slump"], ["water", "cement", "strength"]])
 def test_stacked_tables_are_refused_with_the_range_that_works(rows, either, read, holds, header):
     path = either([*rows[:31], [], header, *rows[31:]])
-    with pytest.raises(UserError, match=r"row 33.*--range A1:C31"):
+    with pytest.raises(UserError, match=r"row 33.*range='A1:C31"):
         read(path)
     holds(read(path, range="A1:C31"), rows[1:31])
     assert read(path, range="a33:c99").rows[0] == 34
@@ -132,13 +132,13 @@ def test_stacked_tables_are_refused_with_the_range_that_works(rows, either, read
 @pytest.mark.parametrize("height", [20, 71])
 def test_tables_side_by_side_are_refused(rows, either, read, height):
     grid = [[*row, "", *row] if n < height else row for n, row in enumerate(rows)]
-    with pytest.raises(UserError, match=r"side by side.*--range A1:C71"):
+    with pytest.raises(UserError, match=r"side by side.*range='A1:C71"):
         read(either(grid))
 
 
 def test_samples_in_columns_are_refused(either, read):
     values = np.random.default_rng(0).uniform(1, 2, (9, 60)) * 3.0 ** np.arange(9)[:, None]
-    with pytest.raises(UserError, match="--transpose"):
+    with pytest.raises(UserError, match="transpose=True"):
         read(either([[f"v{n}", *row] for n, row in enumerate(values.tolist())]))
 
 

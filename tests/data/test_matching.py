@@ -60,7 +60,7 @@ def test_an_unseen_level_is_named_and_lies_outside_the_known_ones(read):
     new = pd.DataFrame({"sex": ["M", "f", "X", None], "length": 0.5})
     matched = match(new, data.schema, PLAIN)
     np.testing.assert_array_equal(matched.x[:, 0], [2, 0, 3, np.nan])
-    assert "'X'" in matched.notes[0].en
+    assert "'X'" in matched.notes[0].message.text("en")
 
 
 def test_a_series_gives_the_training_windows_in_file_order(dated, save, read):
@@ -79,7 +79,7 @@ def test_a_forecast_feeds_on_itself_and_on_the_drivers_that_are_given(dated, sav
     ahead = forecast(matched.series, latest_plus_2, 5, "hold")
     assert latest_plus_2(ahead.x)[:, 0].tolist() == [160, 161, 162, 163, 164]
     assert ahead.x[:, 0].tolist() == [dated[-2][1], dated[-1][1], 55, 55, 55]
-    assert "'rain'" in ahead.notes[0].en
+    assert "'rain'" in ahead.notes[0].message.text("en")
     assert not forecast(matched.series, latest_plus_2, 3).notes
 
 

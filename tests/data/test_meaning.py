@@ -45,7 +45,7 @@ def test_other_columns_or_the_option_settle_the_decimal_mark(save, read):
     assert read(save(lines("2,5"), delimiter=";")).x[0, 0] == 1.025
     assert read(save(lines("2.5"), delimiter=";")).x[0, 0] == 1025
     path = save(lines("2"), delimiter=";")
-    with pytest.raises(UserError, match=r"'1,025'.*--decimal"):
+    with pytest.raises(UserError, match=r"'1,025'.*decimal='comma'"):
         read(path)
     assert read(path, decimal="comma").x[0, 0] == 1.025
 

@@ -49,7 +49,7 @@ def test_dates_that_could_be_read_both_ways(save, read):
     with pytest.raises(UserError, match="'13/3/2021', are not valid dates"):
         read(at([f"{n}/3/2021" for n in range(1, 30)]), lags=1, dates="mdy")
     unclear = at([f"{n}/3/2021" for n in range(1, 13)])
-    with pytest.raises(UserError, match="--dates dmy or --dates mdy"):
+    with pytest.raises(UserError, match="dates='dmy'` or `dates='mdy'"):
         read(unclear, lags=1)
     assert read(unclear, lags=1, dates="mdy").times[0] == np.datetime64("2021-02-03")
 
@@ -155,8 +155,8 @@ def test_altering_the_future_changes_no_earlier_input(dated, save, read):
 @pytest.mark.parametrize(
     ("options", "cause"),
     [
-        ({"lags": 3, "split": "random"}, "cannot go with --lags"),
-        ({"horizon": 3}, "Add --lags"),
+        ({"lags": 3, "split": "random"}, "cannot go with `lags`"),
+        ({"horizon": 3}, "Add `lags`"),
         ({"lags": 58}, "too few unbroken windows"),
         ({"lags": 10**9}, "over the limit"),
     ],
@@ -201,7 +201,10 @@ def test_a_test_file_from_before_the_training_rows_is_named(table):
     dated = table.set_index(pd.date_range("2020-01-01", periods=len(table)))
     for train, test, is_swapped in (dated[:50], dated[50:], False), (dated[30:], dated[:30], True):
         notes = load(train, DataOptions(test=test)).notes
-        assert any("swapped" in note.en and note.warning for note in notes) == is_swapped
+        assert (
+            any("swapped" in note.message.text("en") and note.warning for note in notes)
+            == is_swapped
+        )
 
 
 @pytest.mark.parametrize(

@@ -29,7 +29,7 @@ def test_identical_inputs_stay_on_one_side_and_in_one_fold(dataset, rng):
 
 def test_a_replicated_experiment_is_told_the_option(dataset):
     x, y = np.repeat(range(4), 10), range(40)
-    with pytest.raises(UserError, match="--repeats apart"):
+    with pytest.raises(UserError, match="repeats='apart'"):
         RandomSplit().check(dataset(x, y))
     apart = RandomSplit(repeats="apart")
     apart.check(dataset(x, y))

@@ -18,6 +18,7 @@ from mhbench.methods.evaluation import Evaluation
 from mhbench.methods.parsing import parse
 from mhbench.models import TUNED
 from mhbench.models.fitted import saved
+from mhbench.models.fitted.writing import to_bytes
 from mhbench.models.trees import libraries
 from mhbench.study import store
 
@@ -45,7 +46,7 @@ def test_it_learns_and_its_file_predicts_the_same(name, job, table, tmp_path):
     done = Evaluation.of(method, data, splitters.choose(data, options), run=1, seed=0)
     scores = done.scores()
     assert scores.get("test_auc", scores.get("test_r2", scores.get("test_r2[y]"))) > 0.6
-    (file := tmp_path / "model").write_bytes(saved.to_bytes(done.model, {}))
+    (file := tmp_path / "model").write_bytes(to_bytes(done.model, {}))
     assert_allclose(saved.load(file).predict(data.x), done.predicted)
     if job == "classes":
         assert_allclose(saved.load(file).predict_proba(data.x), done.probabilities)

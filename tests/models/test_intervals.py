@@ -48,7 +48,5 @@ def test_predict_widens_a_forecasts_interval_and_speaks_chinese(tmp_path, monkey
         assert main([*command.split(), "--lang", "zh"]) == 0
         assert any("一" <= letter <= "鿿" for letter in capsys.readouterr().out)
     ahead = pd.read_csv("ahead.csv").tail(5)
-    assert (ahead.upper - ahead.prediction).to_numpy() == pytest.approx(
-        ahead.prediction - ahead.lower
-    )
-    assert (np.diff(ahead.upper - ahead.lower) > 0).all()
+    assert (ahead.上限 - ahead.预测值).to_numpy() == pytest.approx(ahead.预测值 - ahead.下限)
+    assert (np.diff(ahead.上限 - ahead.下限) > 0).all()

@@ -10,16 +10,19 @@ from mhbench.cli import main
 from mhbench.methods.parsing import parse
 from mhbench.optimizers import registry
 from mhbench.optimizers.conformance import Checks
+from mhbench.words import say
 
 every_optimizer = pytest.mark.parametrize("name", registry.BUILT_IN)
 
 
 def findings(spec):
-    return {f.check: f for f in Checks().run(parse(spec, {}, on_functions=True).optimizer)}
+    return {
+        say(f.check, "en"): f for f in Checks().run(parse(spec, {}, on_functions=True).optimizer)
+    }
 
 
 def failures(spec):
-    return {check: f.detail for check, f in findings(spec).items() if f.status == "FAIL"}
+    return {check: str(f.detail) for check, f in findings(spec).items() if f.status == "FAIL"}
 
 
 def edit(old, new):
@@ -112,12 +115,12 @@ def test_an_untrue_declaration_is_reported(write, old, new, improvements, status
     edit(old, new)
     found = findings("my.py:My" + improvements)["Does as it declares"]
     assert found.status == status
-    assert f"`{mend}`" in found.detail
+    assert f"`{mend}`" in str(found.detail)
 
 
 @pytest.mark.parametrize(("name", "verdict"), [("gwo", "Biased"), ("de", "Not found")])
 def test_centre_bias_is_reported(name, verdict):
-    assert findings(name)["Centre bias"].detail.startswith(verdict)
+    assert str(findings(name)["Centre bias"].detail).startswith(verdict)
 
 
 def test_the_command_passes_a_new_file(write, capsys):

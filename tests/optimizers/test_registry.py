@@ -66,7 +66,7 @@ def test_an_improvement_can_be_left_out(spec):
     [
         ("whoa", {}, "Did you mean 'woa'"),
         ("woa", {"populaton_size": 9}, "Did you mean 'population_size'"),
-        ("woa", {"variant": "author"}, "'paper' or 'authors'"),
+        ("woa", {"variant": "author"}, "'paper', 'authors'"),
         ("woa", {"population_size": 2.5}, "integer"),
         ("de", {"population_size": 3}, "greater than or equal to 4"),
         ("pso", {"social": float("nan")}, "finite"),

@@ -138,7 +138,7 @@ def test_editing_an_imported_neighbour_changes_the_fingerprint(with_helper, writ
 
 
 def test_a_users_annotations_are_enforced(with_helper):
-    with pytest.raises(UserError, match="'a' or 'b'"):
+    with pytest.raises(UserError, match="'a', 'b'"):
         resolve(with_helper, {"mode": "c"})
 
 
@@ -192,8 +192,8 @@ def test_an_error_in_a_notebook_points_at_its_own_line_not_at_generated_code():
     exec(NOTEBOOK.replace("steps = ", "self.steps = "), namespace)
     with pytest.raises(AttributeError) as caught:
         minimize(cloudpickle.loads(cloudpickle.dumps(namespace["Cell"]())), sum, 0, 1)
-    assert usercode.describe(caught.value).endswith("(the cell of Cell.search, line 31)")
+    assert str(usercode.describe(caught.value)).endswith("(the cell of Cell.search, line 31)")
 
 
 def test_an_error_outside_the_users_code_names_no_line():
-    assert usercode.describe(ValueError("two\nlines")) == "ValueError: two lines"
+    assert str(usercode.describe(ValueError("two\nlines"))) == "ValueError: two lines"

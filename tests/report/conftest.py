@@ -10,6 +10,7 @@ from mhbench.data.splitters import FixedSplit, KFoldSplit, OrderedSplit, RandomS
 from mhbench.study.options import Study
 from mhbench.study.record import TEST, TRAIN, Record
 from mhbench.study.results import DatasetInfo, FunctionInfo, MethodInfo, Results
+from mhbench.words import Message
 
 ROWS, BUDGET = 100, 300
 ROLES = {"random": "random", "elm": "untuned", "linear": "reference", "gradient": "gradient"}
@@ -112,7 +113,10 @@ def _results(problems, methods, records, failures=(), **options):
         tuple(problems),
         tuple(methods),
         pd.DataFrame(rows),
-        pd.DataFrame(list(failures), columns=["dataset", "method", "run", "error"]),
+        pd.DataFrame(
+            [(*key, Message.verbatim(cause)) for *key, cause in failures],
+            columns=["dataset", "method", "run", "error"],
+        ),
         {"mhbench": "1.2.3"},
         lambda *key: records[key],
     )

@@ -47,7 +47,7 @@ def test_the_numbers_are_those_of_a_local_study(scheduler, study, optimizer, num
 
 def test_the_work_is_done_far_from_the_users_files(scheduler, study, optimizer):
     results = study(methods=optimizer("raise OSError(Path.cwd().name)"), scheduler=scheduler)
-    assert all(error.startswith("OSError: cluster") for error in results.failures.error)
+    assert all(str(error).startswith("OSError: cluster") for error in results.failures.error)
     assert len(results.failures) == 3
 
 

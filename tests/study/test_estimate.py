@@ -29,8 +29,8 @@ def test_one_pilot_serves_a_models_searches_and_is_scaled_to_the_budget(monkeypa
     event = estimate.of(timed, 2, plan)
     assert event.seconds["woa"] == event.seconds["random"] == pytest.approx(30 * (1 + 30) / 2)
     assert "roughly 39 min on 2 workers" in str(event)
-    assert "--runs 10 (13 min" in str(event)
-    assert "--budget below 60" in str(event)
+    assert "`runs=10` (13 min" in str(event)
+    assert "`budget` below 60" in str(event)
     assert estimate.of([replace(job, effort=1e6) for job in jobs], 2, plan) is None
 
 

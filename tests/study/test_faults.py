@@ -101,7 +101,7 @@ def test_a_crash_or_a_hang_fails_only_its_own_runs(study, optimizer, numbers, fa
         methods=[optimizer(fault), "woa"], runs=2, timeout=2 if "timeout" in cause else None
     )
     assert list(results.failures.method) == ["my.py:Mine"] * 2
-    assert all(cause in error for error in results.failures.error)
+    assert all(cause in str(error) for error in results.failures.error)
     assert numbers(results) == numbers(study(methods="woa", runs=2))
 
 

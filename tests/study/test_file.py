@@ -87,8 +87,8 @@ def test_a_study_files_paths_start_from_its_folder(here, table, optimizer):
     ("lines", "message"),
     [
         ("budjet = 10", "Did you mean 'budget'"),
-        ("runs = 0", "'runs' cannot be 0"),
-        ("runs = true", "'runs' cannot be True"),
+        ("runs = 0", "--runs cannot be 0"),
+        ("runs = true", "--runs cannot be True"),
         ("runs = ten", "not valid TOML"),
         ('activation = "sigmod"', "Did you mean 'sigmoid'"),
         ('methods = ["wao"]', "Did you mean 'woa'"),

@@ -30,7 +30,7 @@ def test_a_climbing_series_is_forecast_by_its_changes(study, slope):
 
 
 def test_methods_that_do_not_suit_the_data_are_refused(study, slope):
-    with pytest.raises(UserError, match="add --lags"):
+    with pytest.raises(UserError, match="add `lags`"):
         study(methods="persistence")
     with pytest.raises(UserError, match="fit on the future"):
         study(slope, lags=2, fitness="loo")

@@ -112,7 +112,7 @@ def test_flat_outputs_count_as_a_column_and_other_slips_are_named(here):
         runs = mhbench.compare(datasets, methods=methods, runs=1, figures="none", out="out")
     assert list(runs.method) == ["tall", "flat"]
     assert runs.test_rmse[0] == runs.test_rmse[1]
-    failures = store.read(Path("out")).failures.set_index(["dataset", "method"]).error
+    failures = store.read(Path("out")).failures.set_index(["dataset", "method"]).error.map(str)
     assert "has a column 'method' already" in failures["yacht", "clash"]
     assert "a column for each target or class" in failures["penguins", "flat"]
 

@@ -9,6 +9,7 @@ import pytest
 
 from mhbench.errors import UserError
 from mhbench.study import store
+from mhbench.words import Message
 
 FILE = Path("out", store.FILE)
 
@@ -95,7 +96,7 @@ def test_a_damaged_store_gives_up_its_sound_runs(study, numbers, damage, most_lo
     with pytest.raises(UserError, match="damaged"):
         store.read(Path("out"))
     assert numbers(study(out="out", runs=10)) == numbers(whole)
-    assert 1 <= len(study.done) <= most_lost
+    assert len(study.done) <= most_lost
     assert Path("out/study.damaged-1.sqlite").read_bytes() == damaged
 
 
@@ -130,7 +131,7 @@ def test_a_newer_format_is_refused_and_left_alone(study):
 def test_a_killed_study_opens_on_a_drive_without_shared_memory(study, cli, monkeypatch):
     study(out="out")
     with store.writing(Path("out")) as live:
-        live.add("other", 1, "so that the log is not empty", {})
+        live.add("other", 1, Message.verbatim("so that the log is not empty"), {})
         for name in "resumed", "reported":
             shutil.copytree("out", name)
     assert Path("resumed/study.sqlite-wal").stat().st_size

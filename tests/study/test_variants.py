@@ -161,7 +161,7 @@ def test_each_dimension_has_its_budget_and_its_own_ranking():
 
 @pytest.mark.parametrize(
     ("data", "budget", "message"),
-    [("yacht", "100D", "on a dataset"), ("sphere", "9000000D", "at most 10,000,000")],
+    [("yacht", "100D", "on a dataset"), ("sphere", "9000000D", "limit of 10,000,000")],
 )
 def test_a_budget_per_dimension_is_refused_where_it_cannot_be(data, budget, message):
     with pytest.raises(UserError, match=message):

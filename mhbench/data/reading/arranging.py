@@ -116,7 +116,7 @@ def _windows(
     if schema.times_of_day and len(schema.times_of_day) * schema.step < DAY:
         notes.add("notes.skipped_hours", count=len(schema.times_of_day))
     if schema.weekdays:
-        notes.add("notes.skipped_holidays" if schema.holidays else "skipped_weekends")
+        notes.add("notes.skipped_holidays" if schema.holidays else "notes.skipped_weekends")
     notes.add(
         "notes.windows", count=len(records), rows=len(whole), lags=schema.lags, ahead=schema.horizon
     )

@@ -29,8 +29,6 @@ def read(path: Path) -> dict[str, Any]:
         raise UserError.of("running.repeated_key", path=path) from None
     except UnicodeError:
         raise UserError.of("running.not_utf8", path=path) from None
-    except RecursionError:
-        raise UserError.of("running.too_nested", path=path) from None
     with speaking(settings.get("lang")):
         study = Study.parse(settings)
     named = {key: list(getattr(study, key)) for key in ("datasets", "methods")}

@@ -120,7 +120,10 @@ def repair(folder: Path) -> Path | None:
         with suppress(FileNotFoundError):
             Path(f"{path}{suffix}").rename(f"{aside}{suffix}")
     with writing(folder) as store, store._connection as db:
-        db.executemany(_ADD_RUN, (row for row in _readable_runs(aside) if len(row) == 6))
+        runs = (row for row in _readable(aside, "runs") if len(row) == 6)
+        db.executemany(_ADD_RUN, filter(_is_whole, runs))
+        # A model's file has checksums of its own, which are checked when it is read.
+        db.executemany(models.ADD, _readable(aside, "models"))
     return aside
 
 
@@ -240,14 +243,13 @@ def _is_sound(db: sqlite3.Connection) -> bool:
     )
 
 
-def _readable_runs(path: Path) -> Iterator[tuple[Any, ...]]:
+def _readable(path: Path, table: str) -> Iterator[tuple[Any, ...]]:
     """Row by row, since a scan would end at the first bad page."""
     with closing(_connect(path)) as db:
         db.execute("PRAGMA writable_schema = ON")  # lets a truncated file be read
         for rowid in range(1, path.stat().st_size // 200):
             with suppress(sqlite3.Error, UnicodeError):
-                rows = db.execute("SELECT * FROM runs WHERE rowid = ?", [rowid]).fetchall()
-                yield from filter(_is_whole, rows)
+                yield from db.execute(f"SELECT * FROM {table} WHERE rowid = ?", [rowid]).fetchall()
 
 
 @contextmanager

@@ -5,6 +5,7 @@ from collections.abc import Collection
 
 MOST_BYTES = 64_000_000
 TABLE = "CREATE TABLE models (cell TEXT, run INTEGER, model BLOB, PRIMARY KEY (cell, run));"
+ADD = "INSERT OR REPLACE INTO models VALUES (?, ?, ?)"
 
 
 class Shelf:
@@ -36,7 +37,7 @@ class Shelf:
             self._total -= self._sizes.pop(least_wanted)
             self._db.execute("DELETE FROM models WHERE cell = ? AND run = ?", least_wanted)
         if new in self._sizes:
-            self._db.execute("INSERT OR REPLACE INTO models VALUES (?, ?, ?)", (*new, model))
+            self._db.execute(ADD, (*new, model))
 
     def _place(self, model: tuple[str, int]) -> tuple[bool, bool, bool, int]:
         cell, run = model
