@@ -1,4 +1,4 @@
-"""Mistakes that the user can mend, and things that they probably did not mean."""
+"""Mistakes that the user can correct, and things that they probably did not mean."""
 
 import errno
 import warnings
@@ -66,10 +66,10 @@ def speaking(lang: object) -> Iterator[None]:
         raise
 
 
-def warn_of_idle(settings: Iterable[str], lang: str) -> None:
+def warn_of_unused(settings: Iterable[str], lang: str) -> None:
     for key in settings:
-        idle = Message("options.idle", about=key, setting=Setting(key))
-        warnings.warn(Notice(idle, lang), stacklevel=4)
+        message = Message("options.no_effect", about=key, setting=Setting(key))
+        warnings.warn(Notice(message, lang), stacklevel=4)
 
 
 def cannot_be(setting: str, value: object, why: str, /, **values: Any) -> UserError:

@@ -80,7 +80,8 @@ class Owned:
         draft = file.with_name(f".{uuid4().hex}.tmp")
         try:
             draft.write_bytes(content)
-            self._note(digest, name)  # first, so that a kill leaves no file unaccounted for
+            # The ledger comes first, so that a kill leaves no file unlisted.
+            self._note(digest, name)
             draft.replace(file)
         except OSError as error:
             raise OSError(error.errno, error.strerror, str(file)) from None
@@ -115,6 +116,6 @@ def _files_among(inputs: Iterable[Any]) -> list[Path]:
     named = [str(each) for each in inputs if isinstance(each, str | Path)]
     files: list[Path] = []
     for name in *named, *(name.rpartition("#")[0] for name in named):  # FILE#SHEET
-        with suppress(OSError, RuntimeError):  # no file's name, which its reader will say
+        with suppress(OSError, RuntimeError):  # If it is no file's name, its reader will say so.
             files += filter(Path.is_file, [Path(name).expanduser()])
     return files

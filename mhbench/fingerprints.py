@@ -38,7 +38,7 @@ def fingerprint(*things: Any) -> str:
 
 class _Hasher:
     def __init__(self, homes: set[str]) -> None:
-        self._homes = homes  # an installed plug-in's package is read like a user's code
+        self._homes = homes  # An installed plug-in's package is read like a user's code.
         self._seen: dict[int, Any] = {}
 
     def digest(self, thing: Any) -> str:
@@ -68,7 +68,7 @@ class _Hasher:
             return [thing.fget]
         if inspect.isroutine(thing) and hasattr(thing, "__wrapped__"):
             return [thing.__wrapped__]
-        if hasattr(thing, "py_func"):  # compiled by numba
+        if hasattr(thing, "py_func"):  # It was compiled by numba.
             return [thing.py_func]
         try:
             reduced = thing.__reduce_ex__(4)

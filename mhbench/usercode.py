@@ -19,7 +19,7 @@ _PACKAGE = Path(__file__).parent
 SOURCE = "__mhbench_source__"
 
 
-def is_reference(spec: str) -> bool:
+def names_code(spec: str) -> bool:
     """Whether this has the form FILE.py:name, or just FILE.py."""
     return spec.lower().endswith(".py") or ".py:" in spec.lower()
 
@@ -71,7 +71,7 @@ def place(frames: Iterable[tuple[FrameType, int]]) -> Message | str:
         code = frame.f_code
         # cloudpickle blanks the file's name in the code that it sends, but not in its globals.
         file = frame.f_globals.get("__file__")
-        if code.co_qualname.startswith("__create_fn__"):  # written by @dataclass
+        if code.co_qualname.startswith("__create_fn__"):  # This code was written by @dataclass.
             continue
         if is_users(file) if file else frame.f_globals.get("__name__") == "__main__":
             if file:
@@ -84,8 +84,8 @@ def _executed(path: Path) -> ModuleType:
     module = ModuleType(f"mhbench_user_{path.stem}".replace(".", "_"))
     module.__file__ = str(path)
     before, dont_write = set(sys.modules), sys.dont_write_bytecode
-    sys.dont_write_bytecode = True  # cached bytecode can outlive a quick edit
-    sys.modules[module.__name__] = module  # dataclasses look for it there
+    sys.dont_write_bytecode = True  # Cached bytecode can outlive a quick edit.
+    sys.modules[module.__name__] = module  # dataclasses look for the module there.
     sys.path.insert(0, str(path.parent))
     try:
         source = path.read_bytes()
@@ -110,7 +110,8 @@ def sendable(found: Any, spec: str) -> Any:
     import cloudpickle
 
     _let_caches_travel()
-    for module in _modules_beside(found):  # workers may not have them, or hold an older version
+    # Workers may not have these, or may hold an older version.
+    for module in _modules_beside(found):
         cloudpickle.register_pickle_by_value(module)
     try:
         cloudpickle.dumps(found)
@@ -145,7 +146,7 @@ def _let_caches_travel() -> None:
 
 
 def _cached(function: Any, parameters: dict[str, Any]) -> Any:
-    _let_caches_travel()  # a cluster's scheduler sends on what it receives
+    _let_caches_travel()  # A cluster's scheduler sends on what it receives.
     return lru_cache(**parameters)(function)
 
 

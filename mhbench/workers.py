@@ -27,7 +27,8 @@ def processes(count: int) -> Iterator[None]:
     backend = _Backend(inner_max_num_threads=1, initializer=follow, initargs=(os.getpid(),))
     # Arrays go into a shared file once, instead of with each call.
     with parallel_config(backend, n_jobs=count, max_nbytes="16K"), warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "A worker stopped")  # one that grew is just replaced
+        # A worker that has grown is simply replaced.
+        warnings.filterwarnings("ignore", "A worker stopped")
         yield
 
 
@@ -57,7 +58,8 @@ def _ctrl_c_held() -> Iterator[None]:
                 ctypes.windll.kernel32.SetConsoleCtrlHandler(None, True)
                 undo.callback(ctypes.windll.kernel32.SetConsoleCtrlHandler, None, False)
             else:
-                resource_tracker.ensure_running()  # started later, it would lift the mask
+                # If it started later, it would unblock the signal.
+                resource_tracker.ensure_running()
                 mask = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
                 undo.callback(signal.pthread_sigmask, signal.SIG_SETMASK, mask)
         yield
@@ -88,5 +90,5 @@ def follow(parent: int) -> None:
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     tracker._send = _tell_tracker
-    os.environ.setdefault("PYTHONFAULTHANDLER", "")  # else each crash prints pages of stack
+    os.environ.setdefault("PYTHONFAULTHANDLER", "")  # Otherwise each crash prints pages of stack.
     threading.Thread(target=wait, daemon=True).start()

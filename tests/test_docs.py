@@ -3,12 +3,15 @@
 import re
 import shlex
 import shutil
+import subprocess
 import sys
 from pathlib import Path
 from types import ModuleType
 
+import pandas as pd
 import pytest
 
+import mhbench
 from mhbench.api import studies
 from mhbench.cli import main
 from mhbench.study.options import Study
@@ -37,11 +40,52 @@ def test_the_examples_run(page, tmp_path, monkeypatch):
     monkeypatch.setitem(sys.modules, "__main__", script)
     for language, code in BLOCK.findall(page.read_text(encoding="utf-8")):
         if named := re.match(r"# file: (\S+)", code):
-            Path(named[1]).write_text(code, encoding="utf-8")
+            if not named[1].startswith("mhbench/"):  # Those are for the test below.
+                Path(named[1]).write_text(code, encoding="utf-8")
         elif language == "python":
             exec(code, vars(script))
         for line in re.findall(r"(?:^|&& )mhbench (.*)", code, re.MULTILINE) * (language == "sh"):
             assert main(shlex.split(line, comments=True)) == 0, line
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("lang", "heading", "finding"),
+    [("en", "Stability", "varied least."), ("zh", "稳定性", "的波动最小。")],
+)
+def test_a_section_that_is_added_as_the_manual_says_reaches_every_medium(
+    here, lang, heading, finding
+):
+    shutil.copytree(Path(mhbench.__file__).parent, "mhbench")
+    manual = (ROOT / "docs/architecture.md").read_text(encoding="utf-8")
+    for form, name, code in re.findall(
+        r"^```(\w+)\n# file: (mhbench/\S+)\n(.*?)^```", manual, re.M | re.S
+    ):
+        file = Path(name)
+        file.parent.mkdir(exist_ok=True)
+        file.write_text(patched(file, code) if form == "diff" else code, encoding="utf-8")
+    line = (
+        f"-m mhbench compare data.csv --methods elm,linear --runs 3 --figures spread --lang {lang}"
+    )
+    printed = subprocess.check_output([sys.executable, *line.split()], encoding="utf-8")
+    page, paper = (
+        Path("results/data", name).read_text("utf-8") for name in ("report.html", "paper.tex")
+    )
+    assert all(finding in text for text in (printed, page, paper))
+    assert f">{heading}</h3>" in page and f"\\subsection{{{heading}}}" in paper
+    assert "figures/data_spread.pdf" in paper and "figures/data_spread.png" in page
+    deviations = pd.read_csv("results/data/runs.csv").groupby("method", sort=False).test_rmse.std()
+    table = pd.read_csv("results/data/tables/stability-data.csv")
+    assert table.iloc[:, 1].tolist() == pytest.approx(deviations.tolist())
+    assert f"{deviations.iloc[0]:.4g}" in printed.partition(table.columns[1])[2]
+
+
+def patched(file, diff):
+    text = file.read_text(encoding="utf-8")
+    for context, added in re.findall(r"^ (.*\n)\+(.*\n)", diff, re.M):
+        assert text.count(f"\n{context}") == 1
+        text = text.replace(f"\n{context}", f"\n{context}{added}")
+    return text
 
 
 @pytest.mark.parametrize("page", [*PAGES, *ROOT.glob("results/*/README.md")], ids=lambda p: p.name)

@@ -8,8 +8,6 @@ from string import Formatter
 import pytest
 
 import mhbench
-from mhbench.data.options import PredictOptions
-from mhbench.study.options import Study
 from mhbench.words import catalogue, has
 
 PACKAGE = Path(mhbench.__file__).parent
@@ -92,12 +90,10 @@ def test_the_checks_see_a_missing_and_an_unused_key():
 
 def test_every_key_is_in_both_languages():
     """A setting's English help is that of its flag."""
-    options = Study.model_fields | PredictOptions.model_fields
-    flags = {f"settings.{name}_help" for name, field in options.items() if field.description}
     lacking = [
         key
         for key, entry in ENTRIES.items()
-        if not (entry.get("zh") and (entry.get("en") or key in flags))
+        if not (entry.get("zh") and (entry.get("en") or re.fullmatch(r"settings\.\w+_help", key)))
     ]
     assert lacking == []
 

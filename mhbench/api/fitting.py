@@ -9,16 +9,17 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-import scipy.linalg  # noqa: F401  # its BLAS must be loaded before it can be limited
+import scipy.linalg  # noqa: F401  # Its BLAS must be loaded before its threads can be limited.
 from joblib import Parallel, cpu_count, delayed
 from threadpoolctl import threadpool_limits
 
 from mhbench import usercode
+from mhbench.api.types import Data, MethodSpec
 from mhbench.arrays import Floats, Ints
 from mhbench.data import splitters, splitting
 from mhbench.data.dataset import Dataset
 from mhbench.data.reading.loading import load
-from mhbench.errors import UserError, speaking, warn_of_idle
+from mhbench.errors import UserError, speaking, warn_of_unused
 from mhbench.files import Owned
 from mhbench.methods import decomposing, residuals
 from mhbench.methods.evaluation import Evaluation
@@ -59,7 +60,12 @@ class FitResult:
 
 
 def fit(
-    data: Any, method: Any = "woa", *, out: str | Path, overwrite: bool = False, **settings: Any
+    data: Data,
+    method: MethodSpec = "woa",
+    *,
+    out: str | Path,
+    overwrite: bool = False,
+    **settings: Any,
 ) -> FitResult:
     """Train on all rows, or take a results folder's `run`, and save the model at `out`.
 
@@ -112,7 +118,7 @@ def fit_and_save(
     emit(events.Loaded.of(data))
     read = {*parsed.settings, *(["population", "model"] if parsed.optimizer else [])}
     read |= set() if data.schema.classes else {"interval"}
-    warn_of_idle((key for key in options.changed(MethodOptions) if key not in read), options.lang)
+    warn_of_unused((key for key in options.changed(MethodOptions) if key not in read), options.lang)
     if split := parsed.decomposition:
         trains = [*splitter.trainings(data), data.without_test_file()]
         tell, cores = (

@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from mhbench.api.fitting import FitResult
+from mhbench.api.types import Data
 from mhbench.arrays import Bools, Floats
 from mhbench.data.dataset import Note
 from mhbench.data.notes import quoted
@@ -37,7 +38,7 @@ class Prediction:
     """With `steps`, as it is drawn."""
 
 
-def predict(model: str | Path | FitResult, data: Any, **settings: Any) -> pd.DataFrame:
+def predict(model: str | Path | FitResult, data: Data, **settings: Any) -> pd.DataFrame:
     """The file's rows and a last column `prediction`; with `steps`, a series' next values.
 
     The frame's `attrs["notes"]` say how the file was read. With `lang="zh"`, the added columns have

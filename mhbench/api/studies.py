@@ -10,8 +10,9 @@ from typing import Any
 
 import pandas as pd
 
+from mhbench.api.types import Data
 from mhbench.data.notes import some
-from mhbench.errors import UserError, speaking, warn_of_idle
+from mhbench.errors import UserError, speaking, warn_of_unused
 from mhbench.files import Owned
 from mhbench.methods.method import Method
 from mhbench.options import Language
@@ -75,7 +76,7 @@ def outlook(settings: dict[str, Any]) -> Outlook:
 
 
 def compare(
-    *datasets: Any,
+    *datasets: Data | dict[str, Any],
     on_event: events.Listener = events.warn_if_long,
     cancel: Event | None = None,
     **settings: Any,
@@ -151,7 +152,7 @@ def _run_and_report(
         for problem in plan.datasets:
             if not problem.is_later_horizon:
                 emit(events.Loaded.of(problem.data))
-        warn_of_idle(plan.idle_settings(), study.lang)
+        warn_of_unused(plan.unused_settings(), study.lang)
         if few := plan.few_runs():
             emit(few)
         stamp = Stamp(plan, out)

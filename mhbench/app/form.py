@@ -16,7 +16,7 @@ from mhbench.data.catalogue import catalogue
 from mhbench.data.options import FileOptions
 from mhbench.errors import unknown
 from mhbench.methods.options import MethodOptions
-from mhbench.models import ALIASES, DEFAULT, IMPROVEMENTS, MODELS, REFERENCE, TUNED, selection
+from mhbench.models import ALIASES, DEFAULT, IMPROVEMENTS, LINEAR, MODELS, TUNED, selection
 from mhbench.models.decomposition import DECOMPOSITIONS
 from mhbench.optimizers import improvements
 from mhbench.optimizers.registry import BUILT_IN
@@ -80,7 +80,7 @@ class Form:
 
     def methods(self) -> list[str]:
         model = self.entries.get("model", DEFAULT)
-        named = [*self.optimizers, *listed(self.entries.get("others", "")), model, REFERENCE]
+        named = [*self.optimizers, *listed(self.entries.get("others", "")), model, LINEAR]
         return list(dict.fromkeys(map(built_in, named)))
 
     def folder(self) -> Path:

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from hashlib import file_digest, sha256
-from itertools import count
+from itertools import chain, count
 from pathlib import Path
 from typing import IO, Any
 from uuid import uuid4
@@ -99,7 +99,7 @@ def _files(folder: Path) -> Iterator[Path]:
 
 
 def numbered(stem: str) -> Iterator[str]:
-    return (plain_name(stem) + f"-{number}" * (number > 1) for number in count(1))
+    return chain([plain_name(stem)], (f"{plain_name(stem)}-{number}" for number in count(2)))
 
 
 def note_entries(folder: Path, entries: dict[str, Any]) -> None:

@@ -33,7 +33,7 @@ async def aside(call: Callable[..., T], *arguments: Any) -> T:
 
 
 @dataclass
-class Job:
+class BackgroundJob:
     kind: Literal["compare", "fit"]
     folder: Path
     settings: dict[str, Any]
@@ -75,7 +75,7 @@ class Job:
         assert self._process.stdout
         with self._process.stdout as lines:
             for line in lines:
-                with suppress(ValueError):  # a line of a library's, or one cut short
+                with suppress(ValueError):  # A line may come from a library, or be cut short.
                     if line.startswith(work.MARK.encode()) and not self.is_over:
                         self._hear(json.loads(line[len(work.MARK) :]))
         if not self.is_over:
@@ -106,13 +106,14 @@ class Job:
             runs = self.curves.setdefault((event["dataset"], event["method"]), [])
             counts = evenly(evaluations)[4::4].clip(min=1)
             values = Record({}, {"curve": np.array(event["curve"])}).curve_at(counts)
-            runs += [np.array([counts, values])] * (len(runs) < MOST_CURVES)
+            if len(runs) < MOST_CURVES:
+                runs.append(np.array([counts, values]))
 
 
-latest: Job | None = None
+latest: BackgroundJob | None = None
 
 
-def start(job: Job) -> None:
+def start(job: BackgroundJob) -> None:
     global latest
     if latest and not latest.is_over:
         raise UserError.of("app.still_running", folder=latest.folder)
@@ -120,7 +121,7 @@ def start(job: Job) -> None:
     latest = job
 
 
-def of(folder: Path) -> Job | None:
+def of(folder: Path) -> BackgroundJob | None:
     return latest if latest and latest.folder == folder else None
 
 

@@ -10,7 +10,7 @@ from mhbench.app.form import COLUMNS, Form
 from mhbench.data.dataset import Note
 from mhbench.data.notes import Notes
 from mhbench.data.options import DataOptions, FileOptions
-from mhbench.data.parsing.raw_table import Table
+from mhbench.data.parsing.raw_table import RawTable
 from mhbench.data.reading import loading, sources
 from mhbench.errors import UserError
 
@@ -20,7 +20,7 @@ class Seen:
     """As much as could be read. The table may be there though its roles are wrong."""
 
     sheets: list[str] = field(default_factory=list)
-    table: Table | None = None
+    table: RawTable | None = None
     reading: loading.Reading | None = None
     error: UserError | None = None
 
@@ -57,7 +57,7 @@ def look_at(form: Form) -> Seen:
     return seen
 
 
-def _has(table: Table, key: str) -> bool:
+def _has(table: RawTable, key: str) -> bool:
     with suppress(UserError):
         return bool(re.fullmatch(r"\w+", key) and table.select([key]))
     return False

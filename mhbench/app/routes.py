@@ -62,7 +62,7 @@ def _file(name: str, file: str) -> Response:
 
 
 def _zip(name: str) -> Response:
-    archive = TemporaryFile()  # noqa: SIM115  # it goes when the response has been sent
+    archive = TemporaryFile()  # noqa: SIM115  # It is deleted when the response has been sent.
     home.write_zip(_found(lambda: home.study(name)), archive)
     archive.seek(0)
     headers = {"Content-Disposition": f"attachment; filename*=utf-8''{quote(name)}.zip"}

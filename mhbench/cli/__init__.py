@@ -14,18 +14,18 @@ from mhbench.words import Message, say
 
 # Commands are named, not imported, so that --help loads none of them.
 COMMANDS = {
-    "compare": ("studies:compare", "Compare methods on your data, and write the report."),
-    "app": ("app:app", "Open a page in your browser that does the main jobs."),
-    "run": ("studies:run", "Run a study file."),
-    "report": ("studies:report", "Redraw a study's tables and figures, with no new search."),
-    "inspect": ("inspect:inspect", "Show how a file is read."),
-    "fit": ("models:fit", "Train one model and keep it."),
-    "predict": ("models:predict", "Apply a kept model to a file."),
-    "export": ("models:export", "Write a kept model's weights for MATLAB."),
-    "stats": ("stats:stats", "Test and draw results that were made elsewhere."),
-    "new-optimizer": ("optimizers:new_optimizer", "Write a working optimizer file to start from."),
-    "check": ("optimizers:check", "Check that an optimizer keeps the rules."),
-    "list": ("listing:listing", "Name the bundled datasets, methods and test functions."),
+    "compare": "studies:compare",
+    "app": "app:app",
+    "run": "studies:run",
+    "report": "studies:report",
+    "inspect": "inspect:inspect",
+    "fit": "models:fit",
+    "predict": "models:predict",
+    "export": "models:export",
+    "stats": "stats:stats",
+    "new-optimizer": "optimizers:new_optimizer",
+    "check": "optimizers:check",
+    "list": "listing:listing",
 }
 
 
@@ -37,6 +37,11 @@ def main(arguments: Sequence[str] | None = None) -> int:
             stream.reconfigure(encoding="utf-8", errors="replace")
     typed = list(sys.argv[1:] if arguments is None else arguments)
     asked = language_in(typed)
+    if asked == "zh" and {"--help", "-h"} & {*typed}:
+        from mhbench.cli.help import in_chinese
+
+        in_chinese(typed[0], COMMANDS)
+        return 0
     try:
         with warnings.catch_warnings(action="always", category=Notice):
             warnings.showwarning = _show_warning
@@ -67,12 +72,12 @@ def _show_warning(message: Warning | str, *_: object, **__: object) -> None:
 def _app() -> App:
     app = App(
         name="mhbench",
-        help="Compare metaheuristics fairly at tuning Extreme Learning Machines.\n\n"
-        "Start with: mhbench compare concrete",
+        help=say("commands.purpose", "en"),
         help_format="plaintext",
         result_action="return_value",
         suppress_keyboard_interrupt=False,
     )
-    for order, (name, (home, summary)) in enumerate(COMMANDS.items()):
+    for order, (name, home) in enumerate(COMMANDS.items()):
+        summary = say(f"commands.summary_{name}", "en")
         app.command(f"mhbench.cli.{home}", name=name, help=summary, sort_key=order)
     return app

@@ -8,6 +8,7 @@ from cyclopts import Group, Parameter
 from pydantic.fields import FieldInfo
 
 from mhbench.options import Options
+from mhbench.words import Wording
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 NEGATIVE_VALUES = ("bounds", "missing", "target_fitness")
@@ -57,12 +58,8 @@ def _flags(kinds: tuple[type[Options], ...]) -> Iterator[inspect.Parameter]:
 
 
 def _flag(name: str, field: FieldInfo, group: Group) -> inspect.Parameter:
-    text, is_switch = " ".join((field.description or "").split()), field.annotation is bool
-    if get_origin(field.annotation) is Literal:
-        text += f" One of: {', '.join(get_args(field.annotation))}."
-    default = field.default if isinstance(field.default, tuple) else (field.default,)
-    if default not in ((), (None,)) and not is_switch:
-        text += f" Default: {default[0]}."
+    words, is_switch = Wording("en"), field.annotation is bool
+    text = words.join([*(field.description or "").split(), choices_and_default(field, words)])
     flag = Parameter(
         help=text,
         group=group,
@@ -77,3 +74,13 @@ def _flag(name: str, field: FieldInfo, group: Group) -> inspect.Parameter:
         default=False if is_switch else None,
         annotation=Annotated[bool, flag] if is_switch else Annotated[str | None, flag],
     )
+
+
+def choices_and_default(field: FieldInfo, words: Wording) -> str:
+    said = []
+    if get_origin(field.annotation) is Literal:
+        said.append(words("commands.one_of", names=", ".join(get_args(field.annotation))))
+    default = field.default if isinstance(field.default, tuple) else (field.default,)
+    if default not in ((), (None,)) and field.annotation is not bool:
+        said.append(words("commands.default", value=str(default[0])))
+    return words.join(said)

@@ -10,6 +10,7 @@ import numpy as np
 from mhbench.arrays import Ints
 from mhbench.data.dataset import Note
 from mhbench.words import Message
+from mhbench.words.wording import first_few
 
 SHOWN = 8
 
@@ -31,7 +32,7 @@ class Notes(list[Note]):
 def some(items: Iterable[object]) -> str:
     """The first few items, for a sentence."""
     first = [str(item) for item in islice(items, SHOWN + 1)]
-    return ", ".join(first[:SHOWN] + ["…"] * (len(first) > SHOWN))
+    return ", ".join(first_few(first, SHOWN))
 
 
 def quoted(names: Iterable[str]) -> str:

@@ -71,7 +71,7 @@ class Preparation:
     def names(self, schema: Schema) -> list[str]:
         """Each feature's, such as `age`, `sex = F` or `Δlevel(t−1)`."""
         return [
-            "Δ" * (subtracted != NONE)
+            ("Δ" if subtracted != NONE else "")
             + schema.columns[column].label
             + ("" if level == NONE else f" = {schema.columns[column].levels[level]}")
             for column, subtracted, level in self.features.tolist()

@@ -158,7 +158,8 @@ class RandomSplit(Splitter):
                 wanted = _share(size, data) * totals[-1] + owed
                 last = np.abs(totals[:-1] - wanted).argmin()
                 held[members[: last + 1]] = True
-                owed = (wanted - totals[last]) * (size >= 1)  # so that classes add up to a count
+                # This makes the classes add up to the count that was asked for.
+                owed = (wanted - totals[last]) * (size >= 1)
         return np.flatnonzero(~held[group]), np.flatnonzero(held[group])
 
     def _dealt(self, data: Dataset, rng: Generator) -> Ints:

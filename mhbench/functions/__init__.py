@@ -70,7 +70,7 @@ def is_function(name: str) -> bool:
     """Whether `resolve` is the one to ask about this name."""
     key = name.lower()
     is_named = key in classic.NAMED or key in engineering.NAMED
-    return is_named or usercode.is_reference(name) or key.split(":")[0] in SUITES
+    return is_named or usercode.names_code(name) or key.split(":")[0] in SUITES
 
 
 def resolve(name: str, options: FunctionOptions) -> list[Function]:
@@ -89,7 +89,7 @@ def resolve(name: str, options: FunctionOptions) -> list[Function]:
 
 def _in(dim: int | None, name: str, options: FunctionOptions) -> list[Function]:
     key = name.lower()
-    if usercode.is_reference(name):
+    if usercode.names_code(name):
         return [own.function(name, options.bounds, dim)]
     if key in engineering.NAMED:
         return [design.function() for design in engineering.NAMED[key]]

@@ -17,7 +17,7 @@ def function(year: int, number: int, dim: int) -> Function:
     best = np.array((shifts / f"shift_data_{number}.txt").read_bytes().split()[:dim], float)
     try:
         formula(best[None])
-    except RuntimeError:  # its C code names files in the system's code page
+    except RuntimeError:  # Its C code cannot open a path outside the system's code page.
         raise UserError.of("searching.minionpy_path", folder=shifts) from None
     lower, upper = np.transpose(problem.bounds)
     return Function(
@@ -31,7 +31,8 @@ def function(year: int, number: int, dim: int) -> Function:
 
 
 def _evaluate(year: int, number: int, x: Floats) -> Floats:
-    return np.array(_problem(year, number, x.shape[1])(x.tolist()))  # faster than an array
+    # It reads a list faster than an array.
+    return np.array(_problem(year, number, x.shape[1])(x.tolist()))
 
 
 @cache

@@ -59,7 +59,8 @@ class Classic:
             self.formula,
             np.full_like(best, self.lower),
             np.full_like(best, self.upper),
-            optimum=lowest if abs(lowest) > 1e-20 else 0.0,  # sin(π) is not quite 0
+            # In floating point, sin(π) is not quite 0.
+            optimum=lowest if abs(lowest) > 1e-20 else 0.0,
             plane=partial(sliced, self.formula, best) if fixed else self.formula,
             noisy=self.formula is f.quartic,
             about=About("classic", number, group),

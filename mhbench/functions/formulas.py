@@ -115,7 +115,7 @@ def hartmann_6(x: Floats) -> Floats:
     centres = [
         [1312, 1696, 5569, 124, 8283, 5886],
         [2329, 4135, 8307, 3736, 1004, 9991],
-        [2348, 1415, 3522, 2883, 3047, 6650],  # 1415 in this suite's code, 1451 elsewhere
+        [2348, 1415, 3522, 2883, 3047, 6650],  # This suite's code has 1415, where others have 1451.
         [4047, 8828, 8732, 5743, 1091, 381],
     ]
     return _hartmann(x, np.array(widths), np.array(centres) / 10_000)

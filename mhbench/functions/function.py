@@ -107,7 +107,8 @@ class Function:
             return x
         step = np.where(self.steps, self.steps, 1)
         count = np.round(x / step).clip(*multiples(self.lower, self.upper, step))
-        on_steps = np.where(step < 1, count / (1 / step), count * step)  # 3 * 0.1 is not 0.3
+        # In floating point, 3 * 0.1 is not 0.3.
+        on_steps = np.where(step < 1, count / (1 / step), count * step)
         return np.where(self.steps, on_steps, x)
 
     def landscape(self) -> Floats | None:

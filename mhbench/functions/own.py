@@ -115,7 +115,9 @@ def _steps(spec: str, given: Any, lower: Floats, upper: Floats) -> Floats | None
 
 def _constraints(spec: str, given: Any, points: Floats) -> Formula | None:
     """One function or several, each giving one number or several."""
-    limits = list(given) if isinstance(given, list | tuple) else [given] * (given is not None)
+    limits = (
+        list(given) if isinstance(given, list | tuple) else ([given] if given is not None else [])
+    )
     return partial(_stacked, [_limit(spec, each, points) for each in limits]) if limits else None
 
 

@@ -33,7 +33,8 @@ def ahead_of_runs(
         if not windows:
             continue
         waiting = list(windows.values())
-        each = min(_seconds(settled, waiting[-1]) for _ in range(2))  # the first call imports
+        # The first call is slow, because it imports a library.
+        each = min(_seconds(settled, waiting[-1]) for _ in range(2))
         workers = (cores or cpu_count()) if each * len(waiting) > WORTH_WORKERS else 1
         if (seconds := each * len(waiting) / workers) > WORTH_A_WORD:
             tell(seconds)

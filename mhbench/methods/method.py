@@ -60,7 +60,9 @@ class Method:
         opposes = self.optimizer and "opposition" in self.improvements
         if isinstance(self.model, TunableModel) and self.model.is_symmetric and opposes:
             raise UserError.of(
-                "modelling.idle_opposition", about="activation", model=parameters.label(self.model)
+                "modelling.opposition_without_effect",
+                about="activation",
+                model=parameters.label(self.model),
             )
 
     def __str__(self) -> str:
@@ -72,7 +74,10 @@ class Method:
 
     @property
     def model_additions(self) -> tuple[str, ...]:
-        return (*(each.__name__ for each in self.refinements), *[selection.NAME] * self.selects)
+        return (
+            *(each.__name__ for each in self.refinements),
+            *([selection.NAME] if self.selects else []),
+        )
 
     @property
     def switches(self) -> tuple[str, ...]:
@@ -132,7 +137,7 @@ class Method:
         parts += ["+".join([parameters.label(plain), *self.improvements])] if plain else []
         if self.model:
             label = self.alias.upper() or parameters.label(self.model)
-            parts.append(label + f"+{selection.NAME}" * self.selects)
+            parts.append(f"{label}+{selection.NAME}" if self.selects else label)
         return str(self.table.get("label") or "-".join(parts))
 
     @property

@@ -39,7 +39,8 @@ def parse(
     """
     table = _table(entry)
     prefix = isinstance(use := table["use"], str) and _PREFIX.match(use)
-    if not prefix or Path(use.rpartition(":")[0]).is_file():  # as trend-woa.py:Mine would be
+    # A file such as trend-woa.py has no decomposition in its name.
+    if not prefix or Path(use.rpartition(":")[0]).is_file():
         return _undecomposed(table, settings, on_functions)
     if on_functions:
         raise UserError.of("modelling.decomposed_function", about="methods", method=table["name"])
@@ -111,7 +112,7 @@ def _undecomposed(
     )
 
 
-def reference(given: Any) -> str:
+def spec_of(given: Any) -> str:
     """A class or an object as a study file names it: a built-in's name, or FILE.py:Class.
 
     One from a script or a notebook must be copied into that file by the user.
@@ -119,7 +120,7 @@ def reference(given: Any) -> str:
     if isinstance(given, str):
         return given
     if isinstance(given, Improved):
-        return "+".join([reference(given.base), *given.improvements])
+        return "+".join([spec_of(given.base), *given.improvements])
     if isinstance(model := as_model(given), Estimator):
         return f"{model.label}.py:model"
     kind, built_in = _class_of(given), [*registry.BUILT_IN.items(), *MODELS.items(), *TUNED.items()]
@@ -155,7 +156,7 @@ def _taken_apart(use: Any) -> tuple[str, Any, str, tuple[str, ...]]:
     if not isinstance(use, str):
         base = use.base if isinstance(use, Improved) else use
         return typed(base), base, "", () if base is use else tuple(use.improvements)
-    source, colon, rest = use.strip().rpartition(":")  # a folder's name may hold a plus or a dash
+    source, colon, rest = use.strip().rpartition(":")  # A folder's name may hold a plus or a dash.
     suffix = _SUFFIX.search(rest)
     name, *additions = (part.strip() for part in _SUFFIX.sub("", rest).split("+"))
     head, dashed = source + colon + name, suffix[0] if suffix else ""
@@ -166,7 +167,7 @@ def _found(spec: Any, kind: str, setting: str, models: dict[str, Any], others: A
     """The model or the user's class that a text names. An optimizer's name stays as it is."""
     if not isinstance(spec, str):
         return as_model(spec)
-    if usercode.is_reference(spec):
+    if usercode.names_code(spec):
         return as_model(usercode.load(spec))
     if (name := ALIASES.get(spec.lower(), spec.lower())) in models:
         return models[name]

@@ -111,7 +111,8 @@ def ablate(methods: list[Method]) -> tuple[list[Method], Ablations]:
     ablations: Ablations = {}
     for full in filter(parts.get, methods):
         for removed in dict.fromkeys([parts[full], *((part,) for part in parts[full])]):
-            with suppress(UserError):  # what is left may be unable to have any effect
+            # The remaining improvements may be refused for having no effect.
+            with suppress(UserError):
                 variant = _without(full, removed)
                 there = [*methods, *added]
                 same = [each for each in there if each.fingerprint == variant.fingerprint]

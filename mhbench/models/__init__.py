@@ -1,9 +1,9 @@
 """The built-in models. A model's class is all that the rest of the package knows of it."""
 
 from mhbench.models.base import Model
+from mhbench.models.baselines.conventional import MLP, SVR, Boosting, Forest
 from mhbench.models.baselines.linear import Linear
 from mhbench.models.baselines.naive import Persistence, Seasonal
-from mhbench.models.baselines.references import MLP, SVR, Boosting, Forest
 from mhbench.models.elm import ELM
 from mhbench.models.gradient import GradientELM, refine
 from mhbench.models.kernels.ard import ArdKernelELM
@@ -25,10 +25,10 @@ BUILT_IN: tuple[type[Model], ...] = (
 MODELS: dict[str, type[Model]] = {kind.name: kind for kind in BUILT_IN}
 """What each name means alone."""
 TUNED = {kind.name: kind for kind in BUILT_IN if issubclass(kind, TunableModel)}
-"""What it means after an optimizer. Three names are reference models when they stand alone."""
+"""What it means after an optimizer. Three names are conventional models when they stand alone."""
 TUNED |= {SVR.name: TunedSVR, Forest.name: TunedForest, Boosting.name: TunedBoosting}
 ALIASES = {"svm": SVR.name, "rf": Forest.name}
-DEFAULT, REFERENCE = ELM.name, Linear.name
+DEFAULT, LINEAR = ELM.name, Linear.name
 """The model that optimizers tune unless another is named, and what a default study adds."""
 IMPROVEMENTS = {"refine": refine}
 """Each turns a searched model into another, as in woa+refine."""

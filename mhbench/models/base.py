@@ -16,7 +16,7 @@ from mhbench.models.common import straightening
 from mhbench.models.training import Training, balancing
 from mhbench.task import Result
 
-Role = Literal["search", "random", "untuned", "gradient", "reference"]
+Role = Literal["search", "random", "untuned", "gradient", "conventional"]
 """A method's part in a comparison. Only `search` and `random` are within the equal budget."""
 
 
@@ -70,7 +70,7 @@ class Model(ABC):
     """As it is typed."""
     label: ClassVar[str]
     """As it is shown. Default: the class's name."""
-    role: ClassVar[Role] = "reference"
+    role: ClassVar[Role] = "conventional"
     naive: ClassVar[bool] = False
     """Whether it is a forecast to beat, which joins the study of any series that it suits."""
     citations: ClassVar[tuple[str, ...]] = ()

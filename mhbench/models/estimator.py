@@ -111,7 +111,8 @@ class Estimator(TunableModel):
         from sklearn.base import clone
         from sklearn.utils import get_tags
 
-        made = clone(clone(self.given.estimator).set_params(**values))  # a choice may be a step
+        # A chosen value may be a step of a pipeline, which must be cloned too.
+        made = clone(clone(self.given.estimator).set_params(**values))
         for name, value in made.get_params().items():
             if name.endswith("random_state") and value is None:
                 made.set_params(**{name: training.random_state // 2})
@@ -147,4 +148,6 @@ class Estimator(TunableModel):
         from sklearn.utils.validation import has_fit_parameter
 
         step, last = getattr(self.given.estimator, "steps", [("", self.given.estimator)])[-1]
-        return f"{step}{'__' * bool(step)}sample_weight" * has_fit_parameter(last, "sample_weight")
+        if not has_fit_parameter(last, "sample_weight"):
+            return ""
+        return f"{step}__sample_weight" if step else "sample_weight"

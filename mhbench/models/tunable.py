@@ -71,12 +71,14 @@ class TunableModel(Model):
 
         def fitness(vector: Floats) -> float:
             values = space.decode(vector)
-            with warnings.catch_warnings(action="ignore"):  # the final fit still warns
+            # The final fit still gives its warnings.
+            with warnings.catch_warnings(action="ignore"):
                 outputs = [
                     training.outputs(fit(training.take(rest), **values).predictor, rows)
                     for rest, rows in folds
                 ]
-            if self.fitness == "loo":  # one error over all rows, as the ELMs' closed forms give
+            # This is one error over all rows, as the ELMs' closed forms give.
+            if self.fitness == "loo":
                 return training.fitness([np.concatenate(outputs)], [np.concatenate(scored)])
             return training.fitness(outputs, scored)
 

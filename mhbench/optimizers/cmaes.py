@@ -35,7 +35,7 @@ class CMAES(Checked):
         while True:
             x = task.sample(n)
             start = (x[task.evaluate(x).argmin()] - task.lower) / width
-            mean = np.resize(start, max(2, task.dim))  # the package needs two dimensions
+            mean = np.resize(start, max(2, task.dim))  # The package needs two dimensions.
             strategy = kind(mean, self.step_size, seed=seed_from(task.rng), population_size=n)
             while not strategy.generation or not strategy.should_stop():
                 unit = np.array([strategy.ask() for _ in range(n)])

@@ -58,7 +58,7 @@ def check(make: Callable[[], Optimizer], patience: float = 10) -> list[Finding]:
 
 
 def _watched(make: Callable[[], Optimizer], patience: float) -> list[Finding]:
-    import scipy.stats  # noqa: F401  # loaded before the clock starts
+    import scipy.stats  # noqa: F401  # It is loaded before the clock starts.
 
     checks, thread = Checks(), ThreadPoolExecutor(1)
     findings: list[Finding] = []

@@ -28,16 +28,17 @@ class GA(Checked):
         from pymoo.core.termination import NoTermination
 
         problem = Problem(n_var=task.dim, xl=task.lower, xu=task.upper)
-        while True:  # it starts again if mating can make nothing new
+        while True:  # It starts again if mating can make nothing new.
             algorithm = ga.GA(
                 pop_size=self.population_size,
                 sampling=task.sample(self.population_size),
                 crossover=ga.SBX(prob=self.crossover_rate, eta=self.crossover_eta),
                 mutation=ga.PM(prob=self.mutation_rate, eta=self.mutation_eta),
-                eliminate_duplicates=DefaultDuplicateElimination(epsilon=0),  # at any scale
+                # Only equal points are duplicates, whatever the scale.
+                eliminate_duplicates=DefaultDuplicateElimination(epsilon=0),
             )
             algorithm.setup(problem, termination=NoTermination(), seed=seed_from(task.rng))
             while (children := algorithm.ask()) is not None:
                 x = children.get("X")
-                fitness = task.evaluate(x)  # an improvement may replace rows of x
+                fitness = task.evaluate(x)  # An improvement may replace rows of x.
                 algorithm.tell(infills=children.set("X", x, "F", fitness[:, None]))

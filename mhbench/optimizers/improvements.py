@@ -98,12 +98,14 @@ class Improved(Optimizer):
         decay = values(self.base).get("decay")
         for name in DECAYS.keys() & self.improvements:
             if not isinstance(decay, str):
-                raise self._idle(name, "searching.has_no_decay")
+                raise self._no_effect(name, "searching.has_no_decay")
             if decay != "linear":
                 raise UserError.of(
                     "searching.same_job_as_decay", about="methods", name=name, decay=decay
                 )
-        self._refuse_idle(declares(self.base, "uses_sample"), declares(self.base, "uses_clip"))
+        self._refuse_without_effect(
+            declares(self.base, "uses_sample"), declares(self.base, "uses_clip")
+        )
 
     def search(self, task: Task) -> None:
         base: Any = self.base
@@ -118,20 +120,20 @@ class Improved(Optimizer):
         except SearchOver:
             # No result may bear the name of an improvement that a long search never reached.
             if task.evaluations >= 10 * improved.population_size + 300:
-                self._refuse_idle(improved.population_size > 0, improved.clipped)
+                self._refuse_without_effect(improved.population_size > 0, improved.clipped)
             raise
 
-    def _refuse_idle(self, uses_sample: bool, uses_clip: bool) -> None:
+    def _refuse_without_effect(self, uses_sample: bool, uses_clip: bool) -> None:
         for name in self.improvements:
             if name in (*STARTS, "opposition") and not uses_sample:
-                raise self._idle(name, "searching.takes_no_sample")
+                raise self._no_effect(name, "searching.takes_no_sample")
             if name in REPAIRS and not uses_clip and MOVES.isdisjoint(self.improvements):
-                raise self._idle(name, "searching.never_clips")
+                raise self._no_effect(name, "searching.never_clips")
 
-    def _idle(self, name: str, why: str) -> UserError:
+    def _no_effect(self, name: str, why: str) -> UserError:
         label = getattr(self.base, "label", type(self.base).__name__)
         return UserError.of(
-            "searching.idle_improvement",
+            "searching.improvement_without_effect",
             about="methods",
             name=name,
             optimizer=label,
@@ -206,7 +208,7 @@ class ImprovedTask:
 
     def _fly(self, x: Floats, fitness: Floats) -> None:
         away = x - self._task.best_x
-        rows = np.flatnonzero(away.any(axis=1))  # the best point itself would go nowhere
+        rows = np.flatnonzero(away.any(axis=1))  # The best point itself would not move.
         trials = self.clip(x[rows] + 0.01 * levy(self._task.rng, away[rows].shape) * away[rows])
         tried = self._task.evaluate(trials)
         better = tried < fitness[rows]

@@ -71,7 +71,7 @@ class History:
         return np.minimum(F, 1), CR.clip(0, 1)
 
     def learn(self, F: Floats, CR: Floats, gain: Floats) -> None:
-        weight = gain.clip(1e-150, 1e150)  # leaving an undefined point gains infinitely
+        weight = gain.clip(1e-150, 1e150)  # The gain from leaving an undefined point is infinite.
         terminal = np.isnan(self.CR[self.slot]) or not CR.any()
         self.F[self.slot] = (weight * F**2).sum() / (weight * F).sum()
         self.CR[self.slot] = np.nan if terminal else (weight * CR**2).sum() / (weight * CR).sum()

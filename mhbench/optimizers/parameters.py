@@ -87,7 +87,8 @@ def _converted(kind: type, name: str, value: Any) -> Any:
     from mhbench.options import why_invalid
 
     config = ConfigDict(arbitrary_types_allowed=True, allow_inf_nan=False)
-    listed = GenericAlias(list, _annotation(kind, name))  # a bare dataclass would take no config
+    # pydantic would take no config for a bare dataclass.
+    listed = GenericAlias(list, _annotation(kind, name))
     try:
         return TypeAdapter(cast(Any, listed), config=config).validate_python([value])[0]
     except ValidationError as error:

@@ -30,7 +30,7 @@ class PSO(Checked):
         c1, c2, v_max = self.cognitive, self.social, self.speed_limit * (task.upper - task.lower)
         x = task.sample(self.population_size)
         p_fitness = task.evaluate(x)
-        p, v = x.copy(), np.zeros_like(x)  # each particle's best point, and its velocity
+        p, v = x.copy(), np.zeros_like(x)  # These are each particle's best point and its velocity.
         while True:
             w = self.first_inertia + (self.last_inertia - self.first_inertia) * task.progress
             r1, r2 = task.rng.random(x.shape), task.rng.random(x.shape)

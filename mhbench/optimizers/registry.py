@@ -32,7 +32,7 @@ def plug_ins() -> list[str]:
 
 def create(base: Any, parameters: dict[str, Any], population: int | None) -> Optimizer:
     """The optimizer for a name, a class or an instance, without improvements."""
-    if isinstance(base, Adapter):  # its library tries the new values
+    if isinstance(base, Adapter):  # Its library must try the new values.
         own = {"population_size": population or base.population_size}
         base, parameters = base.label, own | base.settings | parameters
     if not isinstance(base, str):

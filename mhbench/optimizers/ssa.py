@@ -49,7 +49,7 @@ class SSA(Checked):
 
         x = task.sample(n)
         fitness = task.evaluate(x)
-        X, f = x.copy(), fitness.copy()  # each sparrow's memory, from which it moves
+        X, f = x.copy(), fitness.copy()  # Each sparrow moves from the point that it remembers.
         while True:
             order = f.argsort(kind="stable")
             producers, followers, X_worst = order[:PD], order[PD:], x[order[-1]].copy()

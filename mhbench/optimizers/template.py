@@ -21,7 +21,7 @@ class Template(Optimizer):
     def search(self, task: Task) -> None:
         # One agent per row. Every optimizer of a run gets this same first population.
         x = task.sample(self.population_size)
-        fitness = task.evaluate(x)  # one value per row; lower is better
+        fitness = task.evaluate(x)  # Each row gets one value, and lower is better.
 
         # No stopping rule: task.evaluate ends the search once the budget is spent.
         while True:

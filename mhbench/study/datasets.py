@@ -60,7 +60,8 @@ def _loaded(study: Study, table: dict[str, Any]) -> Sequence[ProblemInfo]:
     start, found = first.data.steps[first.splitter.outer(first.data, 1, 0)[1][0]], [first]
     for later in each[1:]:
         data = load(source, later, first.name)
-        count = int(np.sum(data.steps >= start))  # a share of fewer windows would start later
+        # The same share of fewer windows would start later.
+        count = int(np.sum(data.steps >= start))
         found.append(_of_data(data, later.model_copy(update={"test_size": max(count, 1)})))
     names = [f"{first.name} (h={horizon})" for horizon in horizons]
     return [replace(p, name=n, first_horizon=names[0]) for p, n in zip(found, names, strict=True)]

@@ -16,8 +16,8 @@ from mhbench.functions import FunctionOptions
 from mhbench.methods import residuals, sweeps
 from mhbench.methods.method import Method
 from mhbench.methods.options import MethodOptions
-from mhbench.methods.parsing import reference
-from mhbench.models import MODELS, REFERENCE, selection
+from mhbench.methods.parsing import spec_of
+from mhbench.models import LINEAR, MODELS, selection
 from mhbench.optimizers import parameters
 from mhbench.stats.significance import family_size, pairs_needed
 from mhbench.study.datasets import problems, sources
@@ -98,11 +98,11 @@ class Plan:
             return None
         return FewRuns(self.study.runs, len(self.described), *needed, lang=self.study.lang)
 
-    def idle_settings(self) -> list[str]:
+    def unused_settings(self) -> list[str]:
         """The settings that were changed from their defaults, and that nothing here reads."""
         if not self.datasets:
             read = {"dim", "shift", "budget", "target_fitness", "population"}
-            if any(usercode.is_reference(each["path"]) for each in sources(self.study)):
+            if any(usercode.names_code(each["path"]) for each in sources(self.study)):
                 read.add("bounds")
         else:
             read = {key for method in self.methods for key in method.settings}
@@ -125,7 +125,7 @@ class Plan:
 def _methods(study: Study, datasets: list[DatasetInfo]) -> list[Method]:
     """Those that it names, and each naive forecast that suits one of its series."""
     settings, on_functions = study.part(MethodOptions), not datasets
-    usual = OPTIMIZERS if on_functions else (*OPTIMIZERS, study.model, REFERENCE)
+    usual = OPTIMIZERS if on_functions else (*OPTIMIZERS, study.model, LINEAR)
     methods = sweeps.expand(
         study.methods or usual, settings, on_functions, study.seed, study.parameters
     )
@@ -171,11 +171,11 @@ def _described(
     described = getattr(method.plain_optimizer, "description", None)
     of_model: dict[str, Any] = {"model": ""}
     if model:
-        name, own = reference(method.plain_model), method.table.get("model")
-        selects = f"+{selection.NAME}" * method.selects
+        name, own = spec_of(method.plain_model), method.table.get("model")
+        selects = f"+{selection.NAME}" if method.selects else ""
         random = f"{method.decomposition.name}-random" if method.decomposition else "random"
-        in_table = f'{{ use = "{random}{selects}", model = "{reference(own or name)}" }}'
-        in_name = f"{random}{f'-{name}' * bool(own)}{selects}"
+        in_table = f'{{ use = "{random}{selects}", model = "{spec_of(own or name)}" }}'
+        in_name = f"{random}-{name}{selects}" if own else f"{random}{selects}"
         of_model = {
             "model": name,
             "model_label": method.alias.upper() or parameters.label(method.plain_model),
@@ -206,7 +206,7 @@ def _described(
         family=method.family,
         ablations=ablations,
         **of_model,
-        optimizer=reference(plain) if (plain := method.plain_optimizer) else "",
+        optimizer=spec_of(plain) if (plain := method.plain_optimizer) else "",
         optimizer_label=parameters.label(plain) if plain else "",
         optimizer_description=described if isinstance(described, dict) else {},
         improvements=list(method.improvements),

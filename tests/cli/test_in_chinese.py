@@ -1,4 +1,4 @@
-"""With --lang zh a command prints no English sentence, and each interface names settings its way."""
+"""With --lang zh a command prints no English sentence, and settings are named as they are typed."""
 
 import pickle
 import re
@@ -10,6 +10,7 @@ import pytest
 
 import mhbench
 from mhbench.app.naming import on_page
+from mhbench.cli import COMMANDS
 from mhbench.errors import Notice
 from mhbench.words import Message, catalogue
 
@@ -92,6 +93,14 @@ def test_a_refusal(here, cli, line):
     status, _, errors = cli(f"{line} --lang zh")
     assert (status, english(errors)) == (2, [])
     assert re.match(r"错误：.*[一-鿿]", errors.splitlines()[-1])
+
+
+@pytest.mark.parametrize("command", ["", *COMMANDS])
+def test_the_help_has_every_flag(cli, command):
+    status, printed, _ = cli(f"{command} --help --lang zh")
+    assert (status, english(printed)) == (0, [])
+    flags = set(re.findall(r"^\W*(--[a-z-]+)", cli(f"{command} --help")[1], re.M))
+    assert flags - set(printed.split()) <= {"--help", "--version", "--no-json"}
 
 
 def test_a_study_file_gives_its_language_to_its_errors(here, cli):

@@ -25,7 +25,8 @@ def advised(read):
     def follow(path, pattern, **options):
         with pytest.raises(UserError) as refusal:
             read(path, **options)
-        words = shlex.split(re.search(pattern, refusal.value.message.text("en"))[0])
+        advice = refusal.value.message.text("en").replace(" and --", " --")
+        words = shlex.split(re.search(pattern, advice)[0])
         return read(path, **options, **{k[2:]: v for k, v in zip(*[iter(words)] * 2, strict=True)})
 
     return follow
@@ -84,7 +85,7 @@ def test_any_small_test_variables_lie_like_the_training_ones(tmp_path, read, tur
 
 
 def test_dates_that_a_spreadsheet_half_converted(cases, advised):
-    data = advised(cases / "half_converted_dates.csv", r'--drop "Date" --split ordered', lags=2)
+    data = advised(cases / "half_converted_dates.csv", r"--drop Date --split ordered", lags=2)
     assert (len(data), data.rows.tolist()) == (520, list(range(4, 524)))
 
 

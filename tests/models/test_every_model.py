@@ -96,7 +96,7 @@ def test_names_budgets_and_populations():
     ]
     assert parse("woa-svr", {"population": 20}).optimizer.population_size == 20
     alone = parse("svm", {})
-    assert (alone.role, alone.parameters["epsilon"]) == ("reference", 0.05)
+    assert (alone.role, alone.parameters["epsilon"]) == ("conventional", 0.05)
 
 
 @pytest.mark.parametrize(

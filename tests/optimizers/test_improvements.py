@@ -60,7 +60,9 @@ class OwnWays(Optimizer):
 
 
 @pytest.mark.parametrize(("name", "method"), [("tent", "sample"), ("reflect", "clip")])
-def test_an_idle_improvement_is_refused_at_once_if_declared_or_else_by_its_search(name, method):
+def test_an_improvement_without_effect_is_refused_at_once_if_declared_or_else_by_its_search(
+    name, method
+):
     declared = type("Declared", (OwnWays,), {f"uses_{method}": False})
     with pytest.raises(UserError, match=f"task.{method}"):
         Improved(declared(), (name,))

@@ -13,7 +13,7 @@ from mhbench.study.results import DatasetInfo, FunctionInfo, MethodInfo, Results
 from mhbench.words import Message
 
 ROWS, BUDGET = 100, 300
-ROLES = {"random": "random", "elm": "untuned", "linear": "reference", "gradient": "gradient"}
+ROLES = {"random": "random", "elm": "untuned", "linear": "conventional", "gradient": "gradient"}
 SPLITS = {
     each.name: each
     for each in (
@@ -28,7 +28,7 @@ SETTLED = np.array([[1, 60, 100], [1.5, 1.2, 1]])
 
 
 def _method(name, **fields):
-    role = ROLES.get(name, "reference" if name == "persistence" else "search")
+    role = ROLES.get(name, "conventional" if name == "persistence" else "search")
     searches = role in ("search", "random")
     usual = {
         "label": name.upper(),

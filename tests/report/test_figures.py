@@ -213,7 +213,7 @@ def test_convergence_shows_median_quartiles_and_the_untuned_level(paint):
 
 
 def test_each_curve_ends_at_its_own_budget_and_no_search_has_none(paint):
-    methods = (method("WOA-ELM"), method("SSA-KELM", budget=300), method("Linear", "reference"))
+    methods = (method("WOA-ELM"), method("SSA-KELM", budget=300), method("Linear", "conventional"))
     figure = paint(analysis([dataset()], methods, figures="convergence"))["slope_convergence"]
     ends = {label: line.get_xdata()[-1] for label, line in lines(figure).items()}
     assert ends == {"WOA-ELM": 3000, "SSA-KELM": 300}
@@ -267,7 +267,7 @@ def test_the_scatter_says_if_r2_orders_its_run_unlike_the_means(paint):
 def test_a_forecast_shows_skill_in_the_place_of_r2(paint):
     methods = (
         METHODS[0],
-        replace(method("Persistence", "reference", naive=True), model="persistence"),
+        replace(method("Persistence", "conventional", naive=True), model="persistence"),
     )
     results = analysis([dataset(dated=True)], methods, figures="scatter,metrics,radar")
     drawn, mse = paint(results), results.outcomes[0].values("test_mse")
@@ -314,7 +314,7 @@ def test_confusion_counts_agree_with_scikit_learn(paint):
 
 def test_a_sweep_has_a_line_per_family(paint):
     swept = [method(f"WOA {n}", swept={"hidden": n}, family="WOA") for n in (40, 10, 20)]
-    results = analysis([dataset()], (*swept, method("Linear", "reference")), figures="sweep")
+    results = analysis([dataset()], (*swept, method("Linear", "conventional")), figures="sweep")
     drawn, means = lines(paint(results)["slope_sweep"]), results.outcomes[0].matrix.mean()
     assert drawn["WOA"].get_ydata() == pytest.approx(means[["WOA 10", "WOA 20", "WOA 40"]])
     assert drawn["Linear"].get_ydata() == pytest.approx([means["Linear"]] * 3)
@@ -470,7 +470,7 @@ def test_a_large_table_gives_small_files(tmp_path):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("role", ["search", "untuned", "reference"])
+@pytest.mark.parametrize("role", ["search", "untuned", "conventional"])
 def test_one_run_of_one_method_on_a_constant_target(paint, role):
     problem = dataset(inputs=["a"])
     problem.data.y[:] = 0

@@ -94,13 +94,16 @@ class Columns:
         )
         if role == "target":
             others = [each for each in targets if each != key] if self._several.value else []
-            form.enter("target", others + [key] * (key not in targets or not others))
+            is_removed = key in targets and bool(others)
+            form.enter("target", others if is_removed else [*others, key])
         elif key in inputs:
             if len(inputs) == 1 and "series" not in form.entries:
-                self._fill()  # with none, every column would be an input again
+                self._fill()  # With no input left, every column would be an input again.
                 return
-            dropped += [key] * (not chosen)
-        elif chosen or key not in form.entries.get("drop", ()):  # it was left out for a reason
+            if not chosen:
+                dropped.append(key)
+        elif chosen or key not in form.entries.get("drop", ()):
+            # The reader left it out, so it must be asked for by name.
             chosen = [*inputs, key]
         form.enter("drop", dropped)
         form.enter("inputs", chosen)

@@ -35,7 +35,8 @@ class Compare:
         self._form = form = Form(deepcopy(_drafts.get(name, stored)))
         self._name, self._words, self._turn = name, words, Lock()
         self._seen, self._read_with = Seen(), dict[str, Any]()
-        if not name and form.entries.get("page_lang") != words.lang:  # the report's follows it
+        # The report's language follows the page's.
+        if not name and form.entries.get("page_lang") != words.lang:
             form.entries |= {"page_lang": words.lang}
             form.enter("lang", words.lang if words.lang != "en" else None)
         self._fields = widgets.Fields(Study, form.entries, words.lang, self._enter)
@@ -99,7 +100,7 @@ class Compare:
             _drafts[self._name * is_same] = deepcopy(self._form.entries)
             if "data" not in self._form.entries:
                 return None
-            if "name" not in self._form.entries:  # another file is another study
+            if "name" not in self._form.entries:  # Another file begins another study.
                 self._fields.inputs["name"].value = ""
             self._expected.text = self._words("app.checking")
             await self._read()

@@ -108,7 +108,7 @@ class Data:
         entries |= _by_file.get(Path(source).name, usual) | {"data": source}
         if Path(earlier).name != Path(source).name:
             entries.pop("name", None)
-        if "#" in entries.get("test", ""):  # a part of this very file
+        if "#" in entries.get("test", ""):  # The test rows were a sheet of the earlier file.
             entries["test"] = f"{source}#{entries['test'].partition('#')[2]}"
         self._fields.refill(*OF_ONE_FILE)
         await self._changed()

@@ -16,7 +16,7 @@ MENU = ("compare", "studies", "predict")
 
 def address(screen: str, name: str = "") -> str:
     """Relative, so that it keeps the token and the language."""
-    return screen + f"?{urlencode({'name': name})}" * bool(name)
+    return f"{screen}?{urlencode({'name': name})}" if name else screen
 
 
 @contextmanager
@@ -27,7 +27,7 @@ def frame(screen: str, name: str, words: Wording) -> Iterator[None]:
         ui.label("mhbench").classes("text-lg font-bold")
         for each in MENU:
             ui.link(words(f"app.{each}"), address(each)).props(
-                "aria-current=page" * (each == screen)
+                "aria-current=page" if each == screen else ""
             )
         ui.space()
         other = next(lang for lang in LANGUAGES if lang != words.lang)

@@ -40,7 +40,7 @@ class Keep:
             ui.timer(0.5, self._tick)
             self._alert = widgets.alert()
 
-    def _job(self) -> jobs.Job | None:
+    def _job(self) -> jobs.BackgroundJob | None:
         job = jobs.of(self._folder)
         return job if job and job.kind == "fit" and not job.is_over else None
 
@@ -53,7 +53,10 @@ class Keep:
 
     async def _keep(self) -> None:
         try:
-            self._alert.text, job = "", jobs.Job("fit", self._folder, await self._settings())
+            self._alert.text, job = (
+                "",
+                jobs.BackgroundJob("fit", self._folder, await self._settings()),
+            )
             jobs.start(job)
             while not job.is_over:
                 await asyncio.sleep(0.2)

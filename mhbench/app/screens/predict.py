@@ -56,7 +56,8 @@ class Predict:
             "soft"
         )
         study = form.Form(home.entries_of(file.parents[1]))
-        if schema.lags and study.entries:  # until a later file is dropped, the study's own
+        # The study's own file is used until a later one is dropped.
+        if schema.lags and study.entries:
             self._form.entries = study.of_file() | {"data": study.source()}
         self._inherited = list(self._form.entries)
         self._form.enter("steps", USUAL_STEPS * bool(schema.lags))
@@ -67,7 +68,8 @@ class Predict:
         self._alert = widgets.alert()
         self._fields = widgets.Fields(PredictOptions, self._form.entries, words.lang, self._enter)
         self._fields.add(
-            *["steps", "drivers"] * bool(schema.lags), *["interval"] * bool(model.intervals)
+            *(["steps", "drivers"] if schema.lags else []),
+            *(["interval"] if model.intervals else []),
         )
         with ui.expansion(words("app.reading")).props("dense").classes("w-full"):
             self._fields.add(*OF_FILE)

@@ -26,7 +26,9 @@ DOWNLOADS = {"word": "paper.docx", "excel": "tables.xlsx"}
 
 def launch(entered: Form, expected: Outlook) -> Path:
     folder = entered.folder()
-    jobs.start(jobs.Job("compare", folder, entered.settings(), expected.labels, entered.entries))
+    jobs.start(
+        jobs.BackgroundJob("compare", folder, entered.settings(), expected.labels, entered.entries)
+    )
     return folder
 
 
@@ -65,7 +67,8 @@ class Study:
         job = jobs.of(self._folder)
         job = job if job and job.kind == "compare" else None
         if (now := (id(job), not job or job.is_over)) != self._shown:
-            is_same = self._shown and self._shown[1] and not job  # a model is being kept
+            # The job that has just ended only kept a model.
+            is_same = self._shown and self._shown[1] and not job
             self._shown = now
             if not is_same:
                 with self._box.clear():
@@ -73,7 +76,7 @@ class Study:
         if job and not job.is_over:
             self._advance(job)
 
-    def _running(self, job: jobs.Job) -> None:
+    def _running(self, job: jobs.BackgroundJob) -> None:
         with widgets.part(self._folder.name):
             with ui.row().classes("w-full items-center justify-between"):
                 self._status = ui.label().props("role=status")
@@ -100,11 +103,12 @@ class Study:
             "series": [],
         }
 
-    def _advance(self, job: jobs.Job) -> None:
+    def _advance(self, job: jobs.BackgroundJob) -> None:
         words, done = self._words, job.kept + job.ended
         said = [words(f"app.{job.state}", done=done, runs=job.runs)]
         if job.state == "running":
-            said += [words("app.kept", count=job.kept)] * bool(job.kept)
+            if job.kept:
+                said.append(words("app.kept", count=job.kept))
             said += [
                 words("app.left", time=widgets.duration(job.seconds_left, words))
                 if job.seconds_left
@@ -117,7 +121,7 @@ class Study:
         self._bar.value = done / (job.runs or 1)
         if job.ended > self._drawn and job.curves:
             self._drawn, curves = job.ended, dict(job.curves)
-            first = next(iter(curves))[0]  # of several horizons
+            first = next(iter(curves))[0]  # Of several horizons, only the first is drawn.
             self._chart.options["series"] = [
                 {
                     "name": words.label(label),
@@ -129,10 +133,11 @@ class Study:
                 if (runs := curves.get((first, name)))
             ]
 
-    def _at_rest(self, job: jobs.Job | None) -> None:
+    def _at_rest(self, job: jobs.BackgroundJob | None) -> None:
         words, folder = self._words, self._folder
         stored, files = home.entries_of(folder), f"../files/{quote(folder.name)}"
-        entries = job.entries if job else stored  # it may have stopped before it was stored
+        # A study may have stopped before its form was stored.
+        entries = job.entries if job else stored
         entered = Form(entries | {"name": folder.name}) if entries else None
         has_report = home.is_finished(folder) and (not job or job.state == "done")
         with widgets.part(folder.name):

@@ -15,19 +15,32 @@ _SUMMARY = re.compile(
     r"|sd|(std?\.?|standard)(dev(iation)?)?|[合总小]计|总和|平?均|最[大小]|中位数|(标准偏?|方|极)差"
     r"|变异系数)(value|值)?(\(.*\))?[.:]?"
 )
-LEGEND_ROWS = 3  # how far under the header units or column numbers may stand
-NUMBERING_STARTS = range(4)  # the first columns may be left unnumbered
-NUMBERING_EVIDENCE = 5  # a plain 1, 2, 3 is data up to this many columns, plus those of fractions
-NEARBY_ROWS = 30  # looked at for fractions
-SPACING_ROWS = 20  # looked at for the usual distance between rows
-LONE_COLUMN_SPREAD = 1.5  # rows per value, up to which a lone column's blanks are missing values
-HEADER_CANDIDATES = 1000  # rows of text that are tried as a second table's header
-HEADER_WORDS = 3  # this much text among numbers is a header, wherever it stands
-SECOND_TABLE_ROWS = 3  # the fewest rows that make a second table
-FOOTER_ROWS = 8  # the most rows of summaries under a table
-UNLABELLED_ROWS = 2  # the same, for those with neither a label nor a blank row above
-SUMMED_ROWS = 5  # fewer are not summed up
-ROUNDING = 1e-3  # of a column's range, by which a typed mean may be off
+LEGEND_ROWS = 3
+"""Units or column numbers may stand this many rows under the header."""
+NUMBERING_STARTS = range(4)
+"""A row of column numbers may leave out the first few columns."""
+NUMBERING_EVIDENCE = 5
+"""A row 1, 2, 3… is data up to this many columns, not counting those of fractions."""
+NEARBY_ROWS = 30
+"""This many rows are searched for fractions."""
+SPACING_ROWS = 20
+"""This many rows show the usual distance between rows."""
+LONE_COLUMN_SPREAD = 1.5
+"""Up to this many rows per value, the blanks of a lone column are missing values."""
+HEADER_CANDIDATES = 1000
+"""This many rows of text are tried as the header of a second table."""
+HEADER_WORDS = 3
+"""This many words among numbers are a header, wherever they stand."""
+SECOND_TABLE_ROWS = 3
+"""A second table has at least this many rows."""
+FOOTER_ROWS = 8
+"""A table has at most this many rows of summaries under it."""
+UNLABELLED_ROWS = 2
+"""At most this many of them have neither a label nor a blank row above."""
+SUMMED_ROWS = 5
+"""A table with fewer rows has no summaries."""
+ROUNDING = 1e-3
+"""A typed mean may be off by this share of its column's range."""
 
 
 def find_body(area: Area, header: list[int], notes: Notes, every_row: bool) -> Ints:
@@ -40,7 +53,7 @@ def find_body(area: Area, header: list[int], notes: Notes, every_row: bool) -> I
     first = max(header) + 1 if header else (area.is_data | area.half_full).argmax()
     rows: Ints = area.rows[area.rows >= first]
     if len(area.columns) == 1 and len(rows) and np.ptp(rows) < LONE_COLUMN_SPREAD * len(rows):
-        rows = np.arange(rows[0], rows[-1] + 1)  # here a blank row is a missing value
+        rows = np.arange(rows[0], rows[-1] + 1)  # Here a blank row is a missing value.
     while header and len(rows) and rows[0] < first + LEGEND_ROWS and _is_legend(area, rows):
         words = area.words(rows[0], np.flatnonzero(area.numeric))
         if every_row and all(map(PLAIN.fullmatch, words)):
@@ -71,7 +84,7 @@ def _is_legend(area: Area, rows: Ints) -> bool:
     if area.n_texts[rows[0]] and numbers and set(numbers) <= {"1", "100%"}:
         return len(words) > 2
     bare = [word.split("=")[0].strip("()[]") for word in words]
-    if len(words) > 2 and area.kinds[rows[0], columns[0]] != NUMBER:  # a label may come first
+    if len(words) > 2 and area.kinds[rows[0], columns[0]] != NUMBER:  # A label may come first.
         bare[0] = "0" if bare[1] == "1" else "1"
     if not any(bare == [str(n + start) for n in range(len(bare))] for start in NUMBERING_STARTS):
         return any(words) and not "".join(words).strip("-–—/")

@@ -156,7 +156,7 @@ class Grid:
         place = self.top + int(row), self.left + column
         row, number = place[::-1] if self.is_transposed else place
         letters = ""
-        while number:  # openpyxl's letters end at ZZZ, and a csv may be wider
+        while number:  # openpyxl's letters end at ZZZ, and a csv may be wider.
             number, letter = divmod(number - 1, 26)
             letters = chr(ord("A") + letter) + letters
         return f"{letters}{row}"
@@ -235,13 +235,13 @@ def _split(part: pd.Series, known: dict[str, int]) -> tuple[Ints, Floats, Ints]:
 def _word(cell: object) -> str:
     word = spelling.tidy(str(cell))
     if word[:2] in ("'=", "'+", "'-", "'@") and word[-1] != "'":
-        return word[1:]  # in a csv, the apostrophe only keeps a spreadsheet from seeing a formula
+        return word[1:]  # In a csv, this apostrophe only keeps a spreadsheet from seeing a formula.
     return word.lower() if word.lower() in ("true", "false") else word
 
 
 def _dates(part: pd.Series) -> pd.Series | None:
     """The dates of a part that holds nothing else, and in the form that is quick to read."""
-    if isinstance(part.dtype, pd.DatetimeTZDtype):  # as words, they keep their offsets
+    if isinstance(part.dtype, pd.DatetimeTZDtype):  # Read as text, these times keep their offsets.
         return None
     if part.dtype.kind == "M" or (len(part) and _ISO_DATE.fullmatch(str(part.iloc[0]))):
         dates = pd.to_datetime(part.astype(str), format="ISO8601", errors="coerce", utc=True)

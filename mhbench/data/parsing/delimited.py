@@ -175,7 +175,7 @@ def _even_rows(
     codes = {j for row in head for j, c in enumerate(row) if re.fullmatch(r"0\d+|\d{16,}", c)}
     with warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning):
         rows = pd.read_csv(
-            text.name,  # given a path, pandas uses every core
+            text.name,  # Given a path, pandas uses every core.
             encoding=text.encoding,
             compression=None,
             skiprows=len(head),

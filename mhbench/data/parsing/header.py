@@ -33,7 +33,8 @@ def _by_kinds(area: Area) -> list[int]:
     # pandas leaves its index unnamed, so its header may have a single word.
     is_full = area.half_full | (area.filled[:, 1:].all(axis=1) & ~area.filled[:, 0])
     headings = above[~area.is_data[above] & is_full[above] & (area.n_texts[above] > 0)]
-    if len(above) and area.words(above[-1]) == ["", "0"]:  # as it heads a Series with no name
+    # This is the header that pandas writes for a Series with no name.
+    if len(above) and area.words(above[-1]) == ["", "0"]:
         return [int(above[-1])]
     if not len(headings):
         return [start] if _numbers_are_names(area, start) else []

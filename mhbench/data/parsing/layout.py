@@ -10,12 +10,12 @@ from mhbench.data.notes import Notes, some
 from mhbench.data.parsing.body import find_body, find_totals
 from mhbench.data.parsing.cells import Area, Grid
 from mhbench.data.parsing.header import find_header
-from mhbench.data.parsing.raw_table import Table, grouped
+from mhbench.data.parsing.raw_table import RawTable, grouped
 from mhbench.data.parsing.spelling import BLANK, NUMBER, TEXT, decimal_mark
 from mhbench.errors import UserError
 
 
-def find_table(grid: Grid, notes: Notes, like: Schema | None, every_row: bool) -> Table:
+def find_table(grid: Grid, notes: Notes, like: Schema | None, every_row: bool) -> RawTable:
     """The one table in a grid, or a `UserError` if there is none or more than one."""
     kinds = grid.kinds()
     if not kinds.any():
@@ -35,14 +35,16 @@ def find_table(grid: Grid, notes: Notes, like: Schema | None, every_row: bool) -
     names = [next(filter(None, words), "") for words in zip(*lines, [""] * len(kept), strict=True)]
     if header and not like:
         _refuse_scratch(area, kept, names, (min(header), body[-1]))
-    table = Table.of(names, [area.cells(j)[rows] for j in kept], grid.top + body, notes)
+    table = RawTable.of(names, [area.cells(j)[rows] for j in kept], grid.top + body, notes)
     aliases = grouped(pair for line in lines for pair in zip(line, table.columns, strict=True))
     spelt = (word for cells in table.columns.values() for word in cells[:50].distinct(NUMBER))
     bare = _rows_of_names(area, body, first=max(header, default=body[0]) + 1)
     bare = np.union1d(totals, bare) if every_row else bare
     named = {name: area.cells(j)[bare] for name, j in zip(table.columns, kept, strict=True)}
     decimal = grid.decimal or decimal_mark(spelt)
-    return replace(table, aliases=aliases, decimal=decimal, unfilled=Table(named, grid.top + bare))
+    return replace(
+        table, aliases=aliases, decimal=decimal, unfilled=RawTable(named, grid.top + bare)
+    )
 
 
 def _refuse_scratch(area: Area, kept: Ints, names: list[str], rows: tuple[int, int]) -> None:

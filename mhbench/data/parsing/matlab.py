@@ -18,7 +18,7 @@ from mhbench.data import limits
 from mhbench.data.dataset import Schema
 from mhbench.data.notes import Notes, quoted, some
 from mhbench.data.options import FileOptions
-from mhbench.data.parsing.raw_table import Table, grouped, lies_sideways
+from mhbench.data.parsing.raw_table import RawTable, grouped, lies_sideways
 from mhbench.errors import UserError, unknown
 from mhbench.words import Setting
 
@@ -34,7 +34,7 @@ Variables = dict[str, NDArray[Any]]
 
 def read_matlab(
     path: Path, options: FileOptions, mentioned: Sequence[str], like: Schema | None, notes: Notes
-) -> Table:
+) -> RawTable:
     """The wanted variables side by side; else all, or those that other options mention."""
     variables, wanted = _variables(path), options.sheet
     if wanted:
@@ -64,7 +64,7 @@ def read_matlab(
     owners = [name for name, array in variables.items() for _ in array.T]
     frame = pd.concat(map(pd.DataFrame, variables.values()), axis=1).infer_objects()
     frame.columns = [name if variables[name].shape[1] == 1 else "" for name in owners]
-    table = Table.of_frame(frame, notes)
+    table = RawTable.of_frame(frame, notes)
     aliases = grouped(zip(owners, table.columns, strict=True))
     targets = tuple(aliases[owners[-1]]) if len(variables) > 1 else ()
     sideways = sideways or "'" in (wanted or "")
@@ -77,11 +77,12 @@ def _variables(path: Path) -> Variables:
     try:
         listed = whosmat(path)
         _check_size(sum(prod(shape) for _, shape, _ in listed))
-        with warnings.catch_warnings(action="ignore"):  # about objects, which are skipped
+        # The reader warns of objects, which are skipped anyway.
+        with warnings.catch_warnings(action="ignore"):
             variables = dict(_arrays(read_mat(path), ""))
     except (UserError, MemoryError):
         raise
-    except Exception as error:  # its readers raise nearly anything at a damaged file
+    except Exception as error:  # Its readers raise errors of nearly any kind for a damaged file.
         raise UserError.of("reading.damaged_mat", error=str(error)) from None
     # Beside a lone matrix, an object that cannot be read may well be the target.
     if len(variables) < 1 + any(kind in _OBJECTS for _, _, kind in listed):
@@ -162,7 +163,7 @@ def _count_samples(variables: Variables, options: FileOptions, like: Schema | No
     height, width = array.shape
     if options.transpose and width in lengths:
         return width
-    if like:  # the training file tells how many columns there must be
+    if like:  # The training file tells how many columns there must be.
         widths, size = set(map(len, like.layouts)), sum(a.size for a in variables.values())
         usual = (width, height) if like.sideways else (height, width)
         for count in usual:

@@ -18,7 +18,7 @@ from mhbench.errors import UserError, unknown
 
 
 @dataclass(frozen=True)
-class Table:
+class RawTable:
     columns: dict[str, Cells]
     rows: Ints
     """Each row's number, as a spreadsheet shows it."""
@@ -29,7 +29,7 @@ class Table:
     decimal: str | None = None
     details: dict[str, str] = field(default_factory=dict)
     """How it was stored: encoding, separator, sheet."""
-    unfilled: "Table | None" = None
+    unfilled: "RawTable | None" = None
     """Rows that are no data, such as a name alone, but whose place predictions must keep."""
     sideways: bool = False
     """Whether each sample was a column of its MATLAB variable."""

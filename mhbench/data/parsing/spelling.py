@@ -20,7 +20,7 @@ _MISSING = re.compile(
     r"|#(n/a|div/0!|value!|ref!|name\?|num!|null!|spill!|calc!)|无|缺失|缺测",
     re.IGNORECASE,
 )
-_IDENTIFIER = re.compile(  # but not NO, which is a gas
+_IDENTIFIER = re.compile(  # NO in capitals is a gas, and no identifier.
     r"(?i:(.*[ _.])?(id|idx)|unnamed: 0|#|index|row|(sample|serial)([ _]?(code )?number)?)"
     r"|.*[a-z]I[Dd]|(.*[ _.])?[Nn]o\.?|NO\.|.*(序|编|[试实]验|样[本品]|试[件样])号"
 )

@@ -91,7 +91,7 @@ def _check_size(path: Path) -> None:
             raise UserError.of("reading.password")
         for extent in _XLS_DIMENSIONS.findall(raw):
             height, width = (int.from_bytes(each, "little") for each in extent)
-            if height <= 2**16 and width <= 2**8:  # anything larger is a chance match
+            if height <= 2**16 and width <= 2**8:  # Anything larger is a chance match.
                 limits.check_sheet(height, width, len(raw))
         return
     with zipfile.ZipFile(path) as archive:

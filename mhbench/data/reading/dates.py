@@ -34,13 +34,13 @@ def are_numbered_dates(name: str, cells: Cells, expected: bool) -> bool:
     if not len(numbers) or np.isnan(from_numbers(numbers)).any():
         return False
     steps = np.diff(numbers)
-    if numbers.max() < 3000 and not (numbers % 1).any():  # a year that recurs is an input
+    if numbers.max() < 3000 and not (numbers % 1).any():  # A year that recurs is an input.
         return _in_sequence(steps) and bool(re.search("year|年", name))
     if re.search("date|日期", name):
         return True
     is_count = (numbers > 3000) & (numbers < 180_000) | (numbers > 700_000) & (numbers < 750_000)
     if is_count.all() and not expected and not _is_calendar(name, numbers):
-        return False  # a time of 44256 may be in seconds, rather than Excel's count of days
+        return False  # A time of 44256 may be in seconds, rather than Excel's count of days.
     return _in_sequence(steps[steps != 0] if is_spelt and steps.any() else steps)
 
 

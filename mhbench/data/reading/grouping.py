@@ -8,7 +8,7 @@ import pandas as pd
 from mhbench.arrays import Floats
 from mhbench.data.notes import Notes
 from mhbench.data.options import DataOptions
-from mhbench.data.parsing.raw_table import Table
+from mhbench.data.parsing.raw_table import RawTable
 from mhbench.data.parsing.spelling import fold, is_identifier
 from mhbench.data.reading.variables import Reader
 from mhbench.errors import UserError
@@ -47,7 +47,7 @@ def choose_group(reader: Reader, names: list[str], y: Floats, options: DataOptio
     return None
 
 
-def of_test_rows(table: Table, name: str, options: DataOptions) -> np.ndarray:
+def of_test_rows(table: RawTable, name: str, options: DataOptions) -> np.ndarray:
     """A test file's groups. Without the column, each of its rows is a group of its own."""
     if found := table.lookup().get(fold(name)):
         return labels(Reader(table, options, Notes()), found[0], "test")

@@ -7,7 +7,7 @@ import pandas as pd
 
 from mhbench.arrays import Floats
 from mhbench.data.notes import some
-from mhbench.data.parsing.raw_table import Table
+from mhbench.data.parsing.raw_table import RawTable
 from mhbench.data.reading.loading import Reading
 from mhbench.words import Wording, say
 
@@ -70,7 +70,7 @@ def columns(reading: Reading, lang: str, most: int = WIDEST) -> pd.DataFrame:
     return pd.DataFrame(lines, columns=["#", *heads], dtype=str)
 
 
-def first_rows(table: Table, lang: str, count: int = 5) -> pd.DataFrame:
+def first_rows(table: RawTable, lang: str, count: int = 5) -> pd.DataFrame:
     """The top of the table, as it was written, under the spreadsheet's row numbers."""
     names = list(table.columns)
     shown = names if len(names) <= 10 else names[:5] + names[-4:]

@@ -11,7 +11,7 @@ from mhbench.data import limits
 from mhbench.data.dataset import Column, Dataset, Schema
 from mhbench.data.notes import Notes, quoted
 from mhbench.data.options import DataOptions
-from mhbench.data.parsing.raw_table import Table
+from mhbench.data.parsing.raw_table import RawTable
 from mhbench.data.reading import grouping, oddities, roles, stacking, timing
 from mhbench.data.reading.arranging import arrange
 from mhbench.data.reading.matching import laid_out, read_records
@@ -28,7 +28,7 @@ from mhbench.words import Setting
 class Reading:
     """A dataset and the steps on the way to it."""
 
-    table: Table
+    table: RawTable
     records: Records
     """The table's rows that have a target."""
     dataset: Dataset
@@ -67,7 +67,7 @@ def read(source: Any, options: DataOptions, name: str | None = None) -> Reading:
 
 
 @contextmanager
-def _maybe_sideways(table: Table, options: DataOptions) -> Iterator[None]:
+def _maybe_sideways(table: RawTable, options: DataOptions) -> Iterator[None]:
     """In a wide file, any fault may come from reading its variables as samples."""
     try:
         yield
@@ -118,7 +118,8 @@ def _interpret(reader: Reader, options: DataOptions) -> tuple[Schema, Records]:
     names = timing.without_time(reader, [n for n in others if chosen or n != group], time, options)
     by_name = dict(zip(targets, y.T, strict=True))
     inputs = roles.read_inputs(reader, names, by_name, bool(classes), options)
-    if time and not (inputs or chosen or options.lags):  # the time is all there is to predict from
+    # The time is all that there is to predict from.
+    if time and not (inputs or chosen or options.lags):
         names = [n for n in reader.clock_columns(time) if reader.kind(n) == "number"]
         inputs = roles.read_inputs(reader, names, by_name, bool(classes), options)
     if options.lags:

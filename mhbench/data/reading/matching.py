@@ -14,7 +14,7 @@ from mhbench.data.dataset import Note, Schema
 from mhbench.data.history import Past
 from mhbench.data.notes import Notes, quoted
 from mhbench.data.options import FileOptions
-from mhbench.data.parsing.raw_table import Table, is_unnamed
+from mhbench.data.parsing.raw_table import RawTable, is_unnamed
 from mhbench.data.parsing.spelling import NUMBER, fold
 from mhbench.data.reading import stacking
 from mhbench.data.reading.oddities import screened
@@ -82,20 +82,20 @@ def match(source: Any, schema: Schema, options: FileOptions) -> Matched:
     return Matched(written, x[order], usable[order], tuple(notes), series, past)
 
 
-def laid_out(table: Table, schema: Schema, options: FileOptions, notes: Notes) -> Table:
+def laid_out(table: RawTable, schema: Schema, options: FileOptions, notes: Notes) -> RawTable:
     """A row for each day is stacked, as the training file's may have been."""
     if not schema.lags or schema.targets != (stacking.VALUE,):
         return table
     return stacking.stacked(Reader(table, options, notes, expects_dates=True)) or table
 
 
-def _as_written(table: Table, options: FileOptions) -> pd.DataFrame:
+def _as_written(table: RawTable, options: FileOptions) -> pd.DataFrame:
     reader = Reader(table, options, Notes())
     return pd.DataFrame({name: reader.as_written(name) for name in table.columns})
 
 
 def read_records(
-    table: Table, schema: Schema, options: FileOptions, notes: Notes, *, targets: bool
+    table: RawTable, schema: Schema, options: FileOptions, notes: Notes, *, targets: bool
 ) -> Records:
     """The schema's inputs, with its targets if they are wanted, from any table that has them."""
     needed = [*schema.inputs, *(schema.targets if targets else ())]
@@ -130,7 +130,7 @@ def _column(reader: Reader, name: str, levels: tuple[str, ...]) -> Floats:
     return np.array([*known, np.nan])[np.nan_to_num(codes, nan=-1).astype(int)]
 
 
-def _renamed(table: Table, schema: Schema, needed: list[str], notes: Notes) -> Table:
+def _renamed(table: RawTable, schema: Schema, needed: list[str], notes: Notes) -> RawTable:
     """The table, with the training file's name on each column that answers to one."""
     names = _by_name(table, schema.header)
     found_all = set(needed) <= set(names.values()) and not any(map(is_unnamed, needed))
@@ -152,7 +152,7 @@ def _has_no_names(header: Iterable[str], targets: tuple[str, ...]) -> bool:
     return all(map(is_unnamed, others))
 
 
-def _by_name(table: Table, header: tuple[str, ...]) -> dict[str, str]:
+def _by_name(table: RawTable, header: tuple[str, ...]) -> dict[str, str]:
     """Exact names first. Case and spacing are ignored only where that leaves one answer."""
     names = {name: name for name in header if name in table.columns}
     lookup, left = table.lookup(), [name for name in header if name not in names]
@@ -160,7 +160,9 @@ def _by_name(table: Table, header: tuple[str, ...]) -> dict[str, str]:
     for name in left:
         # A model may know the second of T and t as t (2).
         bare = re.sub(r" \(\d+\)$", "", name)
-        found = lookup.get(fold(name)) or [bare] * (bare in table.columns and bare not in header)
+        found = lookup.get(fold(name)) or (
+            [bare] if bare in table.columns and bare not in header else []
+        )
         found = [column for column in found if column not in names]
         if len(found) == 1 and rivals[fold(name)] == 1:
             names[found[0]] = name

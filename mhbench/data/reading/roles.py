@@ -12,7 +12,7 @@ from mhbench.data.limits import FEWEST_ROWS
 from mhbench.data.notes import quoted
 from mhbench.data.options import DataOptions
 from mhbench.data.parsing.cells import Cells
-from mhbench.data.parsing.raw_table import Table, is_unnamed, lies_sideways
+from mhbench.data.parsing.raw_table import RawTable, is_unnamed, lies_sideways
 from mhbench.data.parsing.spelling import BLANK, DATE, NUMBER, TEXT, fold, is_identifier
 from mhbench.data.reading import dates, suspects, timing
 from mhbench.data.reading.variables import Reader
@@ -66,7 +66,7 @@ def _is_even(cells: Cells) -> bool:
     return bool(np.isclose(steps, np.nanmedian(steps), rtol=0.01, atol=0).mean() > 0.5)
 
 
-def _check_default_target(table: Table, name: str, options: DataOptions) -> None:
+def _check_default_target(table: RawTable, name: str, options: DataOptions) -> None:
     names = list(table.columns)
     number = names.index(name) + 1
     if is_unnamed(name) and 2 * sum(map(is_unnamed, names)) < len(names):
@@ -257,7 +257,7 @@ def _is_counter(name: str, values: Floats) -> bool:
     return bool(counting or distinct == len(values) == np.ptp(values) + 1)
 
 
-def check_orientation(table: Table, inputs: dict[Column, Floats], y: Floats) -> None:
+def check_orientation(table: RawTable, inputs: dict[Column, Floats], y: Floats) -> None:
     """Refuse a wide table whose default target looks like one more sample."""
     numeric = [values for column, values in inputs.items() if not column.levels]
     if len(numeric) < 2 * len(y):

@@ -1,4 +1,4 @@
-"""From a file, a bundled name or a Python object to a `Table`, with any file of targets."""
+"""From a file, a bundled name or a Python object to a `RawTable`, with any file of targets."""
 
 import re
 from codecs import BOM_UTF8
@@ -19,7 +19,7 @@ from mhbench.data.notes import Notes
 from mhbench.data.options import DataOptions, FileOptions
 from mhbench.data.parsing.cells import Grid
 from mhbench.data.parsing.layout import find_table
-from mhbench.data.parsing.raw_table import Table, is_unnamed
+from mhbench.data.parsing.raw_table import RawTable, is_unnamed
 from mhbench.data.parsing.spelling import is_identifier
 from mhbench.errors import UserError, reason, unknown
 from mhbench.words import Message, Setting
@@ -40,7 +40,7 @@ def read_table(
     mentioned: Sequence[str] = (),
     like: Schema | None = None,
     every_row: bool = False,
-) -> Table:
+) -> RawTable:
     """The table in a source.
 
     `mentioned` are the columns that other options name, and `like` is the training file's reading.
@@ -49,16 +49,16 @@ def read_table(
     if not isinstance(source, str | Path):
         _check_options("reading.python_data", options, notes)
         frame, count = _joined(source)
-        table = Table.of_frame(frame, notes)
+        table = RawTable.of_frame(frame, notes)
         return replace(table, targets=tuple(table.columns)[frame.shape[1] - count :])
-    if re.search("[\ud800-\udfff]", str(source)):  # no report or study file could hold its name
+    if re.search("[\ud800-\udfff]", str(source)):  # No report or study file could hold such a name.
         raise UserError.of("reading.bad_path")
     path, sheet = locate(source)
     if not path.is_file() and str(source) in catalogue():
         _check_options("reading.bundled", options, notes)
         entry = catalogue()[str(source)]
         notes.add("notes.credit", credit=entry.credit, licence=entry.licence)
-        return Table.of_frame(entry.frame(), notes)
+        return RawTable.of_frame(entry.frame(), notes)
     if not path.is_file():
         raise _NotFound(_why_not_found(path))
     options = options.model_copy(update={"sheet": sheet or options.sheet})
@@ -82,7 +82,7 @@ def sheets_of(source: str) -> list[str]:
     return sheet_names(path) if path.is_file() and _format(path) == "workbook" else []
 
 
-def target_file(table: Table, options: DataOptions) -> str | None:
+def target_file(table: RawTable, options: DataOptions) -> str | None:
     """The file that --target names, unless it names columns."""
     try:
         table.select(options.target)
@@ -93,7 +93,7 @@ def target_file(table: Table, options: DataOptions) -> str | None:
     return None
 
 
-def with_targets(table: Table, source: str, options: DataOptions, notes: Notes) -> Table:
+def with_targets(table: RawTable, source: str, options: DataOptions, notes: Notes) -> RawTable:
     """The table and that file's columns. Those that both have must agree, and are no targets."""
     with about(source):
         other, own = _read_beside(source, options, len(table))
@@ -105,7 +105,7 @@ def with_targets(table: Table, source: str, options: DataOptions, notes: Notes) 
         for number, (name, cells) in enumerate(other.columns.items(), 1):
             if is_unnamed(name):
                 name = "y" if len(other.columns) == 1 else f"y{number}"
-                targets[name + " (2)" * (name in table.columns)] = cells
+                targets[f"{name} (2)" if name in table.columns else name] = cells
             elif name in table.columns:
                 differs = cells.as_written().ne(table.columns[name].as_written())
                 if (differs := np.flatnonzero(differs & (cells.kinds > 0))).size:
@@ -123,7 +123,7 @@ def with_targets(table: Table, source: str, options: DataOptions, notes: Notes) 
     return replace(table, columns=table.columns | targets, targets=tuple(targets))
 
 
-def _read_beside(source: str, options: DataOptions, rows: int) -> tuple[Table, Notes]:
+def _read_beside(source: str, options: DataOptions, rows: int) -> tuple[RawTable, Notes]:
     """The file, lying whichever way gives it a row for each sample."""
     readings = []
     for transpose in options.transpose, not options.transpose:
@@ -211,7 +211,7 @@ def _check_options(form: str, options: FileOptions, notes: Notes, *usable: str) 
             raise UserError.of(
                 "reading.does_not_apply", about=option, form=Message(form), setting=Setting(option)
             )
-    if options.encoding and "encoding" not in usable:  # it may be meant for another file
+    if options.encoding and "encoding" not in usable:  # The encoding may be meant for another file.
         notes.add("notes.encoding_unused")
 
 

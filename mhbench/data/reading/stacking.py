@@ -10,7 +10,7 @@ from mhbench.arrays import Floats
 from mhbench.data.notes import quoted
 from mhbench.data.parsing import spelling
 from mhbench.data.parsing.cells import Cells, as_dates
-from mhbench.data.parsing.raw_table import Table
+from mhbench.data.parsing.raw_table import RawTable
 from mhbench.data.parsing.spelling import DAY
 from mhbench.data.reading.variables import Reader
 from mhbench.errors import UserError
@@ -22,7 +22,7 @@ COUNTS = (24, 48, 96, 144, 288)
 _NUMBERED = re.compile(r"(\D*)(\d+)(\D*)")
 
 
-def stacked(reader: Reader) -> Table | None:
+def stacked(reader: Reader) -> RawTable | None:
     """The table with a row for each moment, if it has one for each day.
 
     Its other columns are left out: a day's total or its weather is not known until the day ends.

@@ -70,7 +70,8 @@ def mistyped(values: Floats) -> Ints:
         for below in range(count + 1):
             low, high = _fences(ordered[below], ordered[below - count - 1])
             far = np.flatnonzero((values < low) | (values > high))
-            if len(far) == count and values[far].all():  # a zero is no slip of the point
+            # A zero cannot come from a misplaced decimal point.
+            if len(far) == count and values[far].all():
                 return far
     return np.empty(0, int)
 

@@ -25,12 +25,12 @@ def choose_time(reader: Reader, names: list[str], options: DataOptions) -> str |
         is_varied = cells.count_distinct() >= fewest or len(reader.clock_columns(name)) > 1
         if np.mean(cells.kinds > MISSING) >= 0.8 and is_varied:
             return name
-    if options.split in ("random", "kfold"):  # numbers are then inputs like any others
+    if options.split in ("random", "kfold"):  # Numbers are then inputs like any others.
         return None
     for name in names:
         if (parts := reader.date_parts(name)) and len(np.unique(reader.joined(parts))) >= fewest:
             return name
-    if options.lags and dated:  # to ignore poor dates could turn the series over or hide its gaps
+    if options.lags and dated:  # Ignoring poor dates could reverse the series or hide its gaps.
         return next(iter(dated))
     # In a table that is sorted by it, T is the temperature.
     clocks = (name for name in names if options.lags or not re.match(r"T\b", name))

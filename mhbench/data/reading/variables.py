@@ -16,7 +16,7 @@ from mhbench.data.notes import Notes, quoted, some
 from mhbench.data.options import FileOptions
 from mhbench.data.parsing import spelling
 from mhbench.data.parsing.cells import Cells
-from mhbench.data.parsing.raw_table import Table
+from mhbench.data.parsing.raw_table import RawTable
 from mhbench.data.parsing.spelling import BLANK, DATE, DATE_ORDERS, MISSING, NUMBER, TEXT
 from mhbench.data.reading import dates, suspects
 from mhbench.data.records import Clock
@@ -31,7 +31,7 @@ _WITH_UNIT = re.compile(r"([-+−]?[\d.,]*\d) ?([^\d.,+-][^\d]{0,9}[23]?)")
 class Reader:
     """Reads the columns of one table, and notes what it could not."""
 
-    table: Table
+    table: RawTable
     options: FileOptions
     notes: Notes
     markers: dict[str, suspects.Bounds] = field(default_factory=dict)
@@ -64,7 +64,7 @@ class Reader:
         marks = ".," if (self.options.decimal or self.table.decimal) == "comma" else ","
         unclear = cells.map(lambda word: any(m in word for m in marks) and "%" not in word)
         if (unclear := unclear & (cells.kinds == NUMBER)).any():
-            with suppress(UserError):  # an unused column need not be readable
+            with suppress(UserError):  # An unused column need not be readable.
                 values = self._numbers(name, cells)
                 cells = replace(cells, values=np.where(unclear, values, cells.values))
         return cells.as_written()

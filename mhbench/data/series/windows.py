@@ -19,7 +19,8 @@ from mhbench.errors import UserError
 
 def lags_of(lags: int, horizon: int, is_known: bool) -> list[int]:
     """A driver that is known ahead adds the forecast's own step, and up to `lags` − 1 before it."""
-    return [*range(-horizon, min(lags - horizon, 0))] * is_known + [*range(lags)]
+    ahead = range(-horizon, min(lags - horizon, 0)) if is_known else ()
+    return [*ahead, *range(lags)]
 
 
 @dataclass(frozen=True, eq=False)

@@ -19,7 +19,7 @@ def one_by_one(fitness: Callable[[Floats], float], space: Space) -> Objective:
     def recalled(vector: Floats) -> float:
         key = sha256(space.snapped(vector).tobytes()).digest()
         if key not in known:
-            known[key] = np.inf  # which stays if it fails
+            known[key] = np.inf  # This value stays if the candidate fails.
             known[key] = fitness(vector)
         return known[key]
 
@@ -40,7 +40,7 @@ class Guarded:
     def __call__(self, population: Floats) -> Floats:
         try:
             fitness = np.array(self._objective(population), dtype=float)
-        except UserError:  # a fault of the model, not of the candidate
+        except UserError:  # This is a fault of the model, not of the candidate.
             raise
         except Exception as error:
             self.first_error = self.first_error or error

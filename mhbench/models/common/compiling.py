@@ -13,7 +13,7 @@ def cached(**options: Any) -> Any:
         # numba would notice edits to one file alone, so the cache is named after all its imports.
         function.__qualname__ += f"_{of_module(function.__module__)[:12]}"
         dispatcher = njit(nogil=True, error_model="numpy", **options)(function)
-        with suppress(RuntimeError):  # with nowhere to write, each process compiles for itself
+        with suppress(RuntimeError):  # With nowhere to write, each process compiles for itself.
             dispatcher.enable_caching()
         return dispatcher
 

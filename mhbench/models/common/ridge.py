@@ -34,6 +34,6 @@ class Validation:
 def _betas(h: Floats, y: Floats, ridges: Sequence[float]) -> Floats:
     """The output weights for every λ, from one eigendecomposition of HᵀH."""
     values, vectors = np.linalg.eigh(h.T @ h)
-    floor = max(values[-1], 1) * 1e-14  # where rounding takes over, which matters for λ = 0
+    floor = max(values[-1], 1) * 1e-14  # Below this, rounding decides, which matters for λ = 0.
     shrunk = np.maximum(values + np.array(ridges)[:, None], floor)
     return vectors @ (vectors.T @ (h.T @ y) / shrunk[:, :, None])

@@ -5,7 +5,7 @@ from itertools import product
 from typing import Annotated, Any, Literal, Self
 
 import numpy as np
-import scipy  # which loads its parts on first use
+import scipy  # SciPy loads its parts on first use.
 from annotated_types import Gt
 
 from mhbench.arrays import Floats

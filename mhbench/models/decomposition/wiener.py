@@ -31,4 +31,4 @@ def gains(power: Floats, modes: int, alpha: float, tolerance: float) -> tuple[Fl
             centres[k] = moment / energy
         if change <= 2 * count * tolerance:
             break
-    return before, centres  # the last step but one, as in the authors' code
+    return before, centres  # The authors' code also returns the last step but one.

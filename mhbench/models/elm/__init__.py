@@ -120,7 +120,8 @@ class ELM(HiddenLayer, TunableModel):
 
     def describe(self) -> dict[str, str]:
         said = ["network", *(key for key in ("hidden", "ridge") if getattr(self, key) == "auto")]
-        said += ["clip"] * (self.clip != "none")
+        if self.clip != "none":
+            said.append("clip")
         return joined(in_both(f"models.elm_{key}") for key in said)
 
     @property

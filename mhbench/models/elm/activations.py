@@ -37,7 +37,8 @@ def activate(z: Any, code: int) -> Any:
 @inlined
 def _sigmoid(z: Any) -> Any:
     """With z = k·ln 2 + r, eʳ is (even + odd)/(even − odd) to 1e-15: its Padé approximant."""
-    z = minimum(maximum(z, -200.0), 200.0)  # further out, squares would be slow subnormals
+    # Further out, the squares would be subnormal numbers, which are slow.
+    z = minimum(maximum(z, -200.0), 200.0)
     k = z * (1 / math.log(2)) + ROUNDER
     r = z - (k - ROUNDER) * math.log(2)
     r2 = r * r

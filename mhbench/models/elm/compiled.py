@@ -162,7 +162,8 @@ def _leave_out(rows: Rows, work: Work, start: int, count: int) -> bool:
     for row in range(count):
         leverage = work.outputs[last, row]
         slack = 1 - rows.repeats[0, start + row] * leverage
-        if slack < (1e-4 if rows.ridge >= 1e-6 else 0.05):  # a tiny λ blurs the leverages
+        # A tiny λ makes the leverages less exact.
+        if slack < (1e-4 if rows.ridge >= 1e-6 else 0.05):
             return False
         for target in range(last):
             own = leverage * rows.repeats[1 + target, start + row]

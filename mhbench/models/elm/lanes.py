@@ -22,7 +22,8 @@ TILE = 3 if WIDTH == 4 else 4
 
 _DOUBLES = ir.VectorType(ir.DoubleType(), WIDTH)
 _BITS = ir.VectorType(ir.IntType(64), WIDTH)
-_FUSED = ("contract",)  # lets a * b + c become one instruction
+_FUSED = ("contract",)
+"""This lets a * b + c become one instruction."""
 
 
 class Lanes(types.Type):
@@ -77,7 +78,7 @@ def _define(symbols: tuple[Any, ...], instruction: str) -> None:
             return lambda a, b: operation(a, b)
         return None
 
-    choose.__annotations__ = {}  # numba wants the same signature as the lambda's
+    choose.__annotations__ = {}  # numba wants the same signature as the lambda's.
     for symbol in symbols:
         overload(symbol, jit_options={"forceinline": True})(choose)
 

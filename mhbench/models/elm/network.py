@@ -79,7 +79,8 @@ def loo_fitness(h: Floats, training: Training, groups: Ints, ridge: float) -> fl
     repeats, totals = group_totals(y, groups)
     slack = 1 - repeats * leverage
     outputs = (h @ output_weights(h, y, ridge) - leverage * totals) / np.maximum(slack, 1e-9)
-    for row in np.flatnonzero(slack < 1e-6):  # fitted exactly, so the closed form is 0/0
+    # These rows are fitted exactly, so the closed form is 0/0.
+    for row in np.flatnonzero(slack < 1e-6):
         others = groups != groups[row]
         outputs[row] = h[row] @ output_weights(h[others], y[others], ridge)
     return training.fitness([outputs], [np.arange(len(y))])

@@ -44,7 +44,7 @@ class CompiledObjective:
         else:
             errors = np.sqrt(squares / self._sizes).reshape(len(wrong), -1)
             fitness = errors.sum(axis=1) * (self._training.unit / errors.shape[1]) + wrong
-        for i in np.flatnonzero(np.isnan(fitness)):  # λ near 0: only the SVD is sound
+        for i in np.flatnonzero(np.isnan(fitness)):  # With λ near 0, only the SVD is accurate.
             fitness[i] = self.definition(population[i])
         return fitness
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
-import scipy  # which loads its parts on first use
+import scipy  # SciPy loads its parts on first use.
 
 from mhbench.arrays import Floats
 from mhbench.models.base import Fit, Model

@@ -54,7 +54,7 @@ def _verify(file: BinaryIO) -> None:
     """NumPy may stop short of a checksum, and a damaged directory may hide the last arrays."""
     archive = ZipFile(file)
     archive.getinfo("header.npy")
-    file.seek(-12, io.SEEK_END)  # where a zip counts its entries
+    file.seek(-12, io.SEEK_END)  # A zip counts its entries here.
     if int.from_bytes(file.read(2), "little") != len(archive.namelist()) or archive.testzip():
         raise BadZipFile
 

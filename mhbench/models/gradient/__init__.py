@@ -34,7 +34,7 @@ class GradientELM(HiddenLayer):
 
     @property
     def label(self) -> str:  # type: ignore[override]
-        return "Gradient ELM" + " (average)" * (self.networks > 1)
+        return "Gradient ELM (average)" if self.networks > 1 else "Gradient ELM"
 
     def check(self, data: Dataset, splitter: Splitter) -> None:
         if self.activation == "hardlim":
@@ -63,7 +63,8 @@ class GradientELM(HiddenLayer):
             training.rng("gradient"),
             None if start is None else _on_scores(start, x),
         )
-        with threadpool_limits(1):  # on L-BFGS's tiny matrices, threads only wait for each other
+        # On the tiny matrices of L-BFGS, threads only wait for each other.
+        with threadpool_limits(1):
             network = unstandardized(_average(list(ensemble.members(count))), x, y)
         predictor = _as_sigmoid(network) if activation == "sigmoid" else network
         return Fit(predictor, {"hidden": nodes, "networks": count})

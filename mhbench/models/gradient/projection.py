@@ -64,7 +64,8 @@ class Projection:
         self.table = np.vstack([np.ones((nodes + 1, len(x))), y.T], dtype=SINGLE)
         self.slope = np.empty_like(self.table[:nodes])
         self.activation = activation
-        self.jitter = 5e-7 * len(x)  # the least ridge that single precision does not round away
+        # This is the least ridge that single precision does not round away.
+        self.jitter = 5e-7 * len(x)
         _, spreads, self.axes = np.linalg.svd(self.x.T, full_matrices=False)
         self.variances = spreads**2 / len(x)
 

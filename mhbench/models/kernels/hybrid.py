@@ -76,6 +76,6 @@ def _mixed(
 ) -> Floats:
     base = products + offset
     mixed = (1 - w) * base
-    for _ in range(degree - 1):  # several times as fast as a cube by `**`
+    for _ in range(degree - 1):  # Multiplying is several times as fast as `**`.
         mixed *= base
     return mixed + w * kernel_of("rbf", squares, gamma, 1)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
-import scipy  # which loads scipy.linalg on first use
+import scipy  # SciPy loads its parts on first use.
 
 from mhbench.arrays import Floats
 from mhbench.models.base import Fit

@@ -1,7 +1,7 @@
 """Kernel ridge regression on several folds at once, by Cholesky factors that they share."""
 
 import numpy as np
-import scipy  # which loads scipy.linalg on first use
+import scipy  # SciPy loads its parts on first use.
 
 from mhbench.arrays import Floats
 

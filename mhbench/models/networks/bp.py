@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from typing import Annotated, Self
 
 import numpy as np
-import scipy  # which loads scipy.optimize on first use
+import scipy  # SciPy loads its parts on first use.
 from annotated_types import Gt
 
 from mhbench.arrays import Floats, Ints

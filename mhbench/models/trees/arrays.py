@@ -58,7 +58,7 @@ class Trees:
         )
 
     def predict(self, x: Floats) -> Floats:
-        x = x.astype(np.float32)  # as the trees saw it when they were grown
+        x = x.astype(np.float32)  # The trees were grown on single precision.
         blocks = np.array_split(x, 1 + len(x) * len(self.roots) * self.value.shape[1] // CELLS)
         sums = np.concatenate([self.value[self._leaves(block)].sum(axis=1) for block in blocks])
         return np.tanh((sums + self.intercept) / 2) if self.logistic else sums + self.intercept

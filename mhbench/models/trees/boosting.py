@@ -39,7 +39,7 @@ class Booster(TunableModel):
         columns, mixing = scores.values.T, np.diag(scores.spread)
         if classifies:
             columns, mixing = (training.y.T > 0).astype(float), np.eye(len(columns))
-            if len(columns) == 2:  # each is the other's mirror image
+            if len(columns) == 2:  # Each class's column is the other's mirror image.
                 columns, mixing = columns[1:], np.array([[-1.0, 1.0]])
         grown = [
             self.boost(training, y, **values)

@@ -58,7 +58,8 @@ class XGBoost(Library):
         model = json.loads(fitted.get_booster().save_raw("json"))["learner"]["gradient_booster"]
         trees = []
         for tree in model["model"]["trees"]:
-            numbers = np.array(tree["split_conditions"], np.float32)  # a leaf's is its value
+            # For a leaf, this number is its value.
+            numbers = np.array(tree["split_conditions"], np.float32)
             below = np.nextafter(numbers, -np.inf)  # XGBoost goes left only below a threshold
             children = np.c_[tree["left_children"], tree["right_children"]]
             trees.append(Tree(np.array(tree["split_indices"]), below, children, numbers[:, None]))

@@ -33,7 +33,7 @@ class Adapter(Checked):
     """The library's parameters that the adapter sets."""
     own_starts: ClassVar[tuple[str, ...]] = ()
     """The algorithms that cannot be handed a first population."""
-    uses_clip = adopts = False  # the library keeps its own points, and `evaluate` gets a copy
+    uses_clip = adopts = False  # The library keeps its own points, and `evaluate` gets a copy.
 
     algorithm: str
     population_size: Population = 30

@@ -7,7 +7,8 @@ from mhbench.optimizers.adapters.adapter import EpochAdapter, evaluate
 from mhbench.optimizers.operators import seed_from
 from mhbench.task import Task
 
-MOST_EPOCHS = 100_000  # mealpy refuses more
+MOST_EPOCHS = 100_000
+"""mealpy refuses more."""
 
 
 class Mealpy(EpochAdapter):

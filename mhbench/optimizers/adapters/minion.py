@@ -82,7 +82,7 @@ class Minion(Adapter):
         return {} if self.population_size else in_both("models.own_populations")
 
     def signature(self, maker: Any) -> dict[str, Any]:
-        return {}  # minionpy passes over an option that it does not know, so none is offered
+        return {}  # minionpy ignores an option that it does not know, so none is offered.
 
     def run(self, task: Task) -> None:
         raised: list[BaseException] = []
@@ -105,7 +105,7 @@ class Minion(Adapter):
                 algo=self.algorithm,
                 maxevals=left,
                 seed=seed_from(task.rng) % 2**31,
-                options={"population_size": size, "x_tol": -1.0},  # their authors never stop early
+                options={"population_size": size, "x_tol": -1.0},  # Their authors never stop early.
             ).optimize()
-        except RuntimeError as error:  # its C++ turns any exception into this one
+        except RuntimeError as error:  # Its C++ turns any exception into this one.
             raise (raised[0] if raised else error) from None

@@ -72,10 +72,12 @@ class Pymoo(Adapter):
 
         sizes = self._sizes(task.budget - task.evaluations)
         algorithm = self.target(**sizes | self.settings)
-        algorithm.n_sample_points = self.population_size  # a local search starts at their best
+        # A local search starts from the best of these points.
+        algorithm.n_sample_points = self.population_size
         getattr(algorithm, "initialization", algorithm).sampling = Shared()
         problem = Objective(n_var=task.dim, xl=task.lower.copy(), xu=task.upper.copy())
-        if self.algorithm not in ("CMAES", "NelderMead", "PatternSearch"):  # these do converge
+        # Those three do converge.
+        if self.algorithm not in ("CMAES", "NelderMead", "PatternSearch"):
             algorithm.termination = NoTermination()
         algorithm.setup(problem, seed=seed_from(task.rng))
         while algorithm.has_next():
@@ -84,7 +86,7 @@ class Pymoo(Adapter):
     def _sizes(self, budget: int) -> dict[str, int]:
         """The population size, in this algorithm's own words."""
         n = self.population_size
-        if self.algorithm == "BRKGA":  # in the proportions of its defaults
+        if self.algorithm == "BRKGA":  # Its parts keep the proportions of its defaults.
             elites, mutants = math.ceil(0.2 * n), math.ceil(0.1 * n)
             return {"n_elites": elites, "n_mutants": mutants, "n_offsprings": n - elites - mutants}
         if self.algorithm == "NRBO":

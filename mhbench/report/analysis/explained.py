@@ -70,7 +70,8 @@ class Explained:
         return next(column for column in self.data.schema.columns if column.name == name)
 
     def value_label(self, place: int) -> str:
-        return "Δ" * bool(self.whole.is_change[place]) + self.column(place).label
+        label = self.column(place).label
+        return f"Δ{label}" if self.whole.is_change[place] else label
 
     def frame(self, output: int) -> pd.DataFrame:
         values, base = self.whole.values[:, :, output], self.whole.base[:, output]

@@ -67,11 +67,11 @@ class Outcome(Comparison):
 
     @property
     def untuned(self) -> list[MethodInfo]:
-        """Models without a search, and a reference model where a search tunes it too."""
+        """Models without a search, and a conventional model where a search tunes it too."""
         searched = {method.model for method in self.having("search", "random")}
         return [
             m
-            for m in self.having("untuned", "reference")
+            for m in self.having("untuned", "conventional")
             if m.role == "untuned" or m.model in searched
         ]
 

@@ -56,7 +56,7 @@ STYLE = {
     "legend.borderpad": 0,
     "legend.borderaxespad": 0.7,
     "pdf.fonttype": 42,
-    "svg.fonttype": "path",  # outlines, so that the reader needs no font
+    "svg.fonttype": "path",  # With outlines, the reader needs no font.
     "svg.hashsalt": "mhbench",
     **{f"{axis}tick.{key}": value for axis in "xy" for key, value in TICKS.items()},
 }

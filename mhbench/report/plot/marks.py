@@ -112,7 +112,8 @@ def grid(ax: Axes, values: Floats, names: Sequence[str], room: float, **colours:
     borders = {"rasterized": True} if large else {"edgecolors": "white", "linewidth": 0.5}
     mesh = ax.pcolormesh(edges, edges, values, **colours | borders)
     step = math.ceil(count * tall(names) / room)
-    shown = range((count - 1) % step, count, step)  # the last may be the target
+    # The last name is always shown, since it may be the target.
+    shown = range((count - 1) % step, count, step)
     labels = [names[index] for index in shown]
     upright = max(map(inches, labels)) > room / len(labels) - 0.02
     ax.set_xticks(shown, labels, rotation=90 * upright, multialignment="right")

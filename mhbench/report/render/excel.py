@@ -72,7 +72,7 @@ def _cell(sheet: Any, value: Cell, bold: bool = False) -> Any:
         cell.number_format = "0.00E+00" if places is None else f"{0:.{places}f}"
     elif isinstance(value, str) and value:
         cell = WriteOnlyCell(sheet, plain(value))
-        cell.data_type = "s"  # or a name that begins with = would be a formula
+        cell.data_type = "s"  # Otherwise a name that begins with = would be a formula.
     else:
         return None if value == "" else value
     if bold:

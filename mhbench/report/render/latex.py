@@ -23,7 +23,7 @@ _MATH |= {"∈": r"\in", "‖": r"\|", "·": r"\cdot", "…": r"\ldots", "→": 
 _MATH |= {c: c for c in "<>|"}
 _ESCAPES = str.maketrans(
     {c: f"\\{c}" for c in "&%$#_{}"}
-    | {c: f"{{{c}}}" for c in "[]*"}  # after \\ or a rule, these would begin its argument
+    | {c: f"{{{c}}}" for c in "[]*"}  # After \\ or a rule, these would begin its argument.
     | {c: f"\\ensuremath{{{math}}}" for c, math in _MATH.items()}
     | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
     | {"–": "--"}
@@ -97,14 +97,10 @@ def preamble(body: str, lang: str, then: str = "") -> list[str]:
 
 def to_document(tables: Sequence[Table], lang: str) -> bytes:
     bodies = [to_latex(table).decode() for table in tables]
-    lines = [
-        *preamble("".join(bodies), lang),
-        r"\begin{document}",
+    lines = [*preamble("".join(bodies), lang), r"\begin{document}"]
+    for count, body in enumerate(bodies, 1):
         # Waiting floats would be overtaken by a longtable, and LaTeX can hold only so many.
-        *(
-            "\\clearpage\n" * (count % 12 == 0 or body.startswith(r"\begingroup")) + body
-            for count, body in enumerate(bodies, 1)
-        ),
-        r"\end{document}",
-    ]
-    return ("\n".join(lines) + "\n").encode()
+        if count % 12 == 0 or body.startswith(r"\begingroup"):
+            lines.append(r"\clearpage")
+        lines.append(body)
+    return "\n".join([*lines, r"\end{document}", ""]).encode()

@@ -36,7 +36,9 @@ def summary_of(report: Report) -> Summary:
     words, shown = Wording(report.lang), report.results.within(TERMINAL)
     # A failed run is reported with its whole cause, after the summary.
     diagnoses = [
-        words("report.line", symptom=each.symptom, places="; ".join(each.places), mend=each.remedy)
+        words(
+            "report.line", symptom=each.symptom, places="; ".join(each.places), remedy=each.remedy
+        )
         for each in report.diagnoses
         if each.name != "failed"
     ]

@@ -36,7 +36,7 @@ class Explainer:
         if (key := (problem, method, run)) not in self._known:
             try:
                 self._known[key] = self._kept(*key)
-            except Exception as error:  # a report is worth having without it
+            except Exception as error:  # A report is worth having without the explanation.
                 self._known[key] = (
                     error.message if isinstance(error, UserError) else usercode.describe(error)
                 )

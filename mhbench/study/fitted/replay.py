@@ -75,7 +75,7 @@ def _repeated(method: Method, record: Record) -> Method:
     """The same model, and in place of its search the point that it found."""
     if not method.budget:
         return method
-    numbers = iter(record["best_x"])  # each component takes its own in turn
+    numbers = iter(record["best_x"])  # Each component takes its own numbers in turn.
     found = OnePoint(lambda task: np.fromiter(numbers, float, task.dim))
     return replace(method, plain_optimizer=found, improvements=(), budget=1)
 

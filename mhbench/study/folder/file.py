@@ -59,7 +59,8 @@ def relocated(
 
 
 def moved(text: str, find: Callable[[str], Path], spell: Callable[[Path], str]) -> str:
-    ends = [len(text), *(i for i, mark in enumerate(text) if mark in ":#")]  # :Class, #sheet
+    # A file's name may be followed by :Class or #sheet.
+    ends = [len(text), *(i for i, mark in enumerate(text) if mark in ":#")]
     return next((spell(find(text[:i])) + text[i:] for i in ends if find(text[:i]).is_file()), text)
 
 

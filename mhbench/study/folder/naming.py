@@ -62,7 +62,7 @@ class Origin:
 
     def _free(self) -> Iterator[Path]:
         for number in count(1):
-            folder = HOME / (self.name + f"-{number}" * (number > 1))
+            folder = HOME / (f"{self.name}-{number}" if number > 1 else self.name)
             if not any((folder / name).exists() for name in (MARK, store.FILE)):
                 yield folder
 

@@ -9,7 +9,7 @@ import tomlkit
 from mhbench.data.reading.sources import as_frame
 from mhbench.files import Owned
 from mhbench.methods.method import Method
-from mhbench.methods.parsing import RESERVED, reference
+from mhbench.methods.parsing import RESERVED, spec_of
 from mhbench.study.datasets import sources
 from mhbench.study.folder.file import HEADER, relocated
 from mhbench.study.options import RunOptions, Study
@@ -26,8 +26,8 @@ def settings_of(plan: Plan, folder: Path) -> dict[str, Any]:
     for key, used in ("budget", budgets), ("population", sizes):
         if len(used) == 1 and not plain[key]:
             plain[key] = used.pop()
-    plain["parameters"] = None  # they are in the methods' tables
-    plain["model"] = reference(study.model)
+    plain["parameters"] = None  # They are in the methods' tables.
+    plain["model"] = spec_of(study.model)
     plain["methods"] = _methods(plan, has_population=bool(plain["population"]))
     plain["datasets"] = [
         _on_disk({"test": study.test} | table, folder, number)
@@ -85,10 +85,10 @@ def _methods(plan: Plan, has_population: bool) -> list[dict[str, Any]]:
         own = {k: v for k, v in method.parameters.items() if k not in RESERVED}
         if plan.study.population or (has_population and not _is_sized(method)):
             own.pop("population_size", None)
-        named = {key: reference(table[key]) for key in ("use", "model") if key in table}
+        named = {key: spec_of(table[key]) for key in ("use", "model") if key in table}
         written = named | {"label": method.family} | own | table | named
         if table["name"] == named["use"] and "label" not in table and ":" not in table["name"]:
-            del written["name"], written["label"]  # so that they follow a change of `model`
+            del written["name"], written["label"]  # Then they follow a change of `model`.
         tables[table["name"]] = written
     return list(tables.values())
 
@@ -112,5 +112,5 @@ def _on_disk(table: dict[str, Any], folder: Path, number: int) -> dict[str, Any]
 def relative(file: Path, folder: Path) -> str:
     try:
         return Path(os.path.relpath(file.resolve(), folder.resolve())).as_posix()
-    except ValueError:  # on another Windows drive
+    except ValueError:  # It is on another Windows drive.
         return file.resolve().as_posix()

@@ -45,7 +45,8 @@ class ClusterPool(Pool):
         self._client = client
         # As tasks, not scattered data: the scheduler can then supply them again to a new worker.
         problems = {id(job.cell.problem): job.cell.problem for job in jobs}
-        with warnings.catch_warnings(action="ignore", category=UserWarning):  # of their size
+        # Dask warns of their size.
+        with warnings.catch_warnings(action="ignore", category=UserWarning):
             self._sent = {k: client.submit(copy, p, pure=False) for k, p in problems.items()}
 
     def backend(self) -> AbstractContextManager[Any]:
@@ -71,13 +72,14 @@ def connect(address: str, jobs: list[Job]) -> Iterator[ClusterPool]:
         try:
             yield ClusterPool(client, jobs)
         except OSError as error:
-            if error.filename:  # one of our own files, not the connection
+            if error.filename:  # One of our own files failed, and not the connection.
                 raise
             raise UserError.of("running.scheduler_lost") from error
 
 
 def _slots(client: Client) -> int:
-    return max(2, sum(client.nthreads().values()))  # with 1, jobs would stay at home
+    # With 1, joblib would run the jobs in this process.
+    return max(2, sum(client.nthreads().values()))
 
 
 def _check_workers(client: Client, address: str) -> None:

@@ -41,7 +41,7 @@ class Pool:
         return cls(min(wanted or cpu_count(), len(jobs), runs_that_fit(needed)))
 
     def backend(self) -> AbstractContextManager[Any]:
-        return processes(max(2, self.workers))  # with 1, joblib would run the jobs in this process
+        return processes(max(2, self.workers))  # With 1, joblib would run the jobs in this process.
 
     def stop(self) -> None:
         """End the runs that are under way."""
@@ -109,7 +109,8 @@ def _dispatch(
 
     under_way = 2 * pool.workers if pool.workers > 1 else 1
     with pool.backend(), warnings.catch_warnings(), _stopped_by(cancel, pool):
-        warnings.filterwarnings("ignore", module="joblib")  # of jobs dropped after an error
+        # It warns of the jobs that it drops after an error.
+        warnings.filterwarnings("ignore", module="joblib")
         parallel = Parallel(return_as="generator_unordered", batch_size=1, pre_dispatch=under_way)
         for number, outcome, made in parallel(calls()):
             run = jobs[number].cell.name, jobs[number].run

@@ -102,7 +102,7 @@ def writing(folder: Path) -> Iterator[Store]:
         try:
             yield Store(db)
         finally:
-            with suppress(sqlite3.Error):  # on a full disk the log stays, and is read next time
+            with suppress(sqlite3.Error):  # On a full disk the log stays, and is read next time.
                 db.execute("PRAGMA journal_mode = DELETE")
 
 
@@ -120,8 +120,8 @@ def repair(folder: Path) -> Path | None:
         with suppress(FileNotFoundError):
             Path(f"{path}{suffix}").rename(f"{aside}{suffix}")
     with writing(folder) as store, store._connection as db:
-        runs = (row for row in _readable(aside, "runs") if len(row) == 6)
-        db.executemany(_ADD_RUN, filter(_is_whole, runs))
+        runs = _readable(aside, "runs")
+        db.executemany(_ADD_RUN, (row for row in runs if len(row) == 6 and _is_whole(row)))
         # A model's file has checksums of its own, which are checked when it is read.
         db.executemany(models.ADD, _readable(aside, "models"))
     return aside
@@ -246,7 +246,7 @@ def _is_sound(db: sqlite3.Connection) -> bool:
 def _readable(path: Path, table: str) -> Iterator[tuple[Any, ...]]:
     """Row by row, since a scan would end at the first bad page."""
     with closing(_connect(path)) as db:
-        db.execute("PRAGMA writable_schema = ON")  # lets a truncated file be read
+        db.execute("PRAGMA writable_schema = ON")  # This lets a truncated file be read.
         for rowid in range(1, path.stat().st_size // 200):
             with suppress(sqlite3.Error, UnicodeError):
                 yield from db.execute(f"SELECT * FROM {table} WHERE rowid = ?", [rowid]).fetchall()

@@ -14,7 +14,9 @@ class Reader(format3.Reader):
     def outline(self, stored: dict[str, Any]) -> dict[str, Any]:
         """With today's settings for what its runs did."""
         methods = [_method(each) if each["model"] else each for each in stored["methods"]]
-        return stored | {"settings": stored["settings"] | RULES, "methods": methods}
+        return super().outline(
+            stored | {"settings": stored["settings"] | RULES, "methods": methods}
+        )
 
 
 def _method(stored: dict[str, Any]) -> dict[str, Any]:

@@ -9,6 +9,12 @@ from mhbench.words import Message
 
 
 class Reader(format4.Reader):
+    def outline(self, stored: dict[str, Any]) -> dict[str, Any]:
+        """A conventional model's role had another name."""
+        renamed = {"reference": "conventional"}
+        methods = [m | {"role": renamed.get(m["role"], m["role"])} for m in stored["methods"]]
+        return stored | {"methods": methods}
+
     def problem(self, blob: bytes) -> ProblemInfo:
         arrays, facts = encoding.unpack_with_facts(blob)
         return encoding.unpack_problem(arrays, self.facts(facts, arrays))

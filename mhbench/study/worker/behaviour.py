@@ -14,7 +14,8 @@ SAMPLES, HISTORIES, AGENTS = 100, 20, 30
 
 def diversity(x: Floats) -> float:
     """The mean distance from each coordinate's median (Morales-Castañeda et al. 2020)."""
-    ordered = np.sort(x, axis=0)  # the median cancels between the two halves
+    # In the sum of distances, the median cancels between the two halves.
+    ordered = np.sort(x, axis=0)
     half = len(x) // 2
     return float((ordered[len(x) - half :] - ordered[:half]).sum() / x.size)
 
@@ -42,7 +43,7 @@ class Observer:
         before, self._seen = self._seen, self._seen + len(x)
         if self._seen <= self._starts[-1]:
             return self._objective(x)
-        fitness = self._objective(x.copy())  # a user's function may change its argument
+        fitness = self._objective(x.copy())  # A user's function may change its argument.
         began = time.perf_counter()
         while (start := self._starts[-1]) < self._seen:
             rows = slice(max(int(start) - before, 0), int(start) + self._size - before)

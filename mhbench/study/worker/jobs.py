@@ -56,7 +56,7 @@ def run_job(
     """A job's number, its record or the cause of its failure, and the choices of its run."""
     if method.fingerprint not in _warm:
         _warm.add(method.fingerprint)
-        with suppress(Exception):  # the run itself will tell
+        with suppress(Exception):  # The run itself will report any error.
             _warm_up(method)
         threadpool_limits(1)
     try:
@@ -84,7 +84,8 @@ def _deadline(seconds: float | None) -> Iterator[None]:
         yield
     elif threading.current_thread() is threading.main_thread():
         with open(os.devnull, "wb") as nowhere:  # noqa: PTH123
-            faulthandler.dump_traceback_later(seconds, exit=True, file=nowhere)  # needs no GIL
+            # This works even while the GIL is held.
+            faulthandler.dump_traceback_later(seconds, exit=True, file=nowhere)
             try:
                 yield
             finally:

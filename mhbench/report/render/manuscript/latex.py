@@ -34,25 +34,24 @@ PACKAGES = r"""\usepackage{amsmath,graphicx}
 
 
 def to_tex(paper: Document) -> bytes:
-    words, lines = (
-        paper.words,
-        [f"\\title{{{escaped(paper.title)}}}\\author{{}}\\date{{}}", r"\maketitle"],
-    )
+    words = paper.words
+    lines = [f"\\title{{{escaped(paper.title)}}}\\author{{}}\\date{{}}", r"\maketitle"]
     for block in paper.blocks:
         match block:
             case Heading(level, _, text):
-                lines += [
-                    "",
-                    r"\FloatBarrier" * (level == 1) + f"\\{SECTIONS[level - 1]}{{{escaped(text)}}}",
-                ]
+                barrier = r"\FloatBarrier" if level == 1 else ""
+                lines += ["", f"{barrier}\\{SECTIONS[level - 1]}{{{escaped(text)}}}"]
             case Paragraph(spans, continues):
-                lines += [""] * (not continues) + ["".join(_span(span, words) for span in spans)]
+                if not continues:
+                    lines.append("")
+                lines.append("".join(_span(span, words) for span in spans))
             case Equation(latex, _):
                 lines += [r"\begin{equation}", latex, r"\end{equation}"]
             case Numbered(label, Table() as table):
                 body = to_latex(replace(table, slug=str(label.number))).decode()
                 # A waiting float would be overtaken by a table that runs over pages.
-                lines += ["", r"\FloatBarrier" * ("longtable" in body) + body.strip()]
+                barrier = r"\FloatBarrier" if "longtable" in body else ""
+                lines += ["", barrier + body.strip()]
             case Numbered(label, Figure() as drawn):
                 lines += [
                     "",

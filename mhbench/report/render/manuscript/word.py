@@ -89,7 +89,7 @@ def _style(file: Any, lang: str) -> None:
             name not in ("Normal", "Caption"),
         )
         faces = styles[name].element.get_or_add_rPr().get_or_add_rFonts()
-        faces.attrib.clear()  # the theme's fonts would outrank ours
+        faces.attrib.clear()  # Otherwise the theme's fonts would be used in place of ours.
         font.name = "Times New Roman"
         faces.set(qn("w:eastAsia"), "SimHei" if font.bold else "SimSun")
     title = styles["Title"]

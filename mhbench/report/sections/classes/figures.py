@@ -80,7 +80,9 @@ def roc(outcome: DatasetOutcome, theme: Theme) -> Chart | None:
         if is_pair
         else theme.say("classes.roc")
     )
-    few = theme.say("classes.largest_classes", shown=PANELS, count=len(classes)) * (
-        len(found) > PANELS
+    few = (
+        theme.say("classes.largest_classes", shown=PANELS, count=len(classes))
+        if len(found) > PANELS
+        else ""
     )
     return Chart(theme.join(caption, few, caption_of(run, theme.words)), paint)

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from mhbench.models import REFERENCE
+from mhbench.models import LINEAR
 from mhbench.report.analysis.comparison import Comparison
 from mhbench.report.analysis.ranking import mean_ranks
 from mhbench.report.parts.cells import Cell, Number, embolden
@@ -51,7 +51,7 @@ def costs_of(
     methods: Sequence[MethodInfo], runs: pd.DataFrame, words: Wording
 ) -> dict[str, list[Cell]]:
     """Each method's budget and mean seconds, if they mix models beyond the usual baselines."""
-    if len({m.model for m in methods if not m.naive} - {REFERENCE}) < 2:
+    if len({m.model for m in methods if not m.naive} - {LINEAR}) < 2:
         return {}
     seconds = runs.groupby("method").seconds.mean()
     return {

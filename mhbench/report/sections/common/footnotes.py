@@ -93,7 +93,7 @@ def budgets(methods: Sequence[MethodInfo], words: Wording) -> str:
         words("report.budget_of", methods=labels, budget=budget) for budget, labels in spent.items()
     ]
     said = said if len(said) > 1 else []
-    for role in ("gradient", "reference"):
+    for role in ("gradient", "conventional"):
         if labels := [method.label for method in methods if method.role == role]:
             said.append(words(f"report.outside_{role}", methods=labels))
     return words.join(said)

@@ -47,8 +47,10 @@ def distributions(outcome: DatasetOutcome, theme: Theme) -> Chart | None:
                 ax.set_xticks(edges[:-1] + 0.45, names, rotation=90 * upright)
         canvas.label(y=theme.say("data.samples"))
 
-    few = theme.say("report.first_columns", shown=len(shown), count=len(found)) * (
-        len(shown) < len(found)
+    few = (
+        theme.say("report.first_columns", shown=len(shown), count=len(found))
+        if len(shown) < len(found)
+        else ""
     )
     return Chart(theme.join(theme.say("data.distributions"), few), paint)
 
@@ -91,7 +93,7 @@ def correlations(outcome: DatasetOutcome, theme: Theme) -> Chart | None:
     cut = len(rows) < len(x) or len(inputs) < len(names)
     part = theme.say("data.part_of_table", rows=len(rows), inputs=len(inputs)) if cut else ""
     caption = theme.say("data.correlations" if targets else "data.input_correlations")
-    return Chart(theme.join(caption, theme.say("data.as_modelled") * bool(train), part), paint)
+    return Chart(theme.join(caption, theme.say("data.as_modelled") if train else "", part), paint)
 
 
 def _as_read(data: Dataset) -> tuple[list[str], Floats, list[str], Floats]:
@@ -107,7 +109,7 @@ def _as_modelled(
     preparation, schema = Preparation.fit(train, changes=series.changes(outcome)), train.schema
     numeric = np.flatnonzero(preparation.features[:, 2] == NONE)
     targets = [
-        "Δ" * (anchor != NONE) + f"{name}(t+{schema.horizon})"
+        ("Δ" if anchor != NONE else "") + f"{name}(t+{schema.horizon})"
         for name, anchor in zip(schema.targets, preparation.anchors.tolist(), strict=True)
         if not schema.classes
     ]

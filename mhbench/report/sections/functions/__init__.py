@@ -75,12 +75,12 @@ def searches(analysis: FunctionAnalysis, theme: Theme) -> Section:
 
 def behaviours(analysis: FunctionAnalysis, theme: Theme) -> Section:
     """The manuscript shows the first function of each type. The page has them all."""
-    firsts: dict[str, FunctionOutcome] = {}
+    by_type: dict[str, FunctionOutcome] = {}
     for outcome in analysis.ranked:
-        firsts.setdefault(outcome.about.group or outcome.title, outcome)
+        by_type.setdefault(outcome.about.group or outcome.title, outcome)
 
     def of_each(drawing: Specification[FunctionOutcome], key: str) -> Section:
-        shown = list(firsts.values())[: FEW + 1]
+        shown = list(by_type.values())[: FEW + 1]
         return paragraph(*(cited(named(drawing(each, theme), each, theme), key) for each in shown))
 
     return section(

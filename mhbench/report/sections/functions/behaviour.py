@@ -100,7 +100,7 @@ def diversity(outcome: FunctionOutcome, theme: Theme) -> Chart | None:
         )
         spread.set_ylabel(theme.say("functions.diversity_axis"))
         shares.set(ylabel="%", ylim=(-3, 103), xlabel=theme.say("report.evaluations"))
-        spread.set_xlabel(theme.say("report.evaluations") * (canvas.columns > 1))
+        spread.set_xlabel(theme.say("report.evaluations") if canvas.columns > 1 else "")
         count_evaluations(shares)
         canvas.legend = [*spread.lines, *shares.lines]
 

@@ -104,7 +104,7 @@ def box(sheet: Sheet, theme: Theme) -> Chart | None:
     )
     caption = theme.join(
         theme.say("functions.box-grid"),
-        theme.say("report.infinite", count=left_out) * bool(left_out),
+        theme.say("report.infinite", count=left_out) if left_out else "",
     )
     chart = _grid(panels, draw, ("", _label(sheet.outcomes)), caption, theme, "points")
     return chart if len(panels) > 1 else None
@@ -166,5 +166,5 @@ def _grid(
         canvas.legend = [Line2D([], [], **getattr(style, key)) for style in styles]
 
     has_zeros = any(floor and (y < floor).any() for y, floor in zip(heights, floors, strict=True))
-    caption = theme.join(caption, theme.say("functions.zeros_lowest") * has_zeros)
+    caption = theme.join(caption, theme.say("functions.zeros_lowest") if has_zeros else "")
     return Chart(caption, paint, is_wide=len(panels) > 1)

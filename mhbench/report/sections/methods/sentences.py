@@ -77,7 +77,7 @@ def searches(
     if (target := analysis.options.target_fitness) is not None:
         yield words("methods.stopped_at", fitness=target)
     methods = analysis.results.methods
-    if outside := [m.label for m in methods if m.role in ("gradient", "reference")]:
+    if outside := [m.label for m in methods if m.role in ("gradient", "conventional")]:
         yield words("methods.outside", methods=outside)
 
 

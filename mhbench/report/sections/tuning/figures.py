@@ -133,7 +133,9 @@ def selection(outcome: DatasetOutcome, theme: Theme) -> Chart | None:
         ax.set_xlim(0, 100)
         canvas.label(theme.say("tuning.kept"))
 
-    part = theme.say("tuning.most_kept", shown=len(top), count=len(shares)) * (
-        len(top) < len(shares)
+    part = (
+        theme.say("tuning.most_kept", shown=len(top), count=len(shares))
+        if len(top) < len(shares)
+        else ""
     )
     return Chart(theme.join(theme.say("tuning.selection", runs=len(outcome.matrix)), part), paint)

@@ -158,7 +158,7 @@ class Boosting(Reference):
             for trees, outputs in enumerate(stages, 1):
                 errors[depth, trees] = np.mean(((np.transpose(outputs) - y[scored]) * roots) ** 2)
         depth, trees = min(errors, key=errors.__getitem__)
-        trees = round(trees * len(y) / len(fitted))  # more rows bear more trees
+        trees = round(trees * len(y) / len(fitted))  # More rows allow more trees.
         final = boosters(depth, trees, np.arange(len(y)))
         predictor = Trees.of(
             [Tree.of(tree) for each in final for tree in each.estimators_[:, 0]],
