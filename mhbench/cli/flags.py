@@ -79,7 +79,9 @@ def _flag(name: str, field: FieldInfo, group: Group) -> inspect.Parameter:
 def choices_and_default(field: FieldInfo, words: Wording) -> str:
     said = []
     if get_origin(field.annotation) is Literal:
-        said.append(words("commands.one_of", names=", ".join(get_args(field.annotation))))
+        said.append(
+            words("commands.one_of", names=words("commands.comma").join(get_args(field.annotation)))
+        )
     default = field.default if isinstance(field.default, tuple) else (field.default,)
     if default not in ((), (None,)) and field.annotation is not bool:
         said.append(words("commands.default", value=str(default[0])))

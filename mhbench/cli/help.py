@@ -9,12 +9,17 @@ from rich.table import Table
 from mhbench.cli.console import out
 from mhbench.cli.flags import choices_and_default
 from mhbench.data.options import PredictOptions
+from mhbench.options import Options
 from mhbench.study.options import FitOptions, StatsOptions, Study
 from mhbench.words import Setting, Wording, has
 from mhbench.words.message import as_flag
 
 WORDS = Wording("zh")
-OPTIONS = {"fit": FitOptions, "predict": PredictOptions, "stats": StatsOptions}
+OPTIONS: dict[str, type[Options]] = {
+    "fit": FitOptions,
+    "predict": PredictOptions,
+    "stats": StatsOptions,
+}
 """The commands whose settings are not a study's."""
 
 

@@ -43,7 +43,7 @@ def test_a_named_encoding_is_used_or_refused(rows, save, read):
     path = save(rows, encoding="cp1251")
     assert read(path, encoding="cp1251").schema.inputs[0] == "Цемент"
     for wrong in "utf-8", "klingon":
-        with pytest.raises(UserError, match="--encoding"):
+        with pytest.raises(UserError, match="encoding='gbk'"):
             read(path, encoding=wrong)
 
 
@@ -88,7 +88,7 @@ def test_aligned_numbers_with_a_tab_before_a_quoted_name(rows, save, read, holds
 
 def test_one_column_with_decimal_commas_needs_the_option(save, read):
     path = save("level\n" + "".join(f"{n * n},5\n" for n in range(20)))
-    with pytest.raises(UserError, match="--decimal comma"):
+    with pytest.raises(UserError, match="decimal='comma'"):
         read(path, lags=1)
     assert read(path, lags=1, decimal="comma").y[0, 0] == 1.5
 
@@ -168,12 +168,12 @@ def test_matlab_labels_and_more_inputs_than_samples(mat, read):
 def test_matlab_ambiguities_name_the_option_that_settles_them(rows, mat, read):
     table = np.array(rows[1:])
     path = mat(P=table[:50, :2], T=table[:50, 2], P2=table[50:, :2], T2=table[50:, 2])
-    with pytest.raises(UserError, match=r"not one table.*--sheet"):
+    with pytest.raises(UserError, match=r"not one table.*sheet="):
         read(path)
     assert len(read(path, inputs="P", target="T")) == 50
     assert read(path, sheet="P,T", test=f"{path}#P2,T2").fixed_test.sum() == 20
     path = mat(a=table[:, 0], b=table[:, 1])
-    with pytest.raises(UserError, match="--target"):
+    with pytest.raises(UserError, match="target"):
         read(path)
     assert read(path, target="a").schema.inputs == ("b",)
     path = mat(m=np.random.default_rng(0).random((20, 30)))
