@@ -293,7 +293,7 @@ def test_options_that_cannot_apply(rows, save, read, said, tmp_path):
     values = np.array(rows[1:])
     savemat(path := tmp_path / "table.mat", {"data": values})
     for source, option in (path, "range"), (values, "range"), (save(rows), "sheet"):
-        with pytest.raises(UserError, match=f"--{option} does not apply"):
+        with pytest.raises(UserError, match=f"`{option}` does not apply"):
             read(source, **{option: "1:20"})
     assert "--encoding has no effect" in said(read(path, encoding="gbk"))
 

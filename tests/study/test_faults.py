@@ -92,7 +92,7 @@ def test_a_killed_worker_costs_nothing(study, optimizer, numbers):
     ("fault", "cause"),
     [
         ("import ctypes; ctypes.string_at(0) if os.name == 'posix' else os._exit(3)", "died"),
-        ("sum(range(10**15))", "--timeout of 2 s"),  # never lets go of the interpreter
+        ("sum(range(10**15))", "--timeout 2"),  # never lets go of the interpreter
         ("raise SystemExit", "SystemExit"),
     ],
 )

@@ -170,7 +170,7 @@ class Data:
                     style = "warning" if note.warning else "soft"
                     ui.label(f"• {on_page(note.message, lang)}").classes(style)
         self._question.visible = seen.succession is not None
-        self._evidence.text = getattr(seen.succession, lang, "")
+        self._evidence.text = on_page(seen.succession.message, lang) if seen.succession else ""
         self._answer.value = ANSWERS.get(entries.get("split", ""))
         self._test.visible = "test" in entries
         self._test.text = self._words("app.forget", name=entries.get("test", "").rpartition("/")[2])
