@@ -15,6 +15,7 @@ from mhbench.arrays import Bools, Floats
 from mhbench.data.dataset import Note
 from mhbench.data.notes import quoted
 from mhbench.data.options import PredictOptions
+from mhbench.data.parsing.spelling import PLAIN
 from mhbench.data.reading.matching import Matched, match
 from mhbench.data.series import ahead
 from mhbench.errors import UserError, speaking
@@ -22,6 +23,8 @@ from mhbench.models.fitted import saved
 from mhbench.models.fitted.intervals import widening
 from mhbench.models.fitted.pipeline import Pipeline
 from mhbench.options import Language
+from mhbench.report.render.excel import frame_to_xlsx
+from mhbench.report.render.text import frame_to_csv
 from mhbench.words import Message, Wording
 from mhbench.words.message import as_keyword
 
@@ -34,8 +37,24 @@ class Prediction:
     notes: list[Message]
     outside: int
     """How many rows lie outside the training range."""
+    typed: dict[str, pd.Series]
+    """Columns whose text stands for dates or numbers, as those; missing where it does not."""
     forecast: ahead.Forecast | None = None
     """With `steps`, as it is drawn."""
+
+    def as_csv(self) -> bytes:
+        return frame_to_csv(self.frame)
+
+    def as_xlsx(self) -> bytes:
+        """A workbook has types, so its dates and numeric classes can be sorted and summed."""
+        frame = self.frame.copy()
+        for name, values in self.typed.items():
+            frame[name] = values.astype(object).where(values.notna(), frame[name])
+        return frame_to_xlsx(frame)
+
+
+WRITERS = {"xlsx": Prediction.as_xlsx, "csv": Prediction.as_csv}
+"""By the suffix of a file."""
 
 
 def predict(model: str | Path | FitResult, data: Data, **settings: Any) -> pd.DataFrame:
@@ -63,7 +82,7 @@ def prediction_of(model: str | Path | FitResult, data: Any, settings: dict[str, 
     halves = loaded.intervals.half_widths(level) if loaded.intervals and level else None
     matched, words = match(data, schema, options), Wording(options.lang)
     if not (options.steps and matched.series):
-        made = _with_predictions(matched, loaded, None, halves, words)
+        made = _with_predictions(matched, loaded, None, (level, halves), words)
         if isinstance(data, pd.DataFrame):
             made = replace(made, frame=made.frame.set_axis(data.index))
         return made
@@ -75,16 +94,24 @@ def prediction_of(model: str | Path | FitResult, data: Any, settings: dict[str, 
             widening, matched.series.history, horizon=schema.horizon, count=options.steps
         )
         halves = halves * np.transpose([wider(place) for place in schema.target_places])
-        found = replace(found, half_widths=halves)
+        found = replace(found, half_widths=halves, level=level)
         if options.steps > schema.horizon:
             notes += (Note.of("commands.widened", horizon=schema.horizon),)
     coming = Matched(table, found.x, np.ones(options.steps, bool), notes, past=found.past)
-    return replace(_with_predictions(coming, loaded, found.assumed, halves, words), forecast=found)
+    return replace(
+        _with_predictions(coming, loaded, found.assumed, (level, halves), words), forecast=found
+    )
 
 
 def _with_predictions(
-    matched: Matched, model: Pipeline, assumed: Bools | None, halves: Floats | None, words: Wording
+    matched: Matched,
+    model: Pipeline,
+    assumed: Bools | None,
+    interval: tuple[float, Floats | None],
+    words: Wording,
 ) -> Prediction:
+    """`interval` is its level and its half widths."""
+    level, halves = interval
     x, schema, notes = matched.x, model.schema, [note.message for note in matched.notes]
     usable = matched.usable & ~np.isnan(x).all(axis=1)
     names = np.array([column.name for column in schema.columns])
@@ -102,13 +129,20 @@ def _with_predictions(
         added[words("commands.added_assumed")] = _named(
             assumed, np.array(schema.inputs), matched.usable
         )
+    if level:
+        added[words("commands.added_level")] = pd.Series(level, range(len(x))).where(usable)
     for name, values in _predicted(matched, model, halves, words):
         added[name] = pd.Series(values, range(len(x))).where(usable)
+    typed = dict(matched.dates)
+    if schema.classes:
+        classes = next(reversed(added))
+        numbers = {label: float(label) for label in schema.classes if PLAIN.fullmatch(label)}
+        typed[classes] = added[classes].map(numbers)
     # The file may be an earlier output, whose columns are kept.
     ending, taken = words("commands.earlier"), {*added, words("commands.added_filled")}
     earlier = {name: name + ending for name in matched.table if name.replace(ending, "") in taken}
     frame = matched.table.rename(columns=earlier).assign(**added)
-    return Prediction(frame, matched.table.shape[1], notes, int((outside != "").sum()))
+    return Prediction(frame, matched.table.shape[1], notes, int((outside != "").sum()), typed)
 
 
 def _predicted(

@@ -23,7 +23,7 @@ from mhbench.report.render.text import frame_to_csv
 from mhbench.study import events, store
 from mhbench.study.datasets import sources
 from mhbench.study.fitted.explaining import Explainer
-from mhbench.study.folder import file, holding
+from mhbench.study.folder import earlier, file, holding
 from mhbench.study.folder.contents import RUNS, SETTINGS
 from mhbench.study.folder.naming import Origin
 from mhbench.study.folder.stamp import Stamp
@@ -143,6 +143,8 @@ def _run_and_report(
         origin = Origin.of(study, study_file and _study_file(study_file))
         out = origin.folder()
     holding.check_is_for_results(out)
+    for other in study.reuse:
+        store.require(other)
     with holding.held(out):
         inputs = [study.test, *study.target, *(v for t in sources(study) for v in t.values())]
         holding.check_is_unedited(out, study, inputs)
@@ -201,6 +203,8 @@ def _reported(out: Path, results: Results) -> StudyResult:
         Owned(out, "study").write(RUNS, frame_to_csv(results.runs.convert_dtypes()))
     except OSError:
         summary = replace(summary, skipped=[*summary.skipped, out / RUNS])
+    if not summary.skipped and len(results.runs) == results.planned:
+        earlier.remove(out)
     return StudyResult(out, results, summary)
 
 

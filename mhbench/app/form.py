@@ -1,116 +1,141 @@
-"""What was entered on the page, as the settings of a study, a command and a study file.
+"""What was entered on the page. Columns and sheets are held by their names, and text as typed.
 
 Only the settings named here can be entered. None can name code, a scheduler or another folder.
 """
 
 import re
+from copy import deepcopy
 from dataclasses import dataclass, field
 from pathlib import Path
-from subprocess import list2cmdline
 from typing import Any
 
-import tomlkit
-
+from mhbench import functions
 from mhbench.app import home
+from mhbench.app.tidying import tidied
 from mhbench.data.catalogue import catalogue
-from mhbench.data.options import FileOptions
-from mhbench.errors import unknown
-from mhbench.methods.options import MethodOptions
+from mhbench.errors import UserError, unknown
 from mhbench.models import ALIASES, DEFAULT, IMPROVEMENTS, LINEAR, MODELS, TUNED, selection
 from mhbench.models.decomposition import DECOMPOSITIONS
 from mhbench.optimizers import improvements
 from mhbench.optimizers.registry import BUILT_IN
-from mhbench.options import listed
-from mhbench.study.options import FitOptions, Study
+from mhbench.options import Options, listed
+from mhbench.study.options import Study
 from mhbench.study.plan import OPTIMIZERS
 
 OF_FILE = ("range", "transpose", "encoding", "decimal", "dates", "missing", "markers", "case")
-OF_SERIES = ("lags", "horizon", "known", "period", "changes")
+OF_SERIES = ("lags", "horizon", "period", "changes")
+OF_FUNCTIONS = ("dim", "shift")
 USUAL_LAGS = "6"
 MORE = {
-    "searches": ("runs", "budget", "population", "seed", "jobs", "ablate"),
+    "searches": ("runs", "budget", "population", "parameters", "seed", "jobs", "ablate"),
     "splits": ("split", "test_size", "folds", "group", "repeats"),
     "network": (
-        *("hidden", "activation", "ridge", "bound", "kernel"),
+        *("hidden", "activation", "ridge", "bound", "kernel", "degree"),
         *("fitness", "scaling", "skew", "class_weight"),
     ),
+    "decompositions": ("modes", "window", "vmd_alpha", "trials"),
     "report": (
-        *("lang", "reference", "metric", "extra_metrics"),
-        *("interval", "alpha", "new_data_test", "width"),
+        *("lang", "reference", "explain", "metric", "extra_metrics", "interval"),
+        *("alpha", "wilcoxon", "new_data_test", "posthoc", "width"),
     ),
 }
-COLUMNS = ("target", "inputs", "drop")
-TYPED = (*OF_FILE, *OF_SERIES, *(key for keys in MORE.values() for key in keys))
-SETTINGS = ("sheet", *COLUMNS, "kind", "model", *TYPED)
-WHEN_RESUMED = ("runs", "jobs", "lang", "page_lang", "name")
-"""A study that differs only in these is the same study."""
+OF_ANY_STUDY = (
+    *MORE["searches"],
+    *("lang", "reference", "explain", "alpha", "wilcoxon", "posthoc", "width"),
+)
+BY_NAME = ("sheet", "test_sheet", "test", "target", "inputs", "known", "group")
+"""These become settings only once the file has been read. `inputs` says, for each column that was
+clicked, whether it is one."""
+FIELDS = (*OF_FILE, *OF_SERIES, *OF_FUNCTIONS, *(key for keys in MORE.values() for key in keys))
 _BUILT_IN = [*BUILT_IN, *MODELS, *ALIASES, *DECOMPOSITIONS, *improvements.NAMES, *IMPROVEMENTS]
 
 
 @dataclass
 class Form:
     entries: dict[str, Any] = field(default_factory=dict)
-    """Those of `SETTINGS` that were changed, and the page's own, such as `data` and `others`."""
+    """Plain values, and only those that were changed."""
 
-    def enter(self, key: str, value: Any) -> None:
-        """An empty value stands for the default."""
-        value = value.strip() if isinstance(value, str) else value
-        self.entries[key] = value
-        if not value and key != "optimizers":
-            del self.entries[key]
+    def get(self, key: str, default: Any = None) -> Any:
+        return self.entries.get(key, default)
+
+    def enter(self, **changes: Any) -> None:
+        """An empty value stands for the default, except that no optimizer may be ticked."""
+        for key, value in changes.items():
+            if value or (key == "optimizers" and value is not None):
+                self.entries[key] = value
+            else:
+                self.entries.pop(key, None)
+
+    def changed(self, **changes: Any) -> "Form":
+        """A copy."""
+        copy = Form(deepcopy(self.entries))
+        copy.enter(**changes)
+        return copy
+
+    @property
+    def is_on_functions(self) -> bool:
+        return "on_functions" in self.entries
+
+    @property
+    def is_series(self) -> bool:
+        return "series" in self.entries and not self.is_on_functions
 
     @property
     def optimizers(self) -> list[str]:
-        return list(self.entries.get("optimizers", OPTIMIZERS))
+        return list(self.get("optimizers", OPTIMIZERS))
+
+    def has_subject(self) -> bool:
+        return ("functions" if self.is_on_functions else "data") in self.entries
+
+    def applies(self, key: str) -> bool:
+        """An entry whose field is hidden is remembered, and has no effect."""
+        if self.is_on_functions:
+            return key in (*OF_ANY_STUDY, *OF_FUNCTIONS)
+        if key in (*OF_SERIES, *MORE["decompositions"], "known"):
+            return self.is_series
+        return key not in OF_FUNCTIONS
 
     def source(self, key: str = "data") -> str:
         given = str(self.entries[key])
         return given if given in catalogue() else home.inside(Path(given)).as_posix()
 
-    def given(self, *kinds: Any) -> dict[str, Any]:
-        """The entered settings; or only those of these classes of options."""
-        found = {key: self.entries[key] for key in SETTINGS if key in self.entries}
-        found |= {"lags": found.get("lags", USUAL_LAGS)} if "series" in self.entries else {}
-        found |= {"test": self.source("test")} if "test" in self.entries else {}
-        if found.get("model", DEFAULT) not in TUNED:
-            raise unknown("options.a_model", str(found["model"]), TUNED, about="model")
-        return {
-            k: v for k, v in found.items() if any(k in c.model_fields for c in kinds or [Study])
-        }
+    def datasets(self) -> list[str]:
+        """Empty until something has been chosen."""
+        if not self.is_on_functions:
+            return [self.source()] if "data" in self.entries else []
+        for name in set(self.get("functions", ())) - set(functions.names()):
+            raise unknown("options.a_function", name, functions.names(), about="functions")
+        return list(self.get("functions", ()))
+
+    def given(self, kind: type[Options] = Study) -> dict[str, Any]:
+        """The settings of this class that need no look at the file."""
+        keys = (key for key in ("kind", "model", *FIELDS) if key not in BY_NAME)
+        found = {key: tidied(key, self.get(key)) for key in keys if self.applies(key)}
+        if self.is_series and not found["lags"]:
+            found["lags"] = USUAL_LAGS
+        if (model := found.get("model") or DEFAULT) not in TUNED:
+            raise unknown("options.a_model", str(model), TUNED, about="model")
+        return {key: value for key, value in found.items() if value and key in kind.model_fields}
 
     def methods(self) -> list[str]:
-        model = self.entries.get("model", DEFAULT)
-        named = [*self.optimizers, *listed(self.entries.get("others", "")), model, LINEAR]
+        """Empty if they are those of a study that names none."""
+        added = [*map(self.name_of, self.get("built", ()))]
+        added += listed(tidied("others", self.get("others", "")))
+        if not added and self.optimizers == list(OPTIMIZERS):
+            return []
+        baselines = [] if self.is_on_functions else [self.get("model", DEFAULT), LINEAR]
+        if not (named := [*self.optimizers, *added, *baselines]):
+            raise UserError.of("app.no_method", about="methods")
         return list(dict.fromkeys(map(built_in, named)))
 
-    def folder(self) -> Path:
-        """The one that was named; or else this same study's, or the first that is free."""
-        if name := self.entries.get("name"):
-            return home.folder(home.plain_name(str(name)))
-        folders = map(home.folder, home.numbered(Path(self.source()).stem))
-        return next(each for each in folders if not each.exists() or self.is_in(each))
-
-    def is_in(self, folder: Path) -> bool:
-        own, stored = (
-            {key: value for key, value in each.items() if key not in WHEN_RESUMED}
-            for each in (self.entries, home.entries_of(folder))
-        )
-        return own == stored
-
-    def settings(self) -> dict[str, Any]:
-        is_usual = self.optimizers == list(OPTIMIZERS) and "others" not in self.entries
-        methods = {} if is_usual else {"methods": self.methods()}
-        out = {"out": self.folder().as_posix()}
-        return {"datasets": [self.source()]} | methods | self.given() | out
-
-    def to_fit(self) -> dict[str, Any] | None:
-        """The settings that train one of its methods on all rows; None if it compares values."""
-        given = {k: v for k, v in self.given(FitOptions).items() if k != "runs"}
-        compared = [k for k in given if k in (*MethodOptions.model_fields, "horizon")]
-        return None if any(len(listed(given[key])) > 1 for key in compared) else given
-
-    def of_file(self) -> dict[str, Any]:
-        return self.given(FileOptions)
+    def name_of(self, built: dict[str, Any]) -> str:
+        """Of a method that was put together from its parts, such as vmd-ssa-kelm+tent."""
+        optimizer, additions = built.get("optimizer"), built.get("improvements", [])
+        if self.is_on_functions:
+            return "+".join([optimizer or OPTIMIZERS[0], *additions])
+        model = built.get("model") or (None if optimizer else self.get("model", DEFAULT))
+        stem = "-".join(filter(None, [built.get("decomposition"), optimizer, model]))
+        return "+".join([stem, *additions])
 
 
 def built_in(method: str) -> str:
@@ -119,24 +144,3 @@ def built_in(method: str) -> str:
         if part.lower() not in (*_BUILT_IN, selection.NAME):
             raise unknown("options.a_method", part, _BUILT_IN, about="methods")
     return method
-
-
-def command(name: str, *arguments: str, **settings: Any) -> str:
-    words = ["mhbench", name, *arguments]
-    for key, value in settings.items():
-        flag = f"--{key.replace('_', '-')}"
-        text = ",".join(value) if isinstance(value, list) else str(value)
-        words += (
-            [flag] if value is True else [f"{flag}={text}"] if text[:1] == "-" else [flag, text]
-        )
-    return list2cmdline(words)
-
-
-def study_command(settings: dict[str, Any]) -> str:
-    flags = {key: value for key, value in settings.items() if key != "datasets"}
-    return command("compare", *settings["datasets"], **flags)
-
-
-def study_file(settings: dict[str, Any]) -> str:
-    typed = Study.parse(settings).model_dump(mode="json", include=set(settings), warnings=False)
-    return tomlkit.dumps({key: typed[key] for key in settings} | {"out": settings["out"]})

@@ -3,11 +3,12 @@
 from hmac import compare_digest
 
 from starlette.datastructures import Headers, MutableHeaders
-from starlette.responses import PlainTextResponse
+from starlette.responses import PlainTextResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from starlette.websockets import WebSocketClose
 
 from mhbench.data import limits
+from mhbench.words import in_both
 
 FORM_BYTES = 10_000
 """What an upload's form may add to its file."""
@@ -38,16 +39,21 @@ class Guard:
 
         if not (refusal := self._refusal(scope["path"], headers)):
             return await self._app(scope, receive, with_policy)
-        answer = PlainTextResponse(*refusal) if scope["type"] == "http" else WebSocketClose(1008)
+        answer = refusal if scope["type"] == "http" else WebSocketClose(1008)
         return await answer(scope, receive, send)
 
-    def _refusal(self, path: str, headers: Headers) -> tuple[str, int] | None:
+    def _refusal(self, path: str, headers: Headers) -> Response | None:
         host, token = headers.get("host"), path[1:].partition("/")[0].encode(errors="replace")
         is_own = host in self._hosts and headers.get("origin") in (None, f"http://{host}")
         if not (is_own and compare_digest(token, self._token)):
-            return "Open the address that `mhbench app` printed.\n请打开终端中显示的地址。", 403
+            return in_both_languages("app.wrong_address", 403)
         if "transfer-encoding" in headers:
-            return "An upload must state its size.", 411
+            return in_both_languages("app.no_size", 411)
         if int(headers.get("content-length", 0)) > limits.FILE_BYTES + FORM_BYTES:
-            return "The file is over the limit.", 413
+            return in_both_languages("app.over_limit", 413)
         return None
+
+
+def in_both_languages(key: str, status: int) -> Response:
+    """For an address that has no language."""
+    return PlainTextResponse("\n".join(in_both(key).values()), status)

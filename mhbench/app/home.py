@@ -1,22 +1,21 @@
 """The results folder, which is all of the disk that the app can reach."""
 
-import json
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from hashlib import file_digest, sha256
+from hashlib import file_digest
 from itertools import chain, count
 from pathlib import Path
-from typing import IO, Any
+from typing import IO
 from uuid import uuid4
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from mhbench.errors import UserError
 from mhbench.study import store
-from mhbench.study.folder.contents import RUNS, SETTINGS
+from mhbench.study.folder.contents import RUNS
 from mhbench.study.folder.naming import HOME
 
-UPLOADS, MODELS, ENTRIES = HOME / ".uploads", "models", ".page.json"
+UPLOADS, MODELS, FORM = HOME / ".uploads", "models", ".form.json"
 _DEVICES = re.compile(r"(?i)(con|prn|aux|nul|com\d|lpt\d)(\..*)?")
 
 
@@ -56,27 +55,34 @@ def folder(name: str) -> Path:
 
 
 def study(name: str) -> Path:
-    if not (folder(name) / store.FILE).is_file():
+    if not is_study(folder(name)):
         raise UserError.of("app.no_such_study", name=name)
     return folder(name)
 
 
-def is_finished(folder: Path) -> bool:
-    """runs.csv is written last."""
-    return (folder / "report.html").is_file() and (folder / RUNS).is_file()
+def is_study(folder: Path) -> bool:
+    """One that was cancelled at once has only its form."""
+    return (folder / store.FILE).is_file() or (folder / FORM).is_file()
+
+
+def changed_at(folder: Path) -> float:
+    files = (folder / name for name in (store.FILE, FORM, RUNS))
+    return max((file.stat().st_mtime for file in files if file.is_file()), default=0)
 
 
 def studies() -> list[Path]:
     """The latest first."""
     found = []
-    for stored in sorted(HOME.glob(f"*/{store.FILE}"), key=lambda file: -file.stat().st_mtime):
-        with suppress(UserError):
-            found.append(study(stored.parent.name))
-    return found
+    for each in HOME.glob("*/"):
+        with suppress(UserError, OSError):
+            found.append(study(each.name))
+    return sorted(found, key=changed_at, reverse=True)
 
 
-def models() -> list[Path]:
-    return [file for each in studies() for file in _files(each / MODELS) if file.suffix == ".model"]
+def models_of(folder: Path) -> list[Path]:
+    """The latest first."""
+    found = [file for file in _files(folder / MODELS) if file.suffix == ".model"]
+    return sorted(found, key=lambda file: -file.stat().st_mtime)
 
 
 def file(name: str, relative: str) -> Path:
@@ -100,22 +106,3 @@ def _files(folder: Path) -> Iterator[Path]:
 
 def numbered(stem: str) -> Iterator[str]:
     return chain([plain_name(stem)], (f"{plain_name(stem)}-{number}" for number in count(2)))
-
-
-def note_entries(folder: Path, entries: dict[str, Any]) -> None:
-    """Remember the form of the study that the folder's study.toml now describes."""
-    noted = {"entries": entries, "study": _hash_of_settings(folder)}
-    inside(folder / ENTRIES).write_text(json.dumps(noted), encoding="utf-8")
-
-
-def entries_of(folder: Path) -> dict[str, Any]:
-    """Empty unless the app made this very study: a command may have run another there since."""
-    with suppress(OSError, ValueError, LookupError, TypeError):
-        noted = json.loads(inside(folder / ENTRIES).read_bytes())
-        if noted["study"] == _hash_of_settings(folder):
-            return dict(noted["entries"])
-    return {}
-
-
-def _hash_of_settings(folder: Path) -> str:
-    return sha256(inside(folder / SETTINGS).read_bytes()).hexdigest()

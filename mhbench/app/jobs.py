@@ -11,18 +11,19 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
-from threading import Thread
+from threading import Lock, Thread
 from typing import Any, Literal, TypeVar
 
 import numpy as np
 
-from mhbench.app import home, work
+from mhbench.app import work
 from mhbench.arrays import Floats
 from mhbench.errors import UserError
 from mhbench.study.record import Record, evenly
 from mhbench.words import Message, in_both
 
 T = TypeVar("T")
+State = Literal["preparing", "running", "reporting", "done", "cancelled", "failed"]
 MOST_CURVES = 200
 _aside = ThreadPoolExecutor(1)
 
@@ -38,9 +39,9 @@ class BackgroundJob:
     folder: Path
     settings: dict[str, Any]
     labels: dict[str, str] = field(default_factory=dict)
-    entries: dict[str, Any] = field(default_factory=dict)
-    """The form that it came from."""
-    state: Literal["preparing", "running", "reporting", "done", "cancelled", "failed"] = "preparing"
+    note: Callable[[bool], None] = lambda has_begun: None
+    """Called at its start, when its study has begun, and at its end."""
+    state: State = "preparing"
     runs: int = 0
     kept: int = 0
     """The runs that had been finished before."""
@@ -54,7 +55,13 @@ class BackgroundJob:
     def is_over(self) -> bool:
         return self.state in ("done", "cancelled", "failed")
 
+    @property
+    def done(self) -> int:
+        return self.kept + self.ended
+
     def start(self) -> None:
+        self._has_begun, self._is_cancelled, self._ending = False, False, Lock()
+        self.note(False)
         command, pipe = [sys.executable, "-P", "-m", work.__name__], subprocess.PIPE
         self._process = subprocess.Popen(
             command, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL
@@ -66,25 +73,33 @@ class BackgroundJob:
 
     def cancel(self) -> None:
         """Each run is stored as it finishes, and the workers end with their parent."""
-        if not self.is_over:
-            self.state = "cancelled"
+        self._is_cancelled = True
         self._process.kill()
         self._process.wait()
+        self._end("cancelled")
+
+    def _end(self, state: State) -> None:
+        with self._ending:
+            if not self.is_over:
+                self.note(self._has_begun)
+                self.state = state
 
     def _listen(self) -> None:
         assert self._process.stdout
         with self._process.stdout as lines:
             for line in lines:
                 with suppress(ValueError):  # A line may come from a library, or be cut short.
-                    if line.startswith(work.MARK.encode()) and not self.is_over:
+                    if line.startswith(work.MARK.encode()) and not self._is_cancelled:
                         self._hear(json.loads(line[len(work.MARK) :]))
-        if not self.is_over:
+        if not (self.is_over or self._is_cancelled):
             self._hear({"kind": "Ended", "error": in_both("app.died")})
 
     def _hear(self, event: dict[str, Any]) -> None:
         match event:
             case {"kind": "Begun"}:
-                home.note_entries(self.folder, self.entries)
+                with self._ending:
+                    self._has_begun = True
+                    self.note(True)
             case {"kind": "Planned", "runs": runs, "missing": missing}:
                 self.runs, self.kept, self._since = runs, runs - missing, time.monotonic()
                 self.state = "running"
@@ -99,7 +114,7 @@ class BackgroundJob:
             case {"kind": "Ended", "error": error}:
                 if error:
                     self.troubles.append(Message.verbatim(**error))
-                self.state = "failed" if error else "done"
+                self._end("failed" if error else "done")
 
     def _keep_curve(self, event: dict[str, Any]) -> None:
         if event.get("curve") and (evaluations := event["scores"]["evaluations"]) > 1:
@@ -115,14 +130,15 @@ latest: BackgroundJob | None = None
 
 def start(job: BackgroundJob) -> None:
     global latest
-    if latest and not latest.is_over:
-        raise UserError.of("app.still_running", folder=latest.folder)
+    if other := running():
+        raise UserError.of("app.still_running", folder=other.folder.name)
     job.start()
     latest = job
 
 
-def of(folder: Path) -> BackgroundJob | None:
-    return latest if latest and latest.folder == folder else None
+def running(folder: Path | None = None) -> BackgroundJob | None:
+    """The job that is running, in this folder or in any."""
+    return latest if latest and not latest.is_over and folder in (None, latest.folder) else None
 
 
 def stop() -> None:

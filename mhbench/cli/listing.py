@@ -1,6 +1,6 @@
 """list."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from typing import Any
 
 from mhbench.cli.console import out, show
@@ -15,6 +15,7 @@ def listing(**given: Any) -> None:
     import pandas as pd
 
     from mhbench.data.catalogue import catalogue
+    from mhbench.functions.listing import described
 
     words = Wording(Language.among(given))
     name, size, about = words("listing.name"), words("listing.size"), words("listing.about")
@@ -23,7 +24,7 @@ def listing(**given: Any) -> None:
         for each in catalogue().values()
     ]
     show(pd.DataFrame(sets, columns=[name, size, about]), words("listing.datasets"))
-    for title, rows in (_methods(words) | {"listing.functions": _functions(words)}).items():
+    for title, rows in (_methods(words) | {"listing.functions": described(words)}).items():
         show(pd.DataFrame(rows, columns=[name, about]), words(title))
     out.print("", words("listing.your_own"), sep="\n")
 
@@ -50,24 +51,3 @@ def _methods(words: Wording) -> dict[str, Iterable[tuple[str, str]]]:
         ],
         "listing.others": [(name, words(f"listing.model_{name}")) for name in others],
     }
-
-
-def _functions(words: Wording) -> Iterator[tuple[str, str]]:
-    from mhbench.functions import SUITES, classic, engineering
-
-    yield "classic", words("listing.classic")
-    for name, suite in SUITES.items():
-        facts = {"count": len(suite.numbers), "title": suite.title, "package": suite.package}
-        yield name, words("listing.suite", name=name, **facts)
-    yield "engineering", words("listing.engineering")
-    for name in (each.formula.__name__ for each in engineering.ALL):
-        yield name, words(f"listing.design_{name}")
-    for number, each in enumerate(classic.ALL, 1):
-        central = words("listing.central") if each.central else ""
-        if isinstance(each.best, tuple):
-            yield (
-                each.name,
-                words("listing.one_size", number=number, dim=len(each.best), central=central),
-            )
-        else:
-            yield each.name, words("listing.any_size", number=number, central=central)

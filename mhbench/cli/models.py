@@ -80,11 +80,9 @@ def predict(
         out: The .csv or .xlsx file to write.
     """
     from mhbench.api import predicting
-    from mhbench.report.render.excel import frame_to_xlsx
-    from mhbench.report.render.text import frame_to_csv
 
     out, lang = out.expanduser(), Language.among(given)
-    writer = {".csv": frame_to_csv, ".xlsx": frame_to_xlsx}.get(out.suffix.lower())
+    writer = predicting.WRITERS.get(out.suffix.lower().removeprefix("."))
     if not writer:
         raise UserError.of("running.out_suffix", about="out", name=out.name)
     owned = Owned(out.parent, "predict")
@@ -93,7 +91,7 @@ def predict(
     for suffix in FORMATS if given.get("steps") else ():
         owned.claim(f"{figure}.{suffix}", overwrite, [model, file])
     made = predicting.prediction_of(model, file, given)
-    owned.write(out.name, writer(made.frame))
+    owned.write(out.name, writer(made))
     for note in made.notes:
         console.out.print(f"- {note.text(lang)}")
     if made.outside:

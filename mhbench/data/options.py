@@ -56,7 +56,7 @@ class DataOptions(FileOptions):
     split: Literal["auto", "random", "ordered", "kfold", "rolling"] = "auto"
     """How rows are split; auto is ordered for a series or a table with times, or else random."""
     folds: Annotated[int, Field(ge=2, le=1000)] = 5
-    """With --split kfold, the folds; with rolling, the origins. Each run tests one of them."""
+    """The folds of a K-fold split, or the origins of a rolling one. Each run tests one of them."""
     group: str = "auto"
     """A column whose equal values stay together, or none; auto takes an identifier that repeats."""
     repeats: Literal["together", "apart"] = "together"

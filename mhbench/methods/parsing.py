@@ -173,6 +173,8 @@ def _found(spec: Any, kind: str, setting: str, models: dict[str, Any], others: A
         return models[name]
     if others and (":" in spec or spec.lower() in map(str.lower, others)):
         return spec
+    if spec.lower() in DECOMPOSITIONS:
+        raise UserError.of("modelling.decomposition_alone", about=setting, name=spec.lower())
     tuner, dash, model = spec.rpartition("-")
     if dash and tuner.lower() in map(str.lower, others):
         _tunable(model.partition("+")[0])

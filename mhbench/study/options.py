@@ -64,6 +64,8 @@ class RunOptions(Options):
 
     out: Folder | None = None
     """The results folder. Default: results/NAME."""
+    reuse: Several[Folder] = ()
+    """Other results folders. Their finished runs are copied, where this study has the same."""
     jobs: Count | None = None
     """The cores to use. Default: all."""
     timeout: Annotated[float, Field(gt=0)] | None = None

@@ -138,6 +138,8 @@ class Results:
     """The whole record of a problem's, method's and run's name and number."""
     model: Callable[[str, str, int], bytes | None] = lambda *_: None
     """For the same three, the file of the run's fitted model, if the store has it."""
+    planned: int = 0
+    """How many runs it has when none is missing."""
     restyled: dict[str, Any] = field(default_factory=dict)
     """The report's settings that differ from those in study.toml."""
     explain: Callable[[str, str, int], Explanation | Message] | None = None

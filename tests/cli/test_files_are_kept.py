@@ -185,11 +185,13 @@ def test_every_figure_can_say_what_it_needs():
     assert all(each.needs.text(lang) for each in build.FIGURES.values() for lang in ("en", "zh"))
 
 
-def test_no_old_report_is_there_while_a_new_study_runs(here, cli, monkeypatch):
+def test_a_report_stands_aside_until_its_successor_is_complete(here, cli, monkeypatch):
     def interrupt(event):
         if not isinstance(event, RunFinished):
             return
-        assert {path.name for path in contents("out") if "/." not in f"/{path.as_posix()}"} <= {
+        assert {path.name for path in Path("out").glob("[!.]*")} <= {
+            "earlier-report",
+            *("tables", "figures", "exports"),
             "study.toml",
             "study.sqlite",
             "study.sqlite-wal",
@@ -197,8 +199,18 @@ def test_no_old_report_is_there_while_a_new_study_runs(here, cli, monkeypatch):
         raise KeyboardInterrupt
 
     assert cli(f"{COMPARE} box")[0] == 0
-    with pytest.raises(KeyboardInterrupt):
-        mhbench.compare("data.csv", out="out", seed=1, on_event=interrupt, **SMALL)
+    files = [*Path("out").glob("[!.s]*.*"), *Path("out").glob("[!.]*/*")]
+    before = {path.relative_to("out"): path.read_bytes() for path in files}
+    for seed in 1, 2:
+        with pytest.raises(KeyboardInterrupt):
+            mhbench.compare("data.csv", out="out", seed=seed, on_event=interrupt, **SMALL)
+        assert [path for path in files if path.exists()] == []
+    assert cli("report out --figures none")[0] in (0, 1)
+    assert {name: Path("out/earlier-report", name).read_bytes() for name in before} == before
+    Path("out/earlier-report/paper.tex").write_text("mine", encoding="utf-8")
+    mhbench.compare("data.csv", out="out", seed=2, **SMALL)
+    left = list(Path("out").glob("earlier*/**/*"))
+    assert left == [Path("out/earlier-report/paper.tex")]
 
 
 def test_no_file_stays_open_when_a_call_returns(here):

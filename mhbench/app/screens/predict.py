@@ -2,126 +2,142 @@
 
 from asyncio import Lock
 from base64 import b64encode
+from collections.abc import Awaitable
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import Any
 
-import pandas as pd
 from nicegui import ui
 
-from mhbench.api.predicting import Prediction, prediction_of
-from mhbench.app import form, home, jobs
+from mhbench.api.predicting import WRITERS, Prediction, prediction_of
+from mhbench.app import home, jobs, keeping, noted, recipe
+from mhbench.app.form import Form
 from mhbench.app.naming import on_page
+from mhbench.app.offers import offers_in
+from mhbench.app.reading import Seen, sheet_key
 from mhbench.app.screens import widgets
-from mhbench.app.screens.frame import address
+from mhbench.app.screens.controls import Controls
+from mhbench.app.screens.frame import Visit, address
+from mhbench.app.tidying import tidied
 from mhbench.data.notes import some
 from mhbench.data.options import PredictOptions
+from mhbench.data.reading import sources
 from mhbench.errors import UserError
 from mhbench.models.fitted import saved
+from mhbench.models.fitted.pipeline import Pipeline
 from mhbench.report.kinds.model import forecast_files
-from mhbench.report.render.excel import frame_to_xlsx
-from mhbench.report.render.text import frame_to_csv
-from mhbench.words import Wording
 
-OF_FILE = ("sheet", "range", "transpose", "encoding", "decimal", "dates", "missing")
-USUAL_INTERVAL, USUAL_STEPS, SHOWN_ROWS, SHOWN_COLUMNS = "0.9", "12", 20, 4
-WRITERS = {"xlsx": frame_to_xlsx, "csv": frame_to_csv}
+OF_FILE = ("range", "transpose", "encoding", "decimal", "dates", "missing", "markers")
+USUAL_STEPS, SHOWN_ROWS, SHOWN_COLUMNS = "12", 20, 4
 
 
 class Predict:
-    def __init__(self, words: Wording, name: str) -> None:
-        self._words, self._turn = words, Lock()
-        models = {file.as_posix(): f"{file.parts[-3]}: {file.stem}" for file in home.models()}
+    def __init__(self, visit: Visit) -> None:
+        self._words, self._form, self._turn = visit.words, visit.draft.form, Lock()
+        self._sheets: list[str] = []
+        words = visit.words
+        models = {
+            file.as_posix(): f"{folder.name} / {keeping.described(file, words)}"
+            for folder in home.studies()
+            for file in home.models_of(folder)
+        }
         with widgets.part(words("app.predict")):
-            if not models:
+            if not (models or visit.name):
                 ui.label(words("app.no_models"))
                 ui.link(words("app.studies"), address("studies"))
                 return
-            self._model = name if name in models else next(iter(models))
-            widgets.choice(
-                words("app.kept_model"),
-                models,
-                self._model,
-                lambda e: ui.navigate.to(address("predict", e.value)),
-            ).classes("w-96")
-            self._ask(Path(self._model))
+            # The draft keeps its model, whatever is kept later.
+            self._model = visit.name or self._form.get("file") or next(iter(models))
+            picker = widgets.choice(
+                words("app.kept_model"), models, self._model if self._model in models else None
+            )
+            picker.classes("w-full").on_value_change(
+                lambda event: ui.navigate.to(address("predict", event.value))
+            )
+            if self._model not in models:
+                raise UserError.of("app.no_such_model", name=self._model)
+            model = saved.load(Path(self._model))
+            if not self._form.entries:
+                self._form.enter(file=self._model, **_usual(model, Path(self._model)))
+            self._ask(model)
         self._result = ui.column().classes("w-full items-stretch")
+        self._controls.fill()
         ui.timer(0, self._refresh, once=True)
 
-    def _ask(self, file: Path) -> None:
-        model, words = saved.load(file), self._words
-        schema, self._form = model.schema, form.Form()
+    def _ask(self, model: Pipeline) -> None:
+        words, schema, form = self._words, model.schema, self._form
+        self._controls = controls = Controls(form, PredictOptions, words, self._refresh)
         inputs = [name for name in schema.inputs if schema.lags or name not in schema.targets]
-        ui.label(words("app.needs", targets=some(schema.targets), inputs=some(inputs))).classes(
-            "soft"
-        )
-        study = form.Form(home.entries_of(file.parents[1]))
-        # The study's own file is used until a later one is dropped.
-        if schema.lags and study.entries:
-            self._form.entries = study.of_file() | {"data": study.source()}
-        self._inherited = list(self._form.entries)
-        self._form.enter("steps", USUAL_STEPS * bool(schema.lags))
-        self._form.enter("interval", USUAL_INTERVAL * bool(model.intervals))
-        widgets.drop_zone(
-            words("app.drop_series" if schema.lags else "app.drop_rows"), words, self._use
-        )
-        self._alert = widgets.alert()
-        self._fields = widgets.Fields(PredictOptions, self._form.entries, words.lang, self._enter)
-        self._fields.add(
+        needs = words("app.needs", targets=some(schema.targets), inputs=some(inputs))
+        ui.label(needs).classes("soft")
+        label = words("app.drop_series" if schema.lags else "app.drop_rows")
+        widgets.drop_zone(label, words, self._use)
+        with controls.only_if(ui.row(), lambda: len(self._sheets) > 1):
+            usual = {"": words("app.first_sheet")}
+            controls.bind(
+                widgets.choice(words("settings.sheet")),
+                lambda: form.get("sheet", ""),
+                lambda name: controls.take({"sheet": name, "range": None}),
+                lambda: usual | {name: name for name in self._sheets},
+            )
+        with controls.only_if(ui.row(), lambda: form.get("data", "").lower().endswith(".mat")):
+            controls.entry(widgets.typed(words("app.sheet_variables"), "x"), "sheet", "")
+        controls.alerts.place("data", "sheet")
+        controls.settings(
             *(["steps", "drivers"] if schema.lags else []),
             *(["interval"] if model.intervals else []),
         )
         with ui.expansion(words("app.reading")).props("dense").classes("w-full"):
-            self._fields.add(*OF_FILE)
+            controls.settings(*OF_FILE)
 
-    async def _use(self, path: str) -> None:
-        for key in self._inherited:
-            self._form.enter(key, None)
-        self._fields.refill(*self._inherited)
-        self._inherited = []
-        await self._enter("data", path)
-
-    async def _enter(self, key: str, value: Any) -> None:
-        self._form.enter(key, value)
-        await self._refresh()
+    def _use(self, path: str) -> Awaitable[object]:
+        """How one file was read says nothing of the next."""
+        if path == self._form.get("data"):
+            return self._refresh()
+        return self._controls.take(dict.fromkeys(["sheet", *OF_FILE]) | {"data": path})
 
     async def _refresh(self) -> None:
         async with self._turn:
+            controls, form = self._controls, self._form.changed()
             self._result.clear()
-            self._alert.text, entries = "", self._form.entries
-            if "".join(map(self._fields.blame, self._fields.check())) or "data" not in entries:
-                return
-            settings = {
-                key: value for key, value in entries.items() if key in PredictOptions.model_fields
-            }
-            settings |= {"lang": "zh"} if self._words.lang == "zh" else {}
-            try:
-                source = self._form.source()
-                made = await jobs.aside(prediction_of, self._model, source, settings)
-                drawn = (
-                    await jobs.aside(forecast_files, made.forecast, self._words.lang)
-                    if made.forecast
-                    else {}
+            refusals = list(controls.refusals())
+            if form.get("data") and not refusals:
+                try:
+                    await self._predict(form)
+                except UserError as error:
+                    refusals = [error.message]
+            controls.fill()
+            controls.alerts.clear()
+            for message in refusals:
+                controls.alerts.show(
+                    message, "data", offers_in(message, form, Seen()), controls.take
                 )
-            except UserError as error:
-                self._alert.text = on_page(error.message, self._words.lang)
-                if (key := error.message.setting) in self._fields.inputs:
-                    self._fields.blame(str(key), self._alert.text)
-                return
-            stem = f"{Path(source).stem}-predicted"
-            with self._result, widgets.part(self._words("app.predictions", name=Path(source).name)):
-                self._show(made, drawn, stem)
-                ui.label(self._words("app.same_command")).classes("soft")
-                line = form.command("predict", self._model, source, **settings, out=f"{stem}.xlsx")
-                ui.label(line).classes("code").props("data-role=command")
+
+    async def _predict(self, form: Form) -> None:
+        words, source = self._words, form.source()
+        with sources.about(source):
+            self._sheets = await jobs.aside(sources.sheets_of, source)
+        typed = {
+            key: tidied(key, form.get(key)) for key in (*OF_FILE, "steps", "drivers", "interval")
+        }
+        settings = {"sheet": sheet_key(form.get("sheet", ""), self._sheets)} | typed
+        settings = {key: value for key, value in settings.items() if value}
+        settings |= {"lang": "zh"} if words.lang == "zh" else {}
+        made = await jobs.aside(prediction_of, self._model, source, settings)
+        drawn = await jobs.aside(forecast_files, made.forecast, words.lang) if made.forecast else {}
+        stem = words("app.predicted_file", name=Path(source).stem)
+        with self._result, widgets.part(words("app.predictions", name=Path(source).name)):
+            self._show(made, drawn, stem)
+            line = recipe.command("predict", self._model, source, **settings, out=f"{stem}.xlsx")
+            widgets.code(words("app.same_command"), line, "command")
 
     def _show(self, made: Prediction, drawn: dict[str, bytes], stem: str) -> None:
         words, frame = self._words, made.frame
         with ui.row():
             for suffix in WRITERS:
-                widgets.button(
-                    words(f"app.{suffix}"), partial(_download, frame, stem, suffix, words.lang)
-                ).props("icon=download")
+                save: Any = partial(self._download, made, stem, suffix)
+                widgets.button(words(f"app.{suffix}"), save).props("icon=download")
             for suffix, content in drawn.items():
                 save = partial(ui.download.content, content, f"{stem}.{suffix}")
                 widgets.button(words("app.figure", format=suffix.upper()), save, is_main=False)
@@ -136,13 +152,25 @@ class Predict:
         added = made.own_columns
         columns = [*range(min(added, SHOWN_COLUMNS)), *range(added, frame.shape[1])]
         widgets.table(frame.iloc[:SHOWN_ROWS, columns])
-        ui.label(
-            words("app.first_rows", shown=min(len(frame), SHOWN_ROWS), count=len(frame))
-        ).classes("soft")
+        shown = min(len(frame), SHOWN_ROWS)
+        ui.label(words("app.first_rows", shown=shown, count=len(frame))).classes("soft")
+
+    async def _download(self, made: Prediction, stem: str, suffix: str) -> None:
+        try:
+            ui.download.content(await jobs.aside(WRITERS[suffix], made), f"{stem}.{suffix}")
+        except UserError as error:
+            ui.notify(on_page(error.message, self._words.lang), type="negative")
 
 
-async def _download(frame: pd.DataFrame, stem: str, suffix: str, lang: str) -> None:
-    try:
-        ui.download.content(await jobs.aside(WRITERS[suffix], frame), f"{stem}.{suffix}")
-    except UserError as error:
-        ui.notify(on_page(error.message, lang), type="negative")
+def _usual(model: Pipeline, file: Path) -> dict[str, Any]:
+    """The model's own level where its errors allow one, and for a series the study's own file."""
+    entries: dict[str, Any] = {}
+    if intervals := model.intervals:
+        with suppress(UserError):
+            intervals.half_widths(level := intervals.level or keeping.USUAL_LEVEL)
+            entries["interval"] = f"{level:g}"
+    if model.schema.lags:
+        entries["steps"] = USUAL_STEPS
+        if note := noted.read(file.parents[1]):
+            entries |= {key: note.form.get(key) for key in ("data", "sheet", *OF_FILE)}
+    return entries

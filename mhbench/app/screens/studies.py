@@ -4,23 +4,33 @@ from datetime import datetime
 
 from nicegui import ui
 
-from mhbench.app import home, jobs
+from mhbench.app import home, jobs, standing
 from mhbench.app.screens import widgets
-from mhbench.app.screens.frame import address
-from mhbench.study import store
+from mhbench.app.screens.frame import Visit, address
 from mhbench.study.folder.naming import HOME
-from mhbench.words import Wording
 
 
-def show(words: Wording, _name: str) -> None:
-    with widgets.part(words("app.studies")):
-        ui.label(words("app.where", folder=HOME.resolve())).classes("soft")
-        if not (folders := home.studies()):
-            ui.label(words("app.no_studies"))
-        with ui.grid(columns="auto auto auto").classes("justify-start gap-x-10 gap-y-2"):
-            for folder in folders:
-                job, changed = jobs.of(folder), (folder / store.FILE).stat().st_mtime
-                state = "is_finished" if home.is_finished(folder) else "is_stopped"
+class Studies:
+    def __init__(self, visit: Visit) -> None:
+        self._words, self._shown = visit.words, object()
+        with widgets.part(visit.words("app.studies")):
+            ui.label(visit.words("app.where", folder=HOME.resolve())).classes("soft")
+            self._grid = ui.grid(columns="auto auto auto").classes("justify-start gap-x-10 gap-y-2")
+        self._tick()
+        ui.timer(1, self._tick)
+
+    def _tick(self) -> None:
+        """The stores are read only when a folder has changed."""
+        running = (job := jobs.running()) and job.folder
+        changed = {folder: home.changed_at(folder) for folder in home.studies()}
+        now = running, {folder: folder != running and time for folder, time in changed.items()}
+        if now == self._shown:
+            return
+        self._shown = now
+        with self._grid.clear():
+            if not changed:
+                ui.label(self._words("app.no_studies"))
+            for folder, time in changed.items():
                 ui.link(folder.name, address("study", folder.name))
-                ui.label(f"{datetime.fromtimestamp(changed):%Y-%m-%d %H:%M}").classes("soft")
-                ui.label(words("app.is_running" if job and not job.is_over else f"app.{state}"))
+                ui.label(f"{datetime.fromtimestamp(time):%Y-%m-%d %H:%M}").classes("soft")
+                ui.label(self._words(f"app.is_{standing.of(folder).state}"))

@@ -1,186 +1,117 @@
-"""One study: its progress while it runs, and then its report, downloads and models."""
+"""One study: its progress while it runs, and then its state, report, downloads and models."""
 
 from functools import partial
-from pathlib import Path
-from typing import Any
 from urllib.parse import quote
 
-import numpy as np
 from nicegui import ui
 
-from mhbench.api.studies import Outlook, outlook
-from mhbench.app import form, home, jobs
+from mhbench.app import home, jobs, recipe, standing, starting
 from mhbench.app.form import Form
 from mhbench.app.naming import on_page
-from mhbench.app.reading import look_at
 from mhbench.app.screens import widgets
-from mhbench.app.screens.frame import address
+from mhbench.app.screens.frame import Visit, address
 from mhbench.app.screens.keep import Keep
+from mhbench.app.screens.progress import Progress
+from mhbench.app.standing import Standing
 from mhbench.errors import UserError
-from mhbench.report.plot.theme import COLOURS
-from mhbench.study.folder.contents import SETTINGS
-from mhbench.words import Wording
+from mhbench.study.folder.contents import PAGE, SETTINGS
 
-DOWNLOADS = {"word": "paper.docx", "excel": "tables.xlsx"}
-
-
-def launch(entered: Form, expected: Outlook) -> Path:
-    folder = entered.folder()
-    jobs.start(
-        jobs.BackgroundJob("compare", folder, entered.settings(), expected.labels, entered.entries)
-    )
-    return folder
-
-
-class Recipe:
-    """The command and the study file that do the same as the page."""
-
-    def __init__(self, words: Wording) -> None:
-        with ui.column().classes("w-full gap-2") as self._box:
-            ui.label(words("app.same_command")).classes("soft")
-            self._command = ui.label().classes("code").props("data-role=command")
-            ui.label(words("app.same_file")).classes("soft")
-            self._file = ui.label().classes("code").props("data-role=study-file")
-
-    def show(self, settings: dict[str, Any]) -> None:
-        self._command.text, self._file.text = (
-            form.study_command(settings),
-            form.study_file(settings),
-        )
-        self._box.visible = True
-
-    def hide(self) -> None:
-        self._box.visible = False
+DOWNLOADS = {"app.word": "paper.docx", "app.excel": "tables.xlsx"}
 
 
 class Study:
-    def __init__(self, words: Wording, name: str) -> None:
-        self._words, self._folder = words, home.folder(name)
-        if not jobs.of(self._folder):
-            home.study(name)
+    def __init__(self, visit: Visit) -> None:
+        self._words, self._folder = visit.words, home.study(visit.name)
         self._box = ui.column().classes("w-full items-stretch")
-        self._shown: tuple[int, bool] | None = None
-        self._tick()
+        self._show()
         ui.timer(0.5, self._tick)
 
+    def _job(self) -> jobs.BackgroundJob | None:
+        """The latest, if it ran this study."""
+        job = jobs.latest
+        return job if job and (job.folder, job.kind) == (self._folder, "compare") else None
+
+    def _running(self) -> jobs.BackgroundJob | None:
+        return job if (job := self._job()) and not job.is_over else None
+
     def _tick(self) -> None:
-        job = jobs.of(self._folder)
-        job = job if job and job.kind == "compare" else None
-        if (now := (id(job), not job or job.is_over)) != self._shown:
-            # The job that has just ended only kept a model.
-            is_same = self._shown and self._shown[1] and not job
-            self._shown = now
-            if not is_same:
-                with self._box.clear():
-                    self._running(job) if job and not job.is_over else self._at_rest(job)
-        if job and not job.is_over:
-            self._advance(job)
+        if self._running() is not self._watched:
+            self._show()
 
-    def _running(self, job: jobs.BackgroundJob) -> None:
-        with widgets.part(self._folder.name):
-            with ui.row().classes("w-full items-center justify-between"):
-                self._status = ui.label().props("role=status")
-                widgets.button(
-                    self._words("app.cancel"), partial(jobs.aside, job.cancel), is_main=False
-                )
-            self._bar = ui.linear_progress(0, show_value=False, size="10px")
-            self._troubles = ui.label().classes("warning")
-            self._chart = ui.echart(self._axes()).classes("w-full h-80")
-            ui.label(self._words("app.live")).classes("soft")
-        with widgets.part(self._words("app.recipe")):
-            Recipe(self._words).show(job.settings)
-        self._drawn = 0
+    def _show(self) -> None:
+        self._watched = job = self._running()
+        with self._box.clear():
+            if not job:
+                self._at_rest(standing.of(self._folder))
+                return
+            with widgets.part(self._folder.name):
+                Progress(self._words, job)
+            with widgets.part(self._words("app.recipe")):
+                settings = {key: job.settings[key] for key in job.settings if key != "reuse"}
+                widgets.recipe(settings, self._words)
 
-    def _axes(self) -> dict[str, Any]:
-        named = {"type": "value", "nameLocation": "middle"}
-        return {
-            "animation": False,
-            "color": COLOURS,
-            "legend": {"top": 0},
-            "grid": {"top": 35, "bottom": 45, "left": 70, "right": 25},
-            "xAxis": named | {"name": self._words("app.evaluations"), "nameGap": 28},
-            "yAxis": named | {"name": self._words("app.fitness"), "nameGap": 50, "scale": True},
-            "series": [],
-        }
-
-    def _advance(self, job: jobs.BackgroundJob) -> None:
-        words, done = self._words, job.kept + job.ended
-        said = [words(f"app.{job.state}", done=done, runs=job.runs)]
-        if job.state == "running":
-            if job.kept:
-                said.append(words("app.kept", count=job.kept))
-            said += [
-                words("app.left", time=widgets.duration(job.seconds_left, words))
-                if job.seconds_left
-                else ""
-            ]
-        self._status.text, self._troubles.text = (
-            words.join(said),
-            words.join(each.text(words.lang) for each in job.troubles),
-        )
-        self._bar.value = done / (job.runs or 1)
-        if job.ended > self._drawn and job.curves:
-            self._drawn, curves = job.ended, dict(job.curves)
-            first = next(iter(curves))[0]  # Of several horizons, only the first is drawn.
-            self._chart.options["series"] = [
-                {
-                    "name": words.label(label),
-                    "type": "line",
-                    "symbol": "none",
-                    "data": _median(runs),
-                }
-                for name, label in job.labels.items()
-                if (runs := curves.get((first, name)))
-            ]
-
-    def _at_rest(self, job: jobs.BackgroundJob | None) -> None:
-        words, folder = self._words, self._folder
-        stored, files = home.entries_of(folder), f"../files/{quote(folder.name)}"
-        # A study may have stopped before its form was stored.
-        entries = job.entries if job else stored
-        entered = Form(entries | {"name": folder.name}) if entries else None
-        has_report = home.is_finished(folder) and (not job or job.state == "done")
+    def _at_rest(self, found: Standing) -> None:
+        words, folder, note = self._words, self._folder, found.note
         with widgets.part(folder.name):
-            counts = {"done": job.kept + job.ended, "runs": job.runs} if job and job.runs else {}
-            state = "finished" if has_report else "stopped_at" if counts else "stopped"
-            ui.label(words(f"app.{state}", **counts)).props("role=status")
-            for trouble in job.troubles if job else ():
-                ui.label(trouble.text(words.lang)).classes("warning")
+            self._state(found)
             self._alert = widgets.alert()
             with ui.row().classes("items-center"):
-                for key, file in DOWNLOADS.items() if has_report else ():
-                    _link(words(f"app.{key}"), f"{files}/{file}")
-                if has_report:
-                    _link(words("app.zip"), f"../zip/{quote(folder.name)}")
-                elif entered:
-                    widgets.button(words("app.resume"), partial(self._resume, entered))
-                if entered:
-                    ui.link(words("app.change"), address("compare", folder.name if stored else ""))
-        if has_report:
-            Keep(words, folder, entered)
-            report = ui.element("iframe").classes("report")
-            report.props.update(src=f"{files}/report.html", title=words("app.report_title"))
+                self._resume = widgets.button(words("app.resume"), partial(self._go_on, found))
+                self._resume.visible = note is not None and found.state != "finished"
+                if found.has_report:
+                    self._downloads(found, "")
+                    save = partial(ui.download.from_url, f"../zip/{quote(folder.name)}")
+                    widgets.button(words("app.zip"), save).props("icon=download")
+                if note:
+                    ui.link(words("app.change"), address("compare", folder.name))
+        for report in found.earlier_reports():
+            within = "" if report == folder else f"{report.name}/"
+            with widgets.part(words("app.earlier_title")):
+                ui.label(words("app.earlier")).classes("soft")
+                with ui.row().classes("items-center"):
+                    ui.link(words("app.open_earlier"), self._url(within + PAGE), new_tab=True)
+                    self._downloads(found, within)
+        Keep(words, found)
+        if found.has_report:
+            frame = ui.element("iframe").classes("report")
+            frame.props.update(src=self._url(PAGE), title=words("app.report_title"))
         with widgets.part(words("app.recipe")):
-            if entered:
-                Recipe(words).show(entered.settings())
+            if note:
+                widgets.recipe(note.settings | {"out": folder.as_posix()}, words)
             else:
-                ui.label(words("app.made_elsewhere")).classes("soft")
-                ui.label(form.command("run", (folder / SETTINGS).as_posix())).classes("code")
+                line = recipe.command("run", (folder / SETTINGS).as_posix())
+                widgets.code(words("app.made_elsewhere"), line, "command")
 
-    async def _resume(self, entered: Form) -> None:
+    def _state(self, found: Standing) -> None:
+        words, runs, job = self._words, found.runs, self._job()
+        counts = {"done": runs.done, "failed": runs.failed, "runs": runs.planned} if runs else {}
+        said = [words(f"app.state_{found.state}", **counts)]
+        if found.has_report and found.state in ("stopped", "failed"):
+            said.append(words("app.partial_report"))
+        ui.label(words.join(said)).props("role=status")
+        for trouble in filter(None, [found.trouble, *(job.troubles if job else ())]):
+            ui.label(on_page(trouble, words.lang)).classes("warning")
+
+    def _url(self, file: str) -> str:
+        return f"../files/{quote(self._folder.name)}/{quote(file)}"
+
+    def _downloads(self, found: Standing, within: str) -> None:
+        for key, file in DOWNLOADS.items():
+            save = partial(self._download, found, within + file)
+            widgets.button(self._words(key), save, is_main=not within).props("icon=download")
+
+    def _download(self, found: Standing, file: str) -> None:
+        """A file may have been moved since the report was written."""
+        if (self._folder / file).is_file():
+            ui.download.from_url(self._url(file))
+        else:
+            key = "app.moved_resume" if found.note and "/" not in file else "app.moved"
+            self._alert.text = self._words(key, file=file)
+            self._resume.visible = found.note is not None
+
+    async def _go_on(self, found: Standing) -> None:
+        form = found.note.form if found.note else Form()
         try:
-            if error := (await jobs.aside(look_at, entered)).error:
-                raise error
-            launch(entered, await jobs.aside(outlook, entered.settings()))
+            starting.start(await jobs.aside(starting.prepare, form, self._folder))
         except UserError as error:
             self._alert.text = on_page(error.message, self._words.lang)
-
-
-def _link(text: str, target: str) -> None:
-    link = ui.button(text, icon="download").props("no-caps unelevated download")
-    link.props["href"] = target
-
-
-def _median(runs: list[Any]) -> list[list[float]]:
-    points = np.median(runs, axis=0).T
-    return points[np.isfinite(points[:, 1])].tolist()

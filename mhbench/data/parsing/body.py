@@ -112,13 +112,12 @@ def _refuse_second_table(area: Area, rows: Ints, header: list[int]) -> None:
         is_header = area.n_texts[row] >= HEADER_WORDS or row > rows[at - 1] + 1
         has_rows = area.is_data[rows[at:]].sum() >= SECOND_TABLE_ROWS
         if at and len(words) > 1 and (is_header or len(words & names) > 1) and has_rows:
-            top = area.grid.address(min([*header, rows[0]]), area.columns[0])
-            bottom = area.grid.address(rows[at - 1], area.columns[-1])
             raise UserError.of(
                 "reading.second_table",
                 about="range",
                 row=area.grid.top + row,
-                cells=f"{top}:{bottom}",
+                cells=area.grid.span((min([*header, rows[0]]), rows[at - 1]), area.columns),
+                other=area.grid.span(rows[at:], area.columns),
             )
 
 

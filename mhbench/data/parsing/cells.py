@@ -4,7 +4,7 @@ Numbers stay in arrays and each distinct word is looked at once, so a long file 
 """
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
 from numbers import Real
@@ -150,6 +150,10 @@ class Grid:
             used, own = np.unique(np.append(0, spelt), return_inverse=True)
             columns.append(Cells(kinds, numbers, own[1:], [words[code] for code in used]))
         return replace(self, columns=columns, top=self.left, left=self.top, is_transposed=True)
+
+    def span(self, rows: Sequence[int] | Ints, columns: Ints) -> str:
+        """The range from the first of these rows and columns to the last, such as B3:H120."""
+        return f"{self.address(rows[0], columns[0])}:{self.address(rows[-1], columns[-1])}"
 
     def address(self, row: int | np.integer, column: int) -> str:
         """A cell's name in its sheet, such as B3."""

@@ -52,8 +52,8 @@ def _refuse_scratch(area: Area, kept: Ints, names: list[str], rows: tuple[int, i
     columns = area.columns[kept]
     for end in np.flatnonzero(np.diff(columns) > 1) + 1:
         if any(names[:end]) and {"", *names[:end]} & set(names[end:]):
-            first, last = map(area.grid.address, rows, (columns[0], columns[end - 1]))
-            raise UserError.of("reading.scratch_columns", about="range", cells=f"{first}:{last}")
+            cells = area.grid.span(rows, columns[:end])
+            raise UserError.of("reading.scratch_columns", about="range", cells=cells)
 
 
 def _rows_of_names(area: Area, body: Ints, first: int) -> Ints:
@@ -79,8 +79,8 @@ def _joined_columns(grid: Grid, filled: Bools, numbers: Bools) -> Ints:
         is_table = (numbers[:, block].sum(axis=1) >= 2).sum() >= 10
         same_start = block is not main and _same_words(grid, own[0], block, main)
         if is_table and (abs(own[-1] - rows[-1]) > 0.1 * len(rows) + 2 or same_start):
-            cells = f"{grid.address(rows[0], main[0])}:{grid.address(rows[-1], main[-1])}"
-            raise UserError.of("reading.side_by_side", about="range", cells=cells)
+            cells, other = grid.span(rows, main), grid.span(own, block)
+            raise UserError.of("reading.side_by_side", about="range", cells=cells, other=other)
         if 2 * len(own) > len(rows):
             joined.append(block)
     return np.concatenate(joined)

@@ -27,7 +27,9 @@ def read_workbook(path: Path, wanted: str | None, notes: Notes) -> tuple[Grid, d
     with _opened(path) as (book, sheets):
         shown = [name for name, is_visible in sheets.items() if is_visible]
         name, grid = _first_with_data(book, [_named(wanted, list(sheets))] if wanted else shown)
-    if not wanted and len(sheets) > 1:
+    if wanted:
+        notes.add("notes.chosen_sheet", name=name)
+    elif len(sheets) > 1:
         notes.add(
             "notes.sheet", name=name, others=quoted(other for other in sheets if other != name)
         )

@@ -2,8 +2,8 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -15,7 +15,7 @@ from mhbench.data.history import Past
 from mhbench.data.notes import Notes, quoted
 from mhbench.data.options import FileOptions
 from mhbench.data.parsing.raw_table import RawTable, is_unnamed
-from mhbench.data.parsing.spelling import NUMBER, fold
+from mhbench.data.parsing.spelling import DATE, NUMBER, fold
 from mhbench.data.reading import stacking
 from mhbench.data.reading.oddities import screened
 from mhbench.data.reading.sources import about, read_table
@@ -31,7 +31,8 @@ def _in_any_language(*keys: str) -> str:
 
 
 _MARKS = _in_any_language(
-    "commands.added_outside", "commands.added_filled", "commands.added_assumed"
+    *("commands.added_outside", "commands.added_filled"),
+    *("commands.added_assumed", "commands.added_level"),
 )
 _VALUES = _in_any_language(
     "commands.added_lower", "commands.added_upper", "commands.added_prediction"
@@ -57,6 +58,8 @@ class Matched:
     notes: tuple[Note, ...]
     series: Series | None = None
     past: Past | None = None
+    dates: dict[str, pd.Series] = field(default_factory=dict)
+    """The table's columns of dates as they were understood, with NaT for any other cell."""
 
 
 def match(source: Any, schema: Schema, options: FileOptions) -> Matched:
@@ -76,10 +79,13 @@ def match(source: Any, schema: Schema, options: FileOptions) -> Matched:
     x, usable = np.pad(x, [(0, added), (0, 0)], constant_values=np.nan), np.pad(usable, (0, added))
     written = pd.concat(_as_written(part, options) for part in parts).iloc[order]
     written.index = range(len(order))
+    dates = {
+        name: found.reindex(order).reset_index(drop=True) for name, found in _dates(table, options)
+    }
     past = (
         Past(series.history, np.pad(steps - schema.horizon, (0, added))[order]) if series else None
     )
-    return Matched(written, x[order], usable[order], tuple(notes), series, past)
+    return Matched(written, x[order], usable[order], tuple(notes), series, past, dates)
 
 
 def laid_out(table: RawTable, schema: Schema, options: FileOptions, notes: Notes) -> RawTable:
@@ -87,6 +93,13 @@ def laid_out(table: RawTable, schema: Schema, options: FileOptions, notes: Notes
     if not schema.lags or schema.targets != (stacking.VALUE,):
         return table
     return stacking.stacked(Reader(table, options, notes, expects_dates=True)) or table
+
+
+def _dates(table: RawTable, options: FileOptions) -> Iterator[tuple[str, pd.Series]]:
+    reader = Reader(table, options, Notes())
+    for name, cells in table.columns.items():
+        if cells.count(DATE):
+            yield name, reader.as_dates(name)
 
 
 def _as_written(table: RawTable, options: FileOptions) -> pd.DataFrame:

@@ -199,7 +199,9 @@ def _cells(
 
         _check_options("reading.text_file", options, notes, "range", "encoding", "transpose")
         grid, details = read_delimited(path, options)
-    grid = grid.within(options.range) if options.range else grid
+    if options.range:
+        grid = grid.within(options.range)
+        notes.add("notes.range", cells=options.range.upper())
     if options.transpose:
         notes.add("notes.transposed")
     return grid.transposed() if options.transpose else grid, details

@@ -69,6 +69,15 @@ class Reader:
                 cells = replace(cells, values=np.where(unclear, values, cells.values))
         return cells.as_written()
 
+    def as_dates(self, name: str) -> pd.Series:
+        """The cells that are plainly dates with no offset, and NaT for the others."""
+        cells, seconds = self.table.columns[name], np.full(len(self.table), np.nan)
+        if cells.count(DATE) > cells.count(NUMBER) + cells.count(TEXT):
+            is_plain = (cells.kinds == DATE) & np.isnan(cells.map(spelling.offset))
+            with suppress(UserError):
+                seconds = np.where(is_plain, self._dates(name), np.nan)
+        return pd.Series(pd.to_datetime(seconds, unit="s").round("ms"))
+
     def _marked(self, name: str, values: Floats) -> Bools:
         """Where a number such as -999 stands for a missing value."""
         if self.options.markers == "keep":

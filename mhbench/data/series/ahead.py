@@ -32,6 +32,8 @@ class Forecast:
     notes: tuple[Note, ...]
     half_widths: Floats | None = None
     """Of its intervals, as (steps, targets)."""
+    level: float = 0.0
+    """Of those intervals."""
 
     @property
     def zoned_times(self) -> Any:

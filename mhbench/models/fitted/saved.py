@@ -44,6 +44,16 @@ def read(file: BinaryIO, name: object) -> Pipeline:
         raise UserError.of("modelling.damaged_model", path=name) from None
 
 
+def about(path: Path) -> dict[str, Any]:
+    """Its method, scores and targets, without a look at its arrays."""
+    try:
+        with np.load(path, allow_pickle=False) as arrays:
+            header = json.loads(arrays["header"].item())
+        return dict(header["about"], targets=header["schema"]["targets"])
+    except Exception:
+        raise UserError.of("modelling.damaged_model", path=path) from None
+
+
 def is_model(path: Path) -> bool:
     with suppress(UserError):
         return bool(load(path))

@@ -15,7 +15,7 @@ FORMAT = 3
 
 
 def to_bytes(model: Pipeline, about: dict[str, Any]) -> bytes:
-    """`about` says how the model was made; it is for people, and is not read back."""
+    """`about` says how the model was made; no prediction depends on it."""
     arrays: dict[str, Any] = {}
     header = {"format": FORMAT, "schema": asdict(model.schema), "about": about}
     text = np.bytes_(json.dumps(header | _outline(model, "", arrays), default=float))

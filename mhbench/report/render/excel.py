@@ -2,6 +2,7 @@
 
 import io
 from collections.abc import Sequence
+from datetime import datetime
 from typing import Any
 
 import pandas as pd
@@ -10,6 +11,7 @@ from openpyxl.cell import WriteOnlyCell
 from openpyxl.styles import Font
 from openpyxl.utils import get_column_letter
 from openpyxl.worksheet.hyperlink import Hyperlink
+from rich.cells import cell_len
 
 from mhbench.errors import UserError
 from mhbench.report.parts.cells import Cell, Number, plain
@@ -19,6 +21,7 @@ from mhbench.words import Wording
 from mhbench.words.numbers import decimals
 
 MOST_ROWS, MOST_COLUMNS = 2**20, 2**14
+MEASURED_ROWS, WIDEST = 1000, 80
 BOLD, LINK = Font(name="Calibri", size=11, bold=True), Font(name="Calibri", size=11, color="0563C1")
 
 
@@ -42,10 +45,41 @@ def frame_to_xlsx(frame: pd.DataFrame) -> bytes:
     frame = frame.astype(dict.fromkeys(frame.select_dtypes("datetimetz"), str))
     book = Workbook(write_only=True)
     sheet = book.create_sheet()
+    cells = frame.astype(object).where(frame.notna(), "")
+    forms = [_date_format(column) for _, column in cells.items()]
+    for number, ((name, column), form) in enumerate(zip(cells.items(), forms, strict=True), 1):
+        shown = [_as_shown(value, form) for value in column.iloc[:MEASURED_ROWS]]
+        widest = max(map(cell_len, [str(name), *shown]))
+        sheet.column_dimensions[get_column_letter(number)].width = min(widest + 3, WIDEST)
+    sheet.freeze_panes = "A2"
     sheet.append([_cell(sheet, str(name), bold=True) for name in frame])
-    for row in frame.astype(object).where(frame.notna(), "").itertuples(index=False):
-        sheet.append([_cell(sheet, value) for value in row])
+    for row in cells.itertuples(index=False):
+        sheet.append([_dated(sheet, value, form) for value, form in zip(row, forms, strict=True)])
     return _saved(book)
+
+
+def _date_format(column: pd.Series) -> str:
+    """The shortest that shows all of the column's dates in full."""
+    dates = [value for value in column if isinstance(value, datetime)]
+    if any(each.second or each.microsecond for each in dates):
+        return "yyyy-mm-dd hh:mm:ss"
+    return "yyyy-mm-dd hh:mm" if any(each.hour or each.minute for each in dates) else "yyyy-mm-dd"
+
+
+def _as_shown(value: Any, date_format: str) -> str:
+    if isinstance(value, datetime):
+        return date_format
+    return f"{value:.10g}" if isinstance(value, float) else str(value)
+
+
+def _dated(sheet: Any, value: Any, date_format: str) -> Any:
+    if not isinstance(value, datetime):
+        return _cell(sheet, value)
+    if value.year < 1900:  # Excel has no earlier dates, and would show ###.
+        return _cell(sheet, str(value).removesuffix(" 00:00:00"))
+    cell = WriteOnlyCell(sheet, value)
+    cell.number_format = date_format
+    return cell
 
 
 def _saved(book: Workbook) -> bytes:
@@ -56,7 +90,7 @@ def _saved(book: Workbook) -> bytes:
 
 def _fill(sheet: Any, table: Table) -> None:
     for column, size in enumerate(table.widths, 1):
-        sheet.column_dimensions[get_column_letter(column)].width = min(size + 3, 80)
+        sheet.column_dimensions[get_column_letter(column)].width = min(size + 3, WIDEST)
     sheet.freeze_panes = f"{get_column_letter(table.label_columns + 1)}2"
     sheet.append([_cell(sheet, name, bold=True) for name in table.header])
     for row in table.rows:

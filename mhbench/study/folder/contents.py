@@ -2,8 +2,8 @@
 
 from pathlib import PurePosixPath
 
-SETTINGS, RUNS = "study.toml", "runs.csv"
-DOCUMENTS = ("report.html", "tables.xlsx", "tables.docx")
+SETTINGS, RUNS, PAGE = "study.toml", "runs.csv", "report.html"
+DOCUMENTS = (PAGE, "tables.xlsx", "tables.docx")
 MANUSCRIPT = ("paper.docx", "paper.tex", "paper.bib")
 HOMES = ("tables", "figures", "exports")
 

@@ -10,8 +10,8 @@ from filelock import FileLock, Timeout
 from mhbench.errors import UserError
 from mhbench.files import Owned
 from mhbench.study import store
-from mhbench.study.folder import file
-from mhbench.study.folder.contents import DOCUMENTS, HOMES, RUNS, SETTINGS, is_of_report
+from mhbench.study.folder import earlier, file
+from mhbench.study.folder.contents import DOCUMENTS, HOMES, RUNS, SETTINGS
 from mhbench.study.options import RunOptions, Study
 from mhbench.study.store.encoding import to_json
 
@@ -48,9 +48,8 @@ def check_is_unedited(folder: Path, study: Study | None, inputs: Iterable[Any] =
 
 
 def begin(folder: Path, settings: bytes) -> list[Path]:
-    """Clear the last report, lest it pass for this study's. Returns the files that would not go."""
-    study, report = Owned(folder, "study"), Owned(folder, "report")
-    stuck = report.remove(filter(is_of_report, report.names)) + study.remove([RUNS])
+    """Make way for a new study. Returns the files of the last report that would not go."""
+    stuck, study = earlier.set_aside(folder), Owned(folder, "study")
     if study.is_free(SETTINGS):
         study.write(SETTINGS, settings)
     return stuck

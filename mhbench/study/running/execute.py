@@ -37,13 +37,17 @@ def run_plan(
     if aside := store.repair(folder):
         tell("progress.repaired", file=aside)
     with store.writing(folder) as writer:
+        keys = [(cell.name, cell.method.name, cell.key) for cell in plan.cells]
+        writer.prefer_models_of(keys, plan.explained)
+        for other in plan.study.reuse:
+            if other.resolve() != folder.resolve():
+                writer.take_over(other, {cell.key for cell in plan.cells})
         jobs = plan.jobs(writer.finished())
         with _pool(plan, jobs) as pool:
             is_new = jobs or not is_reported
             for file in begin(folder, resolved.as_toml(settings)) if is_new else ():
                 tell("progress.stuck", file=file)
-            keys = [(cell.name, cell.method.name, cell.key) for cell in plan.cells]
-            writer.show(settings, plan.problems, plan.described, keys, plan.explained)
+            writer.show(settings, plan.problems, plan.described, keys)
             emit(events.Begun())
             if not plan.study.scheduler:
                 _compile(jobs, tell)

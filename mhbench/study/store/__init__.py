@@ -4,9 +4,9 @@ import hashlib
 import json
 import sqlite3
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager, suppress
-from dataclasses import asdict
+from dataclasses import asdict, dataclass
 from itertools import count
 from pathlib import Path
 from typing import Any
@@ -45,6 +45,17 @@ class Damaged(UserError):
     """A store that can be repaired."""
 
 
+@dataclass(frozen=True)
+class Overview:
+    """How far a folder's current study has come, in runs."""
+
+    planned: int
+    done: int
+    failed: int
+    begun: list[tuple[str, MethodInfo]]
+    """Each problem's name and method that has a finished run."""
+
+
 class Store:
     """The writer. Only the process that holds the folder's lock has one."""
 
@@ -55,17 +66,31 @@ class Store:
     def finished(self) -> set[tuple[str, int]]:
         return set(self._connection.execute("SELECT cell, run FROM runs"))
 
+    def prefer_models_of(self, cells: list[tuple[str, str, str]], explained: str) -> None:
+        """Say which models to keep when there is no room for all."""
+        wanted = [key for _, method, key in cells if method == explained]
+        self._models = models.Shelf(self._connection, [key for *_, key in cells], wanted)
+
+    def take_over(self, folder: Path, cells: Iterable[str]) -> None:
+        """Copy another store's runs of these cells, with their models."""
+        path, finished = require(folder), self.finished()
+        with _explained(path), closing(_connect(path)) as other, self._connection as db:
+            stored_as = _format(other)
+            for cell in cells if stored_as > 1 else ():
+                for row in other.execute("SELECT * FROM runs WHERE cell = ?", [cell]):
+                    if row[:2] not in finished and _is_whole(row):
+                        db.execute(_ADD_RUN, row)
+                        if model := READERS[stored_as].model(other, cell, row[1]):
+                            self._models.add(cell, row[1], model)
+
     def show(
         self,
         settings: dict[str, Any],
         problems: tuple[ProblemInfo, ...],
         methods: list[MethodInfo],
         cells: list[tuple[str, str, str]],
-        explained: str,
     ) -> None:
         """Make this the study that reports show. `cells` are (problem, method, key)."""
-        wanted = [key for _, method, key in cells if method == explained]
-        self._models = models.Shelf(self._connection, [key for *_, key in cells], wanted)
         blobs = [encoding.pack_problem(problem) for problem in problems]
         keys = [hashlib.sha256(blob).hexdigest() for blob in blobs]
         outline = {"format": FORMAT, "settings": settings, "problems": keys, "cells": cells}
@@ -150,14 +175,38 @@ def read(folder: Path) -> Results:
         return _results(copy, path)
 
 
-def _results(db: sqlite3.Connection, path: Path) -> Results:
-    _verify(db, path)
+def overview(folder: Path) -> Overview:
+    """It reads no run's numbers, so it is quick on any store."""
+    path = require(folder)
+    with _explained(path), closing(_connect(path)) as db:
+        reader, outline = _shown(db, path)
+        runs, cells = outline["settings"]["runs"], outline["cells"]
+
+        def counts(table: str) -> list[int]:
+            query = f"SELECT cell, count(*) FROM {table} WHERE run <= ? GROUP BY cell"
+            found = dict(db.execute(query, [runs]))
+            return [found.get(key, 0) for *_, key in cells]
+
+        done, failed = counts(reader.table(_format(db))), counts("failures")
+    methods = {method["name"]: MethodInfo(**method) for method in outline["methods"]}
+    begun = [(cell[0], methods[cell[1]]) for cell, count in zip(cells, done, strict=True) if count]
+    return Overview(len(cells) * runs, sum(done), sum(failed), begun)
+
+
+def _shown(db: sqlite3.Connection, path: Path) -> tuple[format4.Reader, dict[str, Any]]:
+    """The reader of the current study, and its outline."""
     shown = _format(db) and db.execute("SELECT outline FROM study").fetchone()
     if not shown:
         raise UserError.of("running.empty_store", path=path)
     stored = json.loads(shown[0])
     reader = READERS[stored.get("format", 1)]
-    outline, table = reader.outline(stored), reader.table(_format(db))
+    return reader, reader.outline(stored)
+
+
+def _results(db: sqlite3.Connection, path: Path) -> Results:
+    _verify(db, path)
+    reader, outline = _shown(db, path)
+    table = reader.table(_format(db))
     study = Study.parse(outline["settings"])
     cells = {(problem, method): key for problem, method, key in outline["cells"]}
     runs, failures, versions = [], [], set()
@@ -194,6 +243,7 @@ def _results(db: sqlite3.Connection, path: Path) -> Results:
         _merged([json.loads(used) for used in sorted(versions)]),
         record,
         model=model,
+        planned=len(cells) * study.runs,
     )
     return pooled(results)
 

@@ -113,7 +113,7 @@ def ahead(forecast: Forecast, theme: Theme) -> Chart:
                     color=COLOURS[0],
                     alpha=0.2,
                     lw=0,
-                    label=theme.say("report.interval"),
+                    label=theme.say("forecasts.interval_at", level=f"{100 * forecast.level:g}"),
                 )
             if schema.classes:
                 ax.set_yticks(range(len(schema.classes)), schema.classes)

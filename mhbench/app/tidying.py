@@ -1,0 +1,35 @@
+"""From what people type into a field to what its setting takes."""
+
+import re
+from decimal import Decimal
+from typing import Any
+from unicodedata import normalize
+
+SHARES = ("test_size", "interval", "alpha")
+COUNTS = ("runs", "budget", "seed", "steps", "window", "test_size")
+PICKED = ("reference", "explain")
+"""These are chosen from a list, so they are right already."""
+
+
+def tidied(key: str, value: Any) -> Any:
+    """Full-width characters, any case, per cents, and any mark between the items of a list.
+
+    >>> tidied("test_size", "３０ %"), tidied("activation", "Sigmoid、ReLU")
+    ('0.3', 'sigmoid,relu')
+    """
+    if not isinstance(value, str) or key in PICKED:
+        return value
+    text = re.sub("[、;]", ",", normalize("NFKC", value)).strip()
+    if key == "missing":  # A marker is matched letter by letter.
+        return text
+    text = re.sub(r"\s*([,+:=%-])\s*", r"\1", text.replace("。", "."))
+    text = re.sub(r"\s+", ",", text).strip(",")
+    if key in COUNTS and re.fullmatch(r"[1-9]\d{0,2}(,\d{3})+", text):
+        return text.replace(",", "")
+    if key in SHARES and (percent := re.fullmatch(r"(\d+(?:\.\d+)?)%", text)):
+        return f"{Decimal(percent[1]) / 100:f}"
+    if key in SHARES:
+        return re.sub("^0,", "0.", text)
+    if key in ("range", "budget"):
+        return text.upper()
+    return text if key == "parameters" else text.lower()
