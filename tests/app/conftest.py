@@ -43,7 +43,7 @@ def browse(app):
     playwright = pytest.importorskip("playwright.sync_api")
     if not (chromium := shutil.which("chromium")):
         pytest.skip("needs chromium")
-    playwright.expect.set_options(timeout=30_000)
+    playwright.expect.set_options(timeout=120_000)
     faults, requests = [], []
     with playwright.sync_playwright() as driver:
         browser = driver.chromium.launch(

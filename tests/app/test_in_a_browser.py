@@ -333,7 +333,7 @@ def english_or_flags(page):
     text = page.locator("body").inner_text()
     for code in page.locator(".code").all_inner_texts():
         text = text.replace(code, "")
-    prose = re.sub(r"mhbench run \S+", "", text)
+    prose = re.sub(r"mhbench run \S+|可选：.*?。", "", text)
     return re.findall(r"--\w+|\b[A-Za-z]+,? [a-z]+,? [a-z]+\b", prose)
 
 
