@@ -32,7 +32,9 @@ def source_hash() -> str:
 
 
 def run(*arguments: str) -> int:
-    return subprocess.call([PYTHON, "-P", *arguments], cwd=CLONE)
+    # pip prints the clone's path, which the system's own encoding may lack letters for.
+    environment = os.environ | {"PYTHONIOENCODING": "utf-8"}
+    return subprocess.call([PYTHON, "-P", *arguments], cwd=CLONE, env=environment)
 
 
 def is_sound() -> bool:

@@ -123,7 +123,7 @@ def _choose_inputs(form: Form, seen: Seen) -> None:
         usual = set() if error.message.setting == "inputs" else set(seen.columns)
     others, clicked = [name for name in seen.columns if name not in targets], form.get("inputs", {})
     seen.usual_inputs = [name for name in others if name in usual]
-    if dropped := [name for name in others if clicked.get(name) is False]:
+    if dropped := [name for name in seen.usual_inputs if clicked.get(name) is False]:
         seen.settings["drop"] = [seen.column_key(name) for name in dropped]
     if any(clicked.get(name) and name not in usual for name in others):
         inputs = [name for name in others if clicked.get(name, name in usual)]

@@ -132,6 +132,11 @@ def test_choices_follow_their_columns_into_a_corrected_file(here, table):
     assert lapsed == ["“Inputs: c” no longer applies.", "“Cells: A1:D31” no longer applies."]
 
 
+def test_a_time_that_is_no_input_anyway_still_orders_the_rows(here, table):
+    table.insert(0, "date", pd.date_range("2020-01-01", periods=80))
+    assert schema(Form({"data": uploaded(table), "inputs": {"date": False}})).time == "date"
+
+
 def test_another_table_takes_nothing_of_the_last(here, table):
     entries = {"target": ["a", "b"], "several": True, "series": True, "lags": "3", "runs": "4"}
     after, lapsed = moved(Form(entries | {"data": uploaded(table)}), data="yacht")

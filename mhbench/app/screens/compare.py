@@ -49,11 +49,13 @@ class Compare:
         async with self._turn:
             self._expected.text, form = self._words("app.checking"), self._form.changed()
             self._recipe.clear()
-            self._seen = seen = await jobs.aside(look_at, form)
+            # The table stays in sight while one field is wrong.
+            ready, refusals = None, list(self._controls.refusals())
+            sound = form.changed(**{str(each.setting): None for each in refusals})
+            self._seen = seen = await jobs.aside(look_at, sound)
             self._source.show(seen)
             self._roles.show(seen)
             self._controls.fill()
-            ready, refusals = None, list(self._controls.refusals())
             if seen.succession and not (refusals or form.get("split")):
                 refusals = [Message("app.in_time_first")]
             if form.has_subject() and not refusals:
