@@ -221,7 +221,7 @@ def test_a_record_without_a_time_is_asked_about_before_it_runs(app, browse, tabl
     drop.set_input_files(app.folder / "walks.csv")
     expect(page.get_by_text("The rows follow one another")).to_be_visible()
     page.get_by_role("button", name="Start").click()
-    expect(page.get_by_role("alert").filter(has_text="First say")).to_be_visible()
+    expect(page.get_by_role("alert").filter(has_text="First say").last).to_be_visible()
     page.get_by_role("radio", name="No, they are independent").click()
     expect(command).to_contain_text("--split random")
     page.get_by_role("radio", name="Yes, oldest first").click()

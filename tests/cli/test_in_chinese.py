@@ -135,7 +135,7 @@ def test_a_users_own_text_stays_as_it_is():
 def test_added_columns_have_chinese_headings_and_are_known_when_read_again(here):
     model = mhbench.fit("data.csv", "linear", runs=2, interval=0.8, out="m")
     plain, chinese = (mhbench.predict(model, "data.csv", lang=lang) for lang in ("en", "zh"))
-    assert list(chinese)[4:] == ["超出训练范围的输入", "下限", "上限", "预测值"]
+    assert list(chinese)[4:] == ["超出训练范围的输入", "区间置信水平", "下限", "上限", "预测值"]
     assert chinese.to_numpy().tolist() == plain.to_numpy().tolist()
     again = mhbench.predict(model, chinese, lang="zh")
     assert again["预测值"].tolist() == again["预测值（先前）"].tolist()
