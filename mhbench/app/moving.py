@@ -32,11 +32,12 @@ class Move:
 
 def to(form: Form, **wanted: Any) -> Move:
     """`wanted` holds the `data` or the `sheet`, and any setting that it is to be read with."""
-    before = look_at(form).columns
-    # A range is for the very cells that it was typed for.
-    moved = form.changed(**{"range": None} | wanted)
+    earlier = look_at(form)
+    # A range, and an answer about time order, are for the very rows that they were given for.
+    of_rows = dict.fromkeys(["range", "split"] if earlier.succession else ["range"])
+    before, moved = earlier.columns, form.changed(**of_rows | wanted)
     if not (is_same := _is_same_table(before, look_at(moved))):
-        moved = form.changed(**dict.fromkeys(OF_FILE) | wanted)
+        moved = form.changed(**dict.fromkeys(OF_FILE) | of_rows | wanted)
         if not (is_same := _is_same_table(before, look_at(moved))):
             moved.enter(**{"sheet": None} | wanted)
             is_same = _is_same_table(before, look_at(moved))
