@@ -1,6 +1,6 @@
 """Scores of predictions, in the target's own units. One that is not defined is NaN."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -101,6 +101,11 @@ def of_interval(actual: Floats, lower: Floats, upper: Floats, level: float) -> d
         "pinaw": float(width.mean() / (np.ptp(actual) or np.nan)),
         "winkler": float(np.mean(width + 2 / (1 - level) * miss)),
     }
+
+
+def at_level(level: float, levels: Sequence[float]) -> str:
+    """What ends the name of an interval's score: nothing for the widest, else such as `_80`."""
+    return "" if level == max(levels) else f"_{100 * level:g}"
 
 
 def skill(actual: Floats, predicted: Floats, latest: Floats) -> float:

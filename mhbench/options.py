@@ -29,6 +29,8 @@ Several = Annotated[tuple[T, ...], BeforeValidator(listed)]
 
 Folder = Annotated[Path, AfterValidator(Path.expanduser)]
 Level = Annotated[float, Field(gt=0, lt=1)]
+Levels = Annotated[Several[Level], AfterValidator(lambda levels: tuple(sorted({*levels})[::-1]))]
+"""The widest first."""
 Count = Annotated[int, Field(ge=1)]
 
 

@@ -1,6 +1,6 @@
 """Train one model and keep it."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import partial
@@ -15,17 +15,19 @@ from threadpoolctl import threadpool_limits
 
 from mhbench import usercode
 from mhbench.api.types import Data, MethodSpec
-from mhbench.arrays import Floats, Ints
 from mhbench.data import splitters, splitting
 from mhbench.data.dataset import Dataset
 from mhbench.data.reading.loading import load
+from mhbench.data.series import pairs
 from mhbench.errors import UserError, speaking, warn_of_unused
 from mhbench.files import Owned
 from mhbench.methods import decomposing, residuals
 from mhbench.methods.evaluation import Evaluation
+from mhbench.methods.keeping import Keeping
 from mhbench.methods.method import Method
 from mhbench.methods.options import MethodOptions
 from mhbench.methods.parsing import parse
+from mhbench.models import LINEAR, MODELS
 from mhbench.models.fitted import saved
 from mhbench.models.fitted.intervals import Intervals
 from mhbench.models.fitted.pipeline import Pipeline
@@ -35,7 +37,7 @@ from mhbench.seeds import run_seed
 from mhbench.study import events, pooling, store
 from mhbench.study.fitted import replay
 from mhbench.study.options import FitOptions
-from mhbench.study.record import TEST, Record, sides_of
+from mhbench.study.record import TEST, TRAIN, Record, sides_of
 from mhbench.study.results import versions
 from mhbench.study.running.runner import runs_that_fit
 from mhbench.words import Setting
@@ -57,6 +59,10 @@ class FitResult:
     standard errors that come from those rows."""
     importance: pd.DataFrame
     """A row per split, and a column per input."""
+    forecasts: pd.DataFrame
+    """For a series of numbers, the errors of its forecasts from the origins of the test period: a
+    row per `target` and `step`, where 0 stands for all steps. The other columns are `count`,
+    `mae`, `rmse`, the best `baseline`, `baseline_mae` and `baseline_rmse`."""
 
 
 def fit(
@@ -114,7 +120,7 @@ def fit_and_save(
     data, splitter = splitting.split(data, options)
     parsed.check(data, splitter)
     if options.interval and not data.schema.classes:
-        residuals.check(data, splitter, options.interval)
+        residuals.check(data, splitter, max(options.interval))
     emit(events.Loaded.of(data))
     read = {*parsed.settings, *(["population", "model"] if parsed.optimizer else [])}
     read |= set() if data.schema.classes else {"interval"}
@@ -133,15 +139,19 @@ def _from_data(
     method: Method, data: Dataset, splitter: splitters.Splitter, options: FitOptions, save: Save
 ) -> FitResult:
     cores, room = options.jobs or cpu_count(), runs_that_fit(method.memory(data, len(data)))
-    is_quick = method.model.effort(len(data), method.budget or 0) < WORKER_START
+    is_quick = method.model.effort(pairs.count(data), method.budget or 0) < WORKER_START
     runs = range(1, splitters.whole_repeats(options.runs, splitter.folds) + 1)
     workers = 1 if is_quick or method.model.threaded else min(cores, room, len(runs) + 1)
     seed, threads = options.seed, cores // workers
+    keeping, own_seed = Keeping.of(data, splitter, method.interval), run_seed(seed, 0)
+    fits = [(method, keeping.final), *keeping.onward_fits(method)]
     with threadpool_limits(1), processes(workers), _explained(method.label):
-        model, *done = Parallel()(
-            [delayed(method.fit)(data.without_test_file(), splitter, run_seed(seed, 0), threads)]
+        found = Parallel()(
+            [delayed(each.fit)(rows, splitter, own_seed, threads) for each, rows in fits]
             + [delayed(Evaluation.of)(method, data, splitter, run, seed, threads) for run in runs]
         )
+        (model, *onward), done = found[: len(fits)], found[len(fits) :]
+        model, forecasts = keeping.kept(model, [(each.model, each.test) for each in done], onward)
         scores, shuffled = [each.scores() for each in done], [each.importance() for each in done]
     if splitter.pools:
         sides = ({"sides": sides_of(len(data), each.train, each.test)} for each in done)
@@ -153,31 +163,8 @@ def _from_data(
         for score, each in zip(scores, done, strict=True):
             score |= standard_errors(data, splitter, each.test, each.arrays)
     importance = pd.DataFrame(shuffled, columns=list(data.schema.inputs))
-    runs_arrays = [(each.test, each.arrays) for each in done]
-    model = _with_intervals(model, data, runs_arrays, method.interval)
-    result = FitResult(model, method.label, pd.DataFrame(scores), importance)
+    result = FitResult(model, method.label, pd.DataFrame(scores), importance, forecasts)
     return _saved(result, method.parameters | method.settings, save)
-
-
-def _with_intervals(
-    model: Pipeline,
-    data: Dataset,
-    runs: list[tuple[Ints, Mapping[str, Floats]]],
-    level: float | None,
-) -> Pipeline:
-    """Calibrated by the runs' errors on their test rows, each row once.
-
-    A test file serves only for scores: with one, there are errors only if a level was asked for.
-    """
-    errors = np.full(data.y.shape, np.nan)
-    for test, arrays in runs:
-        errors[test] = (data.y - arrays["predicted"])[test]
-    found = runs[0][1].get("residuals")
-    if data.fixed_test is None and not data.schema.classes:
-        found = errors[~np.isnan(errors[:, 0])]
-    if found is None:
-        return model
-    return replace(model, intervals=Intervals(found, level or 0))
 
 
 @contextmanager
@@ -197,13 +184,26 @@ def _from_study(folder: Path, dataset: str | None, method: str, run: int, save: 
     test = np.flatnonzero(record["sides"] == TEST)
     if problem.splitter.test == "rows":
         scores = scores | standard_errors(problem.data, problem.splitter, test, record.arrays)
-    model = _with_intervals(model, problem.data, [(test, record.arrays)], results.study.interval)
+    levels, train = (
+        results.study.interval,
+        problem.data.take(np.flatnonzero(record["sides"] == TRAIN)),
+    )
+    if "residuals" in record.arrays:  # An earlier store has no intervals in its models.
+        model = replace(model, intervals=Intervals(record["residuals"], np.array(levels)))
+    keeping = Keeping(problem.data, problem.splitter, levels, train, train)
+    # A stored study never runs its search again, so the later steps get a model that needs none.
+    name = chosen.model if chosen.naive and chosen.model in MODELS else LINEAR
+    with threadpool_limits(1):
+        fits = keeping.onward_fits(Method(name, None, MODELS[name]()))
+        onward = [each.fit(rows, problem.splitter, record.scores["seed"]) for each, rows in fits]
+        model, forecasts = keeping.kept(model, [(model, test)], onward)
     importance = pd.DataFrame([record["importance"]], columns=list(model.schema.inputs))
-    result = FitResult(model, chosen.label, pd.DataFrame([scores]), importance)
+    result = FitResult(model, chosen.label, pd.DataFrame([scores]), importance, forecasts)
     return _saved(result, chosen.parameters, save)
 
 
 def _saved(result: FitResult, parameters: dict[str, Any], save: Save) -> FitResult:
     about = {"method": result.label, "parameters": parameters, "versions": versions()}
-    save(to_bytes(result.model, about | {"scores": result.scores.to_dict("records")}))
+    tables = {"scores": result.scores, "forecasts": result.forecasts}
+    save(to_bytes(result.model, about | {k: v.to_dict("records") for k, v in tables.items()}))
     return result

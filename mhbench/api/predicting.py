@@ -1,8 +1,8 @@
 """Apply a kept model to a file."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
+from datetime import timedelta, timezone
 from pathlib import Path
 from typing import Any
 
@@ -11,17 +11,21 @@ import pandas as pd
 
 from mhbench.api.fitting import FitResult
 from mhbench.api.types import Data
-from mhbench.arrays import Bools, Floats
-from mhbench.data.dataset import Note
+from mhbench.arrays import Bools
+from mhbench.data import limits
+from mhbench.data.dataset import Note, Schema
+from mhbench.data.history import History
 from mhbench.data.notes import quoted
 from mhbench.data.options import PredictOptions
 from mhbench.data.parsing.spelling import PLAIN
 from mhbench.data.reading.matching import Matched, match
-from mhbench.data.series import ahead
+from mhbench.data.series import joining
+from mhbench.data.series.windows import Series, has_window
 from mhbench.errors import UserError, speaking
 from mhbench.models.fitted import saved
-from mhbench.models.fitted.intervals import widening
+from mhbench.models.fitted.answer import Answer
 from mhbench.models.fitted.pipeline import Pipeline
+from mhbench.models.forecasting import feeding, onward
 from mhbench.options import Language
 from mhbench.report.render.excel import frame_to_xlsx
 from mhbench.report.render.text import frame_to_csv
@@ -39,7 +43,7 @@ class Prediction:
     """How many rows lie outside the training range."""
     typed: dict[str, pd.Series]
     """Columns whose text stands for dates or numbers, as those; missing where it does not."""
-    forecast: ahead.Forecast | None = None
+    forecast: onward.Forecast | None = None
     """With `steps`, as it is drawn."""
 
     def as_csv(self) -> bytes:
@@ -75,64 +79,94 @@ def prediction_of(model: str | Path | FitResult, data: Any, settings: dict[str, 
     options, schema = PredictOptions.parse(settings), loaded.schema
     if options.steps and not schema.lags:
         raise UserError.of("running.steps_without_lags", about="steps")
-    level = options.interval or (loaded.intervals.level if loaded.intervals else 0)
-    if level and not loaded.intervals:
+    levels = options.interval or (loaded.intervals.levels if loaded.intervals else ())
+    if levels and not all(each.intervals for each in (loaded, *loaded.onward)):
         key = "running.intervals_of_classes" if schema.classes else "running.intervals_not_kept"
-        raise UserError.of(key, about="interval", level=level)
-    halves = loaded.intervals.half_widths(level) if loaded.intervals and level else None
-    matched, words = match(data, schema, options), Wording(options.lang)
-    if not (options.steps and matched.series):
-        made = _with_predictions(matched, loaded, None, (level, halves), words)
-        if isinstance(data, pd.DataFrame):
-            made = replace(made, frame=made.frame.set_axis(data.index))
-        return made
-    found = ahead.forecast(matched.series, loaded.predict, options.steps, options.drivers)
-    table = pd.DataFrame({schema.time or words("commands.step"): found.zoned_times})
-    notes = matched.notes + found.notes
-    if halves is not None:
-        wider = partial(
-            widening, matched.series.history, horizon=schema.horizon, count=options.steps
-        )
-        halves = halves * np.transpose([wider(place) for place in schema.target_places])
-        found = replace(found, half_widths=halves, level=level)
-        if options.steps > schema.horizon:
-            notes += (Note.of("commands.widened", horizon=schema.horizon),)
-    coming = Matched(table, found.x, np.ones(options.steps, bool), notes, past=found.past)
-    return replace(
-        _with_predictions(coming, loaded, found.assumed, (level, halves), words), forecast=found
+        raise UserError.of(key, about="interval", level=levels[0])
+    matched, words = match(data, schema, options, loaded.history), Wording(options.lang)
+    if options.steps and matched.series:
+        return _past_the_end(loaded, matched, matched.series, levels, options, words)
+    seen = None
+    if matched.series and levels and loaded.history:
+        seen = onward.errors_since(loaded, matched.series.history, matched.last_trained)
+    answer = Answer.of(loaded, matched.x, matched.past, levels, seen)
+    usable = matched.usable & ~np.isnan(matched.x).all(axis=1)
+    notes = matched.notes + ((Note.of("notes.row_by_row"),) if schema.every_step else ())
+    made = _with_answer(
+        replace(matched, usable=usable, notes=notes), schema, answer, levels, {}, words
     )
+    if isinstance(data, pd.DataFrame):
+        made = replace(made, frame=made.frame.set_axis(data.index))
+    return made
 
 
-def _with_predictions(
-    matched: Matched,
+def _past_the_end(
     model: Pipeline,
-    assumed: Bools | None,
-    interval: tuple[float, Floats | None],
+    matched: Matched,
+    series: Series,
+    levels: Sequence[float],
+    options: PredictOptions,
     words: Wording,
 ) -> Prediction:
-    """`interval` is its level and its half widths."""
-    level, halves = interval
-    x, schema, notes = matched.x, model.schema, [note.message for note in matched.notes]
-    usable = matched.usable & ~np.isnan(x).all(axis=1)
-    names = np.array([column.name for column in schema.columns])
-    outside = _named(model.preparation.outside(x), names, usable)
+    schema, history, count = model.schema, series.history, options.steps or 1
+    limits.check_cells(count, len(schema.columns))
+    # Every origin that a forecast reads from needs its whole window.
+    origins = history.steps[-1] - np.arange(1 if schema.every_step else schema.horizon)
+    if not has_window(history, origins[:1] if model.history else origins, schema).all():
+        needed = (schema.lags or 1) + (0 if model.history else schema.horizon - 1)
+        names = quoted(schema.targets)
+        raise UserError.of("reading.end_has_gap", about="steps", count=needed, names=names)
+    coming = series.coming(count)
+    if model.history:
+        history, last = history.take(slice(-joining.KEPT, None)), matched.last_trained
+        found = onward.forecast(model, history, coming, levels, last, options.drivers)
+    else:
+        found = feeding.forecast(model, history, coming, levels, options.drivers)
+    table = pd.DataFrame({schema.time or words("commands.step"): _moments(coming, series)})
+    assumed, heading = found.assumptions, words("commands.added_assumption")
+    added = {f"{heading}[{name}]": values for name, values in assumed.written(schema).items()}
+    if added:
+        added[words("commands.added_assumed")] = _named(
+            assumed.are_read, schema, np.ones(count, bool)
+        )
+    rows = Matched(table, np.empty((count, 0)), np.ones(count, bool), matched.notes + found.notes)
+    return replace(_with_answer(rows, schema, found.answer, levels, added, words), forecast=found)
+
+
+def _moments(coming: History, series: Series) -> Any:
+    """Dates have the offset of the file's last row, if it has one."""
+    if coming.times is None:
+        return coming.clock
+    if np.isnan(offset := series.records.offsets[-1]):
+        return coming.times
+    return pd.DatetimeIndex(coming.times).tz_localize(timezone(timedelta(seconds=offset)))
+
+
+def _with_answer(
+    matched: Matched,
+    schema: Schema,
+    answer: Answer,
+    levels: Sequence[float],
+    assumed: dict[str, pd.Series],
+    words: Wording,
+) -> Prediction:
+    usable, notes = matched.usable, [note.message for note in matched.notes]
+    outside, filled = (_named(cells, schema, usable) for cells in (answer.outside, answer.filled))
     added = {words("commands.added_outside"): outside}
-    filled = _named(np.isnan(x), names, usable)
     if count := int((filled != "").sum()):
         added[words("commands.added_filled")] = filled
-        lacking = quoted(dict.fromkeys(names[np.isnan(x[usable]).any(axis=0)]))
+        lacking = quoted(np.array(schema.inputs)[answer.filled[usable].any(axis=0)])
         notes.append(Message("commands.filled", count=count, names=lacking))
     if count := int(np.sum(~usable)):
         key = "commands.no_history" if schema.lags else "commands.no_inputs"
         notes.append(Message(key, count=count))
-    if assumed is not None and assumed.any():
-        added[words("commands.added_assumed")] = _named(
-            assumed, np.array(schema.inputs), matched.usable
+    added |= assumed
+    if len(levels) == 1:
+        added[words("commands.added_level")] = pd.Series(levels[0], range(len(usable))).where(
+            usable
         )
-    if level:
-        added[words("commands.added_level")] = pd.Series(level, range(len(x))).where(usable)
-    for name, values in _predicted(matched, model, halves, words):
-        added[name] = pd.Series(values, range(len(x))).where(usable)
+    for name, values in _columns(schema, answer, levels, words):
+        added[name] = pd.Series(values, range(len(usable))).where(usable)
     typed = dict(matched.dates)
     if schema.classes:
         classes = next(reversed(added))
@@ -145,37 +179,32 @@ def _with_predictions(
     return Prediction(frame, matched.table.shape[1], notes, int((outside != "").sum()), typed)
 
 
-def _predicted(
-    matched: Matched, model: Pipeline, halves: Floats | None, words: Wording
+def _columns(
+    schema: Schema, answer: Answer, levels: Sequence[float], words: Wording
 ) -> Iterator[tuple[str, Any]]:
     """The heading and the values of each column that the model gives."""
-    schema, predicted = model.schema, model.predict(matched.x, matched.past)
-    if model.calibration:
-        heading, shares = (
-            words("commands.added_probability"),
-            model.predict_proba(matched.x, matched.past),
-        )
-        for label, column in zip(schema.classes, shares.T, strict=True):
-            yield f"{heading}[{label}]", column
+    for label, shares in zip(schema.classes, answer.probabilities.T, strict=False):
+        yield f"{words('commands.added_probability')}[{label}]", shares
     kinds: dict[str, Any] = {}
-    if halves is not None:
-        kinds["commands.added_lower"] = predicted - halves
-        kinds["commands.added_upper"] = predicted + halves
-    if schema.classes:
-        predicted = np.array(schema.classes)[predicted.astype(int)]
-    kinds["commands.added_prediction"] = predicted
+    for k, level in enumerate(levels):
+        ending = f"_{100 * level:g}" if len(levels) > 1 else ""
+        kinds[words("commands.added_lower") + ending] = answer.bounds[:, :, k, 0]
+        kinds[words("commands.added_upper") + ending] = answer.bounds[:, :, k, 1]
+    said = answer.predicted
+    labelled = np.array(schema.classes)[said.astype(int)] if schema.classes else said
+    kinds[words("commands.added_prediction")] = labelled
     for target in schema.outputs:
-        for key, values in kinds.items():
-            heading = f"{words(key)}[{target}]" if len(schema.outputs) > 1 else words(key)
+        for name, values in kinds.items():
+            heading = f"{name}[{target}]" if len(schema.outputs) > 1 else name
             if heading in (*schema.inputs, *schema.outputs):
                 heading += words("commands.of_the_model")
             by_target = dict(zip(schema.targets, values.T, strict=True)) | dict(schema.constants)
             yield heading, by_target[target]
 
 
-def _named(cells: Bools, names: np.ndarray, usable: Bools) -> pd.Series:
+def _named(cells: Bools, schema: Schema, usable: Bools) -> pd.Series:
     """For each row, the inputs whose cells are marked."""
-    marks = np.full(len(cells), "", dtype=object)
+    marks, names = np.full(len(cells), "", dtype=object), np.array(schema.inputs)
     for row in np.flatnonzero(cells.any(axis=1) & usable):
-        marks[row] = "; ".join(dict.fromkeys(names[cells[row]]))
+        marks[row] = "; ".join(names[cells[row]])
     return pd.Series(marks)

@@ -23,9 +23,9 @@ from mhbench.study.options import Study
 from mhbench.study.plan import OPTIMIZERS
 
 OF_FILE = ("range", "transpose", "encoding", "decimal", "dates", "missing", "markers", "case")
-OF_SERIES = ("lags", "horizon", "period", "changes")
+OF_SERIES = ("lags", "steps", "horizon", "period", "changes")
 OF_FUNCTIONS = ("dim", "shift")
-USUAL_LAGS = "6"
+USUAL_LAGS = "auto"
 MORE = {
     "searches": ("runs", "budget", "population", "parameters", "seed", "jobs", "ablate"),
     "splits": ("split", "test_size", "folds", "group", "repeats"),
@@ -35,7 +35,7 @@ MORE = {
     ),
     "decompositions": ("modes", "window", "vmd_alpha", "trials"),
     "report": (
-        *("lang", "reference", "explain", "metric", "extra_metrics", "interval"),
+        *("lang", "reference", "explain", "metric", "extra_metrics", "by", "interval"),
         *("alpha", "wilcoxon", "new_data_test", "posthoc", "width"),
     ),
 }

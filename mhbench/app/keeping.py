@@ -28,7 +28,7 @@ def form_to_fit(standing: Standing, method: str) -> Form | None:
         return None
     with suppress(UserError):
         form, given = standing.note.form, standing.note.form.given()
-        compared = given.keys() & {*MethodOptions.model_fields, "horizon"}
+        compared = given.keys() & {*MethodOptions.model_fields, "horizon"} - {"interval"}
         if "parameters" not in given and all(len(listed(given[key])) == 1 for key in compared):
             built_in(method)
             return form
@@ -63,6 +63,14 @@ def described(file: Path, words: Wording) -> str:
             for key in SCORES
             if key in runs[0]
         ]
+        # A score of one step ahead would flatter a model that is used for many.
+        if whole := [row for row in about.get("forecasts", ()) if not row["step"]][:1]:
+            steps, base = (
+                max(row["step"] for row in about["forecasts"]),
+                words.label(whole[0]["baseline"]),
+            )
+            errors = {"value": whole[0]["rmse"], "other": whole[0]["baseline_rmse"]}
+            scores = [words("app.forecast_score", steps=steps, baseline=base, **errors)]
         names = {"method": words.label(about["method"]), "targets": some(about["targets"])}
         return words("app.kept_as", file=file.stem, score="".join(scores[:1]), **names)
     return file.stem

@@ -7,8 +7,8 @@ from unicodedata import normalize
 
 SHARES = ("test_size", "interval", "alpha")
 COUNTS = ("runs", "budget", "seed", "steps", "window", "test_size")
-PICKED = ("reference", "explain")
-"""These are chosen from a list, so they are right already."""
+PICKED = ("reference", "explain", "by")
+"""These are names, which must stay as they are."""
 
 
 def tidied(key: str, value: Any) -> Any:
@@ -26,10 +26,9 @@ def tidied(key: str, value: Any) -> Any:
     text = re.sub(r"\s+", ",", text).strip(",")
     if key in COUNTS and re.fullmatch(r"[1-9]\d{0,2}(,\d{3})+", text):
         return text.replace(",", "")
-    if key in SHARES and (percent := re.fullmatch(r"(\d+(?:\.\d+)?)%", text)):
-        return f"{Decimal(percent[1]) / 100:f}"
     if key in SHARES:
-        return re.sub("^0,", "0.", text)
+        text = re.sub("(^|,)0,", r"\g<1>0.", text)
+        return re.sub(r"(\d+(?:\.\d+)?)%", lambda percent: f"{Decimal(percent[1]) / 100:f}", text)
     if key in ("range", "budget"):
         return text.upper()
     return text if key == "parameters" else text.lower()

@@ -56,7 +56,9 @@ def fit(
     )
     for suffix, content in model.importance_files(done.scores, done.importance, lang).items():
         owned.write(f"{stem}.{suffix}", content)
-    report = model.report_of(done.label, done.scores, done.importance, Wording(lang))
+    report = model.report_of(
+        done.label, done.model.schema, done.scores, done.importance, done.forecasts, Wording(lang)
+    )
     for title, table in summary_of(report).tables:
         console.show(table, title)
     console.out.print("", say("commands.kept", lang, out=out), sep="\n")

@@ -39,14 +39,16 @@ class Column:
     lag: int | None = None
     """In a series, the steps before the forecast's origin: 0 is the latest known value.
 
-    A driver that is known ahead has negative ones too.
+    A driver that is known ahead has negative ones too, which move with the forecast's own step.
     """
+    role: str = ""
+    """What its label says in place of a lag, such as `t+h`."""
 
     @property
     def label(self) -> str:
-        if self.lag is None:
+        if self.lag is None and not self.role:
             return self.name
-        return f"{self.name}({at_lag(self.lag)})"
+        return f"{self.name}({self.role or at_lag(self.lag or 0)})"
 
 
 @dataclass(frozen=True)
@@ -66,6 +68,10 @@ class Schema:
     """The column that orders the rows; of a date in parts, the year."""
     lags: int | None = None
     horizon: int = 1
+    every_step: bool = False
+    """Whether each step up to the horizon is forecast, and not the last alone."""
+    chooses_lags: bool = False
+    """Whether a fit chooses among the `lags`, and may read further back in the history."""
     step: float = 1.0
     """In a series, the usual time between rows: in seconds if it has dates."""
     weekdays: bool = False
@@ -97,6 +103,20 @@ class Schema:
     def known(self) -> tuple[str, ...]:
         """The drivers whose value at the forecast's own step is given."""
         return tuple(dict.fromkeys(each.name for each in self.columns if (each.lag or 0) < 0))
+
+    @property
+    def is_framed(self) -> bool:
+        """Whether a model corrects a base forecast, and is not just given a row's lags."""
+        return self.every_step or self.chooses_lags
+
+    @property
+    def steps_ahead(self) -> range:
+        """Those that are forecast from an origin."""
+        return range(1 if self.every_step else self.horizon, self.horizon + 1)
+
+    def at_target(self, name: str) -> str:
+        """The label of a series' value at the step that is forecast."""
+        return f"{name}(t+{'h' if self.every_step else self.horizon})"
 
     @property
     def target_places(self) -> list[int]:
@@ -135,7 +155,7 @@ class Schema:
         fields: dict[str, Any] = {
             k: tuple(v) if isinstance(v, list) else v for k, v in stored.items()
         }
-        columns = (Column(c["name"], tuple(c["levels"]), c["lag"]) for c in stored["columns"])
+        columns = (Column(**c | {"levels": tuple(c["levels"])}) for c in stored["columns"])
         fields["columns"] = tuple(columns)
         fields |= {key: tuple(map(tuple, stored.get(key, ()))) for key in ("markers", "constants")}
         return cls(**fields)
@@ -156,7 +176,7 @@ class Dataset:
     times: NDArray[np.datetime64] | None = None
     """Each target's date, if the table has dates."""
     steps: Ints | None = None
-    """Each target's place in time, ascending, if the split is ordered; equal dates share one."""
+    """Each target's place in time, if the split is ordered; equal dates share one."""
     fixed_test: Bools | None = None
     """The rows that came from a test file."""
     groups: Ints | None = None
@@ -164,12 +184,22 @@ class Dataset:
     notes: tuple[Note, ...] = ()
     history: History | None = None
     """A series up to the last of these rows' targets, and no further."""
+    ahead: Ints | None = None
+    """With `Schema.every_step`, how many steps after its origin each target lies."""
+    coming: History | None = None
+    """With it too, the steps after the file's end: their dates, and the drivers that it gives."""
+
+    @property
+    def origins(self) -> Ints:
+        """The latest step that is known when each row is forecast. They ascend."""
+        assert self.steps is not None
+        return self.steps - (self.schema.horizon if self.ahead is None else self.ahead)
 
     @property
     def past(self) -> Past | None:
         if self.history is None or self.steps is None:
             return None
-        return Past(self.history, self.steps - self.schema.horizon)
+        return Past(self.history, self.origins, self.steps - self.origins, self.times)
 
     def __len__(self) -> int:
         return len(self.y)
@@ -190,4 +220,4 @@ class Dataset:
         parts = {name: value[index] for name, value in self.arrays.items()}
         if self.history and len(parts["steps"]):
             parts["history"] = self.history.until(parts["steps"].max())
-        return replace(self, **parts)
+        return replace(self, **parts, coming=None)

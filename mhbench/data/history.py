@@ -6,7 +6,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from mhbench.arrays import Floats, Ints
+from mhbench.arrays import Bools, Floats, Ints
 
 
 @dataclass(frozen=True, eq=False)
@@ -18,6 +18,8 @@ class History:
     times: NDArray[np.datetime64] | None = None
     computed: dict[bytes, Any] = field(default_factory=dict)
     """Dear results, each under a hash of the values that it comes from. Only they can find it."""
+    clock: Floats | None = None
+    """As in `Records`. It places another file's rows among these."""
 
     @property
     def arrays(self) -> dict[str, Any]:
@@ -25,8 +27,17 @@ class History:
 
     def until(self, step: int) -> Self:
         """Without anything later."""
-        count = np.searchsorted(self.steps, step, side="right")
-        return replace(self, **{name: value[:count] for name, value in self.arrays.items()})
+        return self.take(slice(np.searchsorted(self.steps, step, side="right")))
+
+    def take(self, moments: slice) -> Self:
+        return replace(self, **{name: value[moments] for name, value in self.arrays.items()})
+
+    def then(self, later: Self) -> Self:
+        """Followed by later moments, which need have no clock."""
+        both: dict[str, Any] = {
+            k: np.concatenate([self.arrays[k], v]) for k, v in later.arrays.items()
+        }
+        return replace(replace(self, clock=None), **both)
 
     def at(self, steps: Ints) -> Floats:
         """The values at steps of any shape, with the inputs as one more axis; NaN in a gap."""
@@ -45,6 +56,11 @@ class Past:
 
     history: History
     origins: Ints
+    ahead: Ints
+    """How many steps after its origin each row's target lies."""
+    times: NDArray[np.datetime64] | None = None
+    """The targets' dates."""
 
-    def take(self, rows: Ints) -> Self:
-        return replace(self, origins=self.origins[rows])
+    def take(self, rows: Ints | Bools) -> Self:
+        times = None if self.times is None else self.times[rows]
+        return replace(self, origins=self.origins[rows], ahead=self.ahead[rows], times=times)

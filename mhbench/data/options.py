@@ -4,9 +4,9 @@ from os.path import isfile
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
-from pydantic import BeforeValidator, Field
+from pydantic import BeforeValidator, Field, model_validator
 
-from mhbench.options import Count, Language, Level, Options, Several
+from mhbench.options import Count, Language, Levels, Options, Several
 
 
 def _whole_if_file(value: Any) -> Any:
@@ -61,14 +61,24 @@ class DataOptions(FileOptions):
     """A column whose equal values stay together, or none; auto takes an identifier that repeats."""
     repeats: Literal["together", "apart"] = "together"
     """Whether rows with identical inputs stay on one side of a random split."""
-    lags: Count | None = None
-    """Forecast the target from this many past values of it and of the other columns."""
+    lags: Count | Literal["auto"] | None = None
+    """Forecast the target from this many past values of it and of the other columns; auto chooses
+    them from the training rows, with the season and the calendar."""
+    steps: Annotated[int, Field(ge=1, le=10_000)] | None = None
+    """Train for each of the next so many steps, and score whole forecasts of that length."""
     horizon: Several[Annotated[int, Field(ge=1, le=1_000_000)]] = (1,)
     """How many steps ahead to forecast; a study takes several, as in 1,3,6."""
     known: Several[str] = ()
     """Columns whose value at the forecast's own step is given, such as a planned water level."""
     period: Count | None = None
     """The steps in a series' season, or 1 for none. Default: from its dates or training rows."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _with_lags(cls, values: dict[str, Any]) -> dict[str, Any]:
+        """Only a series has steps."""
+        lacks_lags = values.get("steps") and values.get("lags") is None
+        return values | {"lags": "auto"} if lacks_lags else values
 
     @property
     def is_ordered(self) -> bool:
@@ -79,8 +89,8 @@ class DataOptions(FileOptions):
 class PredictOptions(FileOptions, Language):
     """What is predicted."""
 
-    interval: Level | None = None
-    """Add prediction intervals at this level, such as 0.9. Default: that given to fit, if any."""
+    interval: Levels = ()
+    """Add prediction intervals at these levels, such as 0.9. Default: those given to fit."""
     steps: Annotated[int, Field(ge=1, le=100_000)] | None = None
     """For a series, forecast this many steps past the file's end instead."""
     drivers: Literal["season", "hold"] = "season"

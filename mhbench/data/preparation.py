@@ -182,6 +182,8 @@ def trending(train: Dataset, changes: str) -> set[str]:
     names = set()
     for column, values in zip(train.schema.columns, train.x.T, strict=True):
         if column.lag == 0 and not column.levels:
+            if train.schema.every_step and train.history:  # Many rows share one origin.
+                values = train.history.values[:, train.schema.inputs.index(column.name)]
             known = values[~np.isnan(values)]
             is_target = column.name in train.schema.targets
             if (is_target and (changes == "yes" or _wanders(known))) or leaves_range(known):

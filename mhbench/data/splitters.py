@@ -192,9 +192,12 @@ class OrderedSplit(Splitter):
         return [(fit, scored) for fit, scored in pairs if len(fit)]
 
     def hold_out(self, data: Dataset, size: float, rng: Generator) -> Split:
-        assert data.steps is not None
         cut = np.clip(len(data) - round(_share(size, data) * len(data)), 1, len(data) - 1)
-        scored = np.arange(np.searchsorted(data.steps, data.steps[cut]), len(data))
+        starts = np.unique(data.origins, return_index=True)[1]
+        first = starts[starts <= cut][-1]
+        if data.schema.every_step and len(starts) > 1:
+            first = starts[1 + np.abs(starts[1:] - cut).argmin()]
+        scored = np.arange(first, len(data))
         return _known_before(data, scored), scored
 
 
@@ -204,10 +207,9 @@ class RollingSplit(OrderedSplit):
     name = "rolling"
 
     def outer(self, data: Dataset, run: int, seed: int) -> Split:
-        assert data.steps is not None
         _, period = super().outer(data, run, seed)
-        moments = np.array_split(np.unique(data.steps[period]), self.folds)[self.fold(run)]
-        block = np.flatnonzero(np.isin(data.steps, moments))
+        origins = np.array_split(np.unique(data.origins[period]), self.folds)[self.fold(run)]
+        block = np.flatnonzero(np.isin(data.origins, origins))
         return _known_before(data, block) if len(block) else block, block
 
 
@@ -263,7 +265,7 @@ def _share(size: float, data: Dataset) -> float:
 def _known_before(data: Dataset, scored: Ints) -> Ints:
     """The rows whose targets are known when the first of these is forecast, from other groups."""
     assert data.steps is not None
-    known = data.steps <= data.steps[scored[0]] - data.schema.horizon
+    known = data.steps <= data.origins[scored[0]]
     if data.groups is not None:
         known &= ~np.isin(data.groups, data.groups[scored])
     return np.flatnonzero(known)

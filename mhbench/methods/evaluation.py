@@ -44,8 +44,8 @@ class Evaluation:
         if not np.isfinite(predicted).all():
             raise FloatingPointError("The model predicts values that are not finite numbers.")
         if method.interval and not data.schema.classes:
-            errors = residuals.held_out(method, data.take(train), splitter, own_seed, cores)
-            model = replace(model, intervals=Intervals(errors, method.interval))
+            held = residuals.held_out(method, data.take(train), splitter, own_seed, cores)
+            model = replace(model, intervals=Intervals.of(held, data.take(train), method.interval))
         probabilities = model.predict_proba(data.x, data.past) if data.schema.classes else None
         return cls(data, train, test, model, predicted, seconds, own_seed, probabilities)
 
@@ -54,8 +54,10 @@ class Evaluation:
         """What it says of the rows, by the names in a run's record."""
         found = {"predicted": self.predicted, "probabilities": self.probabilities}
         if intervals := self.model.intervals:
-            found["residuals"] = intervals.residuals
-            found["half_widths"] = intervals.half_widths(intervals.level)
+            test = self.data.take(self.test)
+            found["bounds"] = self.model.bounds(
+                self.model.said_of(test), intervals.levels, test.past
+            )
         return {name: array for name, array in found.items() if array is not None}
 
     def scores(self) -> dict[str, float]:
@@ -83,14 +85,14 @@ class Evaluation:
     def _interval_scores(self, suffixes: list[str]) -> dict[str, float]:
         if not (intervals := self.model.intervals):
             return {}
-        actual, said = self.data.y[self.test].T, self.predicted[self.test].T
-        return {
-            f"test_{name}{suffix}": value
-            for suffix, y, p, half in zip(
-                suffixes, actual, said, self.arrays["half_widths"], strict=True
-            )
-            for name, value in metrics.of_interval(y, p - half, p + half, intervals.level).items()
-        }
+        actual, bounds, found = self.data.y[self.test], self.arrays["bounds"], dict[str, float]()
+        for k, level in enumerate(intervals.levels):
+            for i, suffix in enumerate(suffixes):
+                lower, upper = bounds[:, i, k].T
+                own = metrics.of_interval(actual[:, i], lower, upper, level)
+                ending = metrics.at_level(level, intervals.levels) + suffix
+                found |= {f"test_{name}{ending}": value for name, value in own.items()}
+        return found
 
     def importance(self) -> Floats:
         """How much the test error grows when an input is shuffled, all its columns together."""

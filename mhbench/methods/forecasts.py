@@ -10,6 +10,7 @@ from mhbench.data.dataset import Dataset
 from mhbench.data.preparation import latest, trending
 from mhbench.models.decomposition import summed
 from mhbench.models.fitted.pipeline import Pipeline
+from mhbench.models.forecasting import onward
 
 
 def scores(
@@ -28,6 +29,16 @@ def scores(
             if name in cumulative:
                 found[f"{side}_r2_change{suffix}"] = metrics.r2(y - now, said - now)
     return found
+
+
+def past_the_end(model: Pipeline, data: Dataset, train: Ints) -> dict[str, Floats]:
+    """A record's arrays for the steps after the file's end, where a study forecasts every step."""
+    trained = data.take(train).history
+    if not (data.history and data.coming and trained and trained.clock is not None):
+        return {}
+    levels = model.intervals.levels if model.intervals else ()
+    answer = onward.forecast(model, data.history, data.coming, levels, trained.clock[-1]).answer
+    return {"future": answer.predicted, "future_bounds": answer.bounds}
 
 
 def components(model: Pipeline, data: Dataset, test: Ints) -> dict[str, Any]:

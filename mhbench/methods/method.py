@@ -15,6 +15,8 @@ from mhbench.models.base import Model, Role, settings_of
 from mhbench.models.decomposition import Decomposition, summed
 from mhbench.models.fitted.calibration import Calibration
 from mhbench.models.fitted.pipeline import Pipeline
+from mhbench.models.forecasting import choosing, framed
+from mhbench.models.forecasting.limits import Limits
 from mhbench.models.tunable import TunableModel
 from mhbench.optimizers import parameters
 from mhbench.optimizers.improvements import Improved
@@ -49,8 +51,8 @@ class Method:
     """Its model's other name, such as svm, if that was typed."""
     decomposition: Decomposition | None = None
     """Each of its components gets the rest of the method, and a part of the budget."""
-    interval: float | None = None
-    """The level of the prediction intervals that its runs are scored on."""
+    interval: tuple[float, ...] = ()
+    """The levels of the prediction intervals that its runs are scored on."""
     per_dimension: bool = False
     """Whether its budget is for each dimension of a test function."""
 
@@ -189,18 +191,26 @@ class Method:
             raise UserError.of("modelling.cannot_weight", about="class_weight", method=self.label)
         if self.decomposition:
             self.decomposition.check(data, splitter)
+        if data.schema.is_framed and not model.naive:
+            for train in splitter.trainings(data):
+                splitter.check_folds(choosing.rows_of(train))
         model.check(data, splitter)
 
     def fit(self, data: Dataset, splitter: Splitter, seed: int, threads: int = 1) -> Pipeline:
         """Train on all of `data`, which must hold training rows only."""
         with seeded_globals(seed) if is_foreign(self.model) else nullcontext():
-            return self._fit(data, splitter, seed, threads)
+            fitted = self._fit(data, splitter, seed, threads)
+        if not data.history or data.schema.classes:
+            return fitted
+        return replace(fitted, limits=Limits.of(data, may_rest=not self.model.naive))
 
     def _fit(self, data: Dataset, splitter: Splitter, seed: int, threads: int) -> Pipeline:
+        given: dict[str, Any] = {"splitter": splitter, "seed": seed, "threads": threads}
+        if data.history and data.schema.is_framed and not (self.decomposition or self.model.naive):
+            return framed.fit(data, self.model.changes, partial(self._fit, **given))
         training = self.model.prepare(data, splitter, seed, threads)
         if self.decomposition:
-            fit_one = partial(self._fit_component, splitter=splitter, seed=seed, threads=threads)
-            fit = summed.fit(self.decomposition, data, fit_one)
+            fit = summed.fit(self.decomposition, data, partial(self._fit_component, **given))
         elif self.optimizer:
             searched = selection.Selecting(model=self.model) if self.selects else self.model
             fit = searched.tune(training, self.optimizer, **self.limits)
@@ -212,7 +222,9 @@ class Method:
 
     def _fit_component(self, data: Dataset, place: int, count: int, **given: Any) -> Pipeline:
         share = self.budget and max(self.budget // count + (place < self.budget % count), 1)
-        return replace(self, decomposition=None, budget=share).fit(data, **given)
+        return replace(
+            replace(self, decomposition=None, budget=share).fit(data, **given), limits=None
+        )
 
     def memory(self, data: Dataset, rows: int) -> int:
         """The bytes needed to train on this many of the dataset's rows."""

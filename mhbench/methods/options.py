@@ -7,7 +7,7 @@ from pydantic import Field, create_model
 from mhbench.models import DEFAULT, MODELS
 from mhbench.models.base import settings_of
 from mhbench.models.decomposition import DECOMPOSITIONS
-from mhbench.options import LARGEST_BUDGET, Level, Options, Several
+from mhbench.options import LARGEST_BUDGET, Levels, Options, Several
 
 PerDimension = Annotated[str, Field(pattern=r"^[1-9][0-9]{0,7}[Dd]$")]
 
@@ -22,8 +22,8 @@ class SearchOptions(Options):
     many for each dimension."""
     target_fitness: float | None = None
     """Stop a search once its fitness is this low."""
-    interval: Level | None = None
-    """Add conformal prediction intervals at this level, such as 0.9."""
+    interval: Levels = ()
+    """Add conformal prediction intervals at this level, such as 0.9, or at several."""
     population: Annotated[int, Field(ge=2, le=10_000)] | None = None
     """Every optimizer's population size. Default: 30, or with a small budget its square root."""
 

@@ -108,7 +108,7 @@ def _undecomposed(
         per_dimension=per_dimension,
         selects=selects,
         alias=alias,
-        interval=options.interval if model else None,
+        interval=options.interval if model else (),
     )
 
 

@@ -4,13 +4,13 @@ The errors on the folds that a search was tuned on are too small. So the whole m
 included, is run again without each fold. The model that predicts is left as it is.
 """
 
-import numpy as np
-
-from mhbench.arrays import Floats
 from mhbench.data.dataset import Dataset
 from mhbench.data.splitters import Split, Splitter
+from mhbench.methods import onward
 from mhbench.methods.method import Method
 from mhbench.models.fitted import intervals
+from mhbench.models.fitted.said import Said
+from mhbench.models.forecasting import choosing
 from mhbench.seeds import stream
 
 ENOUGH = 200
@@ -18,7 +18,7 @@ ENOUGH = 200
 
 
 def folds(train: Dataset, splitter: Splitter, seed: int, level: float) -> list[Split]:
-    wanted, found = max(ENOUGH, 10 / (1 - level)), list[Split]()
+    wanted, found = max(ENOUGH, 10 / (1 - level), 10 * len(train.schema.steps_ahead)), list[Split]()
     for fold in reversed(splitter.inner(train, stream(seed, "calibration"))):
         if sum(len(rows) for _, rows in found) < wanted:
             found.append(fold)
@@ -29,13 +29,17 @@ def check(data: Dataset, splitter: Splitter, level: float) -> None:
     for train in splitter.trainings(data):
         parts = folds(train, splitter, 0, level)
         intervals.require(sum(len(rows) for _, rows in parts), level)
-        splitter.check_folds(train.take(min((rest for rest, _ in parts), key=len)))
+        least = train.take(min((rest for rest, _ in parts), key=len))
+        splitter.check_folds(choosing.rows_of(least) if data.schema.is_framed else least)
 
 
-def held_out(method: Method, train: Dataset, splitter: Splitter, seed: int, threads: int) -> Floats:
-    """(rows, targets)."""
-    errors = []
-    for rest, rows in folds(train, splitter, seed, method.interval or 0):
-        model, held = method.fit(train.take(rest), splitter, seed, threads), train.take(rows)
-        errors.append(held.y - model.predict(held.x, held.past))
-    return np.concatenate(errors)
+def held_out(method: Method, train: Dataset, splitter: Splitter, seed: int, threads: int) -> Said:
+    found = []
+    for rest, rows in folds(train, splitter, seed, max(method.interval)):
+        fitted, held = train.take(rest), train.take(rows)
+        model = method.fit(fitted, splitter, seed, threads)
+        if train.schema.every_step:
+            # Successive forecasts alone would give each step only a few errors.
+            held = onward.rows_between(fitted, held, model.schema)
+        found.append(model.said_of(held))
+    return Said.joined(found)

@@ -1,9 +1,11 @@
 """The built-in models. A model's class is all that the rest of the package knows of it."""
 
 from mhbench.models.base import Model
+from mhbench.models.baselines.arima import ARIMA
 from mhbench.models.baselines.conventional import MLP, SVR, Boosting, Forest
+from mhbench.models.baselines.ets import ETS
 from mhbench.models.baselines.linear import Linear
-from mhbench.models.baselines.naive import Persistence, Seasonal
+from mhbench.models.baselines.naive import Mean, Persistence, Seasonal
 from mhbench.models.elm import ELM
 from mhbench.models.gradient import GradientELM, refine
 from mhbench.models.kernels.ard import ArdKernelELM
@@ -20,7 +22,7 @@ from mhbench.models.tunable import TunableModel
 
 BUILT_IN: tuple[type[Model], ...] = (
     *(ELM, KernelELM, HybridKernelELM, ArdKernelELM, LSSVM, DeepELM, BP, XGBoost, LightGBM),
-    *(GradientELM, Linear, SVR, MLP, Forest, Boosting, Persistence, Seasonal),
+    *(GradientELM, Linear, SVR, MLP, Forest, Boosting, Persistence, Seasonal, Mean, ETS, ARIMA),
 )
 MODELS: dict[str, type[Model]] = {kind.name: kind for kind in BUILT_IN}
 """What each name means alone."""

@@ -42,6 +42,10 @@ class Forecaster(ABC):
     def forecast(self, schema: Schema, x: Floats, past: Past) -> Floats:
         """Like `Dataset.y`, for rows like `Dataset.x`."""
 
+    def outputs(self, schema: Schema, x: Floats, past: Past, preparation: Preparation) -> Floats:
+        """The same, like `Training.y`."""
+        return preparation.outputs(x, self.forecast(schema, x, past))
+
 
 @dataclass(frozen=True, eq=False)
 class Fit:
@@ -72,7 +76,7 @@ class Model(ABC):
     """As it is shown. Default: the class's name."""
     role: ClassVar[Role] = "conventional"
     naive: ClassVar[bool] = False
-    """Whether it is a forecast to beat, which joins the study of any series that it suits."""
+    """Whether it is a baseline for a series: a forecast to beat, from the target's past alone."""
     citations: ClassVar[tuple[str, ...]] = ()
     """Each is a key of words/sources.bib, or a reference as text."""
     description: ClassVar[dict[str, str]] = {}
@@ -138,6 +142,10 @@ class Model(ABC):
 
     def check(self, data: Dataset, splitter: Splitter) -> None:  # noqa: B027
         """Raise a `UserError` for data that the model does not suit."""
+
+    def joins(self, train: Dataset) -> bool:
+        """Whether it is added to a study with these training rows, without being named."""
+        return False
 
     def memory(self, rows: int, features: int, population: int) -> int:
         """The bytes that one run needs at its peak, besides its data."""

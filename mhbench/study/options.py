@@ -27,6 +27,9 @@ class ReportOptions(Language):
         Literal["nse", "kge", "rpd", "bias", "smape", "vaf", "a20", "willmott"]
     ] = ()
     """More metrics for the tables: nse, kge, rpd, bias, smape, vaf, a20, willmott."""
+    by: str | None = None
+    """Give the test errors by this column's values, or by season, month or weekday. Default: with
+    steps, by the calendar."""
     alpha: Annotated[float, Field(gt=0, lt=1)] = 0.05
     """The significance level."""
     wilcoxon: Literal["signed-rank", "rank-sum"] = "signed-rank"

@@ -8,6 +8,7 @@ from math import lcm
 from typing import Any
 
 from mhbench import usercode
+from mhbench.data import strata
 from mhbench.data.options import DataOptions
 from mhbench.data.splitters import whole_repeats
 from mhbench.errors import UserError
@@ -45,6 +46,8 @@ class Plan:
         datasets = [info for info in found if isinstance(info, DatasetInfo)]
         if 0 < len(datasets) < len(found):
             raise UserError.of("running.mixed_kinds")
+        if study.by and datasets:
+            strata.check([info.data for info in datasets], study.by)
         folds = lcm(*(info.splitter.folds for info in datasets))
         study = study.model_copy(update={"runs": whole_repeats(study.runs, folds)})
         named = _methods(study, datasets)
@@ -123,7 +126,7 @@ class Plan:
 
 
 def _methods(study: Study, datasets: list[DatasetInfo]) -> list[Method]:
-    """Those that it names, and each naive forecast that suits one of its series."""
+    """Those that it names, and each baseline that joins one of its series."""
     settings, on_functions = study.part(MethodOptions), not datasets
     usual = OPTIMIZERS if on_functions else (*OPTIMIZERS, study.model, LINEAR)
     methods = sweeps.expand(
@@ -132,11 +135,15 @@ def _methods(study: Study, datasets: list[DatasetInfo]) -> list[Method]:
     there = {type(method.model) for method in methods}
     naive = [name for name, kind in MODELS.items() if kind.naive and kind not in there]
     baselines = [] if on_functions else sweeps.expand(naive, settings, on_functions)
-    return methods + [each for each in baselines if any(_suits(each, info) for info in datasets)]
+    return methods + [each for each in baselines if any(_joins(each, info) for info in datasets)]
 
 
 def _is_seedless(method: Method) -> bool:
     return not method.optimizer and (method.model.naive or method.model.is_linear)
+
+
+def _joins(method: Method, info: DatasetInfo) -> bool:
+    return bool(info.data.history and method.model.joins(info.splitter.trainings(info.data)[0]))
 
 
 def _suits(method: Method, info: DatasetInfo) -> bool:
@@ -155,7 +162,7 @@ def _methods_on(
         return
     assert isinstance(problem, DatasetInfo)
     if study.interval and problem.kind == "regression":
-        residuals.check(problem.data, problem.splitter, study.interval)
+        residuals.check(problem.data, problem.splitter, max(study.interval))
     for method in methods:
         # A naive forecast is left to the series that it suits, if the study has any.
         is_unsuited = method.model.naive and not _suits(method, problem)

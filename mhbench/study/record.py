@@ -23,9 +23,9 @@ class Record:
     of each improvement, as two rows. A run on data leaves `sides`, which is TRAIN, TEST or UNUSED
     for each row; `predicted`, shaped like the dataset's `y`; and the `importance` of each input.
     Classes have `probabilities`. Inputs may be marked as `straightened`, and as `selected` by
-    +select. Intervals leave their `residuals` and `half_widths`. A decomposed series has the arrays
-    of `methods.forecasts.components`. A run on a function has those of `study.behaviour`, and the
-    values of any `constraints` at its best point.
+    +select. Intervals leave their `bounds`. A series may have the arrays of `components` and
+    `past_the_end` in `methods.forecasts`. A run on a function has those of `study.behaviour`, and
+    the values of any `constraints` at its best point.
     """
 
     scores: dict[str, Any]
@@ -57,6 +57,14 @@ class Record:
     def tuning(self) -> dict[str, Any]:
         """As in `Fit.tuning`; empty for a run without a search, or from before it was kept."""
         return json.loads(self["tuning"].item()) if "tuning" in self.arrays else {}
+
+    @property
+    def bounds(self) -> Floats | None:
+        """The test rows' intervals, as (rows, targets, levels, 2)."""
+        if "half_widths" in self.arrays:  # Earlier stores have one width for all rows.
+            predicted = self["predicted"][self["sides"] == TEST, :, None, None]
+            return predicted + self["half_widths"][:, None, None] * [-1, 1]
+        return self.arrays.get("bounds")
 
     def curve_at(self, evaluations: Ints) -> Floats:
         """The best fitness after each of these counts of evaluations."""

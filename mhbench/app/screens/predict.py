@@ -25,6 +25,7 @@ from mhbench.data.options import PredictOptions
 from mhbench.data.reading import sources
 from mhbench.errors import UserError
 from mhbench.models.fitted import saved
+from mhbench.models.fitted.intervals import require
 from mhbench.models.fitted.pipeline import Pipeline
 from mhbench.report.kinds.model import forecast_files
 
@@ -167,10 +168,13 @@ def _usual(model: Pipeline, file: Path) -> dict[str, Any]:
     entries: dict[str, Any] = {}
     if intervals := model.intervals:
         with suppress(UserError):
-            intervals.half_widths(level := intervals.level or keeping.USUAL_LEVEL)
-            entries["interval"] = f"{level:g}"
-    if model.schema.lags:
-        entries["steps"] = USUAL_STEPS
+            levels = intervals.levels or (keeping.USUAL_LEVEL,)
+            for part in model, *model.onward:
+                require(len(part.intervals.residuals) if part.intervals else 0, max(levels))
+            entries["interval"] = ",".join(f"{level:g}" for level in levels)
+    if (schema := model.schema).lags:
+        trained = model.onward[0].schema if model.onward and not schema.every_step else schema
+        entries["steps"] = str(trained.horizon) if trained.every_step else USUAL_STEPS
         if note := noted.read(file.parents[1]):
             entries |= {key: note.form.get(key) for key in ("data", "sheet", *OF_FILE)}
     return entries

@@ -1,13 +1,14 @@
 """Putting rows in the order that their split needs, with any test rows last."""
 
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from mhbench.arrays import Bools, Floats, Ints
 from mhbench.data.dataset import Dataset, Schema
-from mhbench.data.history import History
+from mhbench.data.history import Past
 from mhbench.data.limits import FEWEST_ROWS
 from mhbench.data.notes import Notes
 from mhbench.data.options import DataOptions
@@ -16,6 +17,7 @@ from mhbench.data.parsing.spelling import DAY
 from mhbench.data.records import Records
 from mhbench.data.series.windows import Series, moment
 from mhbench.errors import UserError
+from mhbench.words import Message
 
 
 def arrange(
@@ -34,9 +36,9 @@ def arrange(
             notes.add("notes.groups_span_time")
     if ordered:
         train = _in_order(train, schema, notes)
-    history = None
+    of_series: dict[str, Any] = {}
     if schema.lags:
-        records, steps, is_test, history = _windows(schema, train, test, notes)
+        records, steps, is_test, of_series = _windows(schema, train, test, options, notes)
     else:
         records, steps, is_test = _rows(schema, train, test, ordered, notes)
     dated = records.dated and not np.isnan(records.clock).any()
@@ -51,7 +53,7 @@ def arrange(
         fixed_test=None if test is None else is_test,
         groups=None if records.groups is None else pd.factorize(records.groups)[0],
         notes=tuple(notes),
-        history=history,
+        **of_series,
     )
 
 
@@ -100,11 +102,20 @@ def _rows(
 
 
 def _windows(
-    schema: Schema, train: Records, test: Records | None, notes: Notes
-) -> tuple[Records, Ints, Bools, History]:
+    schema: Schema, train: Records, test: Records | None, options: DataOptions, notes: Notes
+) -> tuple[Records, Ints, Bools, dict[str, Any]]:
+    """Its last part holds the fields of `Dataset` that only a series has."""
     whole = train if test is None else train.then(_continuation(train, test))
     series = Series.of(whole, schema, notes)
-    x, usable = series.windows(series.steps)
+    ahead = np.full(len(series.steps), schema.horizon)
+    if schema.every_step:
+        if 2 * schema.horizon > len(train):
+            raise UserError.of(
+                "reading.too_many_steps", about="steps", steps=schema.horizon, rows=len(train)
+            )
+        first = _first_step(series, None if test is None else train.clock[-1], options.test_size)
+        ahead = 1 + (series.steps - first) % schema.horizon
+    x, usable = series.windows(Past(series.history, series.steps - ahead, ahead))
     records = replace(series.records, values=x).take(usable)
     is_test = records.clock > train.clock[-1]
     if (~is_test).sum() < FEWEST_ROWS or (test is not None and not is_test.any()):
@@ -117,10 +128,29 @@ def _windows(
         notes.add("notes.skipped_hours", count=len(schema.times_of_day))
     if schema.weekdays:
         notes.add("notes.skipped_holidays" if schema.holidays else "notes.skipped_weekends")
-    notes.add(
-        "notes.windows", count=len(records), rows=len(whole), lags=schema.lags, ahead=schema.horizon
-    )
-    return records, series.steps[usable], is_test, series.history
+    read = Message("notes.chosen_past" if schema.chooses_lags else "notes.lags", lags=schema.lags)
+    key = "notes.whole_forecasts" if schema.every_step else "notes.windows"
+    notes.add(key, count=len(records), rows=len(whole), past=read, ahead=schema.horizon)
+    of_series: dict[str, Any] = {"history": series.history}
+    if schema.every_step:
+        of_series |= {"ahead": ahead[usable], "coming": series.coming(schema.horizon)}
+    return records, series.steps[usable], is_test, of_series
+
+
+def _first_step(series: Series, last_trained: float | None, test_size: float) -> int:
+    """A step at which one of the successive forecasts begins.
+
+    That is the first test row, if the user named it. Otherwise it is the beginning of a day, or
+    the step from which the last forecast ends with the file.
+    """
+    steps, records = series.steps, series.records
+    if last_trained is not None:
+        return int(steps[records.clock <= last_trained][-1]) + 1
+    if test_size >= 1:
+        return int(steps[-min(int(test_size), len(steps))])
+    if records.dated and series.schema.step < DAY / 1.5:
+        return int(steps[np.argmin(records.local % DAY)])
+    return int(steps[-1]) + 1
 
 
 def _continuation(train: Records, test: Records) -> Records:

@@ -19,7 +19,7 @@ from mhbench.data.reading.sources import about, name_of, read_table, target_file
 from mhbench.data.reading.variables import Reader
 from mhbench.data.records import Clock, Records
 from mhbench.data.series.timetable import with_timetable
-from mhbench.data.series.windows import lags_of
+from mhbench.data.series.windows import columns_of
 from mhbench.errors import UserError
 from mhbench.words import Setting
 
@@ -89,6 +89,8 @@ def _check_options(options: DataOptions) -> None:
         () if options.lags else {"horizon", "known", "period"} & {*options.changed(DataOptions)}
     ):
         raise UserError.of("reading.is_for_series", about=key, setting=Setting(key))
+    if options.steps and "horizon" in options.changed(DataOptions):
+        raise UserError.of("reading.steps_with_horizon", about="steps")
     if len(options.horizon) != 1:
         raise UserError.of("reading.one_horizon", about="horizon")
 
@@ -128,26 +130,23 @@ def _interpret(reader: Reader, options: DataOptions) -> tuple[Schema, Records]:
         raise UserError.of("reading.no_inputs", about="inputs", names=quoted(targets))
     elif not (options.target or options.transpose):
         roles.check_orientation(table, inputs, y)
-    limits.check_cells(len(y), len(inputs) * (options.lags or 1))
-    (horizon,) = options.horizon
+    lags = _lags_on_offer(len(y), len(inputs)) if options.lags == "auto" else options.lags
+    limits.check_cells(len(y), len(inputs) * (lags or 1))
+    horizon, every_step = options.steps or options.horizon[0], (options.steps or 1) > 1
     # Without a time column a row's position is its time, so rows left out become gaps.
     clock = clock if time else Clock.of(np.flatnonzero(known) + 1.0)
     ahead = roles.choose_known(reader, inputs, by_name, clock.clock, options)
     schema = Schema(
-        columns=tuple(
-            replace(column, lag=lag)
-            for column in inputs
-            for lag in (
-                lags_of(options.lags, horizon, column.name in ahead) if options.lags else [None]
-            )
-        ),
+        columns=columns_of(inputs, ahead, lags, horizon, every_step) if lags else tuple(inputs),
         targets=tuple(targets),
         classes=classes,
         header=tuple(table.columns),
         missing=options.missing,
         time=time,
-        lags=options.lags,
+        lags=lags,
         horizon=horizon,
+        every_step=every_step,
+        chooses_lags=options.lags == "auto",
         dated=clock.dated,
         markers=tuple((name, *bounds) for name, bounds in reader.markers.items()),
         sideways=table.sideways,
@@ -159,6 +158,11 @@ def _interpret(reader: Reader, options: DataOptions) -> tuple[Schema, Records]:
     x, groups = np.array([*inputs.values()]).T, grouping.labels(reader, group) if group else None
     records = Records(x, y, reader.table.rows, *clock, groups)
     return with_timetable(schema, records) if options.lags else schema, records
+
+
+def _lags_on_offer(rows: int, inputs: int) -> int:
+    """How many of each driver's a fit may choose from: fewer in a short or a very large file."""
+    return int(np.clip(min(rows // 10, 2_000_000 // (rows * inputs)), 3, 12))
 
 
 def _read_test(schema: Schema, options: DataOptions, notes: Notes) -> Records:

@@ -11,7 +11,7 @@ import pandas as pd
 
 from mhbench.arrays import Bools, Floats
 from mhbench.data.dataset import Note, Schema
-from mhbench.data.history import Past
+from mhbench.data.history import History, Past
 from mhbench.data.notes import Notes, quoted
 from mhbench.data.options import FileOptions
 from mhbench.data.parsing.raw_table import RawTable, is_unnamed
@@ -21,6 +21,7 @@ from mhbench.data.reading.oddities import screened
 from mhbench.data.reading.sources import about, read_table
 from mhbench.data.reading.variables import Reader
 from mhbench.data.records import Clock, Records
+from mhbench.data.series import joining
 from mhbench.data.series.windows import Series
 from mhbench.errors import UserError
 from mhbench.words import in_both
@@ -38,10 +39,10 @@ _VALUES = _in_any_language(
     "commands.added_lower", "commands.added_upper", "commands.added_prediction"
 )
 _SHARES, _EARLIER = (
-    _in_any_language("commands.added_probability"),
+    _in_any_language("commands.added_probability", "commands.added_assumption"),
     _in_any_language("commands.earlier"),
 )
-_ADDED = re.compile(rf"({_MARKS}|({_SHARES})\[.*\]|({_VALUES})(\[.*\])?)({_EARLIER})*")
+_ADDED = re.compile(rf"({_MARKS}|({_SHARES})\[.*\]|({_VALUES})(_[\d.]+)?(\[.*\])?)({_EARLIER})*")
 """The columns that `predict` adds, which its output has when it is read again."""
 
 
@@ -60,19 +61,31 @@ class Matched:
     past: Past | None = None
     dates: dict[str, pd.Series] = field(default_factory=dict)
     """The table's columns of dates as they were understood, with NaT for any other cell."""
+    last_trained: float = -np.inf
+    """On the series' clock, where the model's own history ends."""
 
 
-def match(source: Any, schema: Schema, options: FileOptions) -> Matched:
-    """A file's rows as inputs for a model. It needs no target, except for a series' own past."""
+def match(
+    source: Any, schema: Schema, options: FileOptions, kept: History | None = None
+) -> Matched:
+    """A file's rows as inputs for a model. It needs no target, except for a series' own past.
+
+    That begins with the history that the model has `kept`, if the file continues it.
+    """
     notes = Notes()
     with about(source):
         table = read_table(source, options, notes, like=schema, every_row=True)
         table = laid_out(table, schema, options, notes)
         records = read_records(table, schema, options, notes, targets=bool(schema.lags))
         x, usable, series = records.values, np.ones(len(table), bool), None
+        past, last_trained = None, -np.inf
         if schema.lags:
             series = Series.of(records, schema, notes)
-            x, usable = series.windows(steps := series.steps_at(records))
+            if kept:
+                whole, last_trained = joining.joined(kept, records, schema, notes)
+                series = Series.of(whole, schema, Notes())
+                series.history.computed.update(kept.computed)
+            x, usable = series.windows(past := series.past_of(records))
     parts = [table, table.unfilled] if table.unfilled else [table]
     order = np.argsort(np.concatenate([part.rows for part in parts]), kind="stable")
     added = len(order) - len(table)
@@ -82,10 +95,11 @@ def match(source: Any, schema: Schema, options: FileOptions) -> Matched:
     dates = {
         name: found.reindex(order).reset_index(drop=True) for name, found in _dates(table, options)
     }
-    past = (
-        Past(series.history, np.pad(steps - schema.horizon, (0, added))[order]) if series else None
+    # A row that was never filled in has no time. It stands anywhere, since it is not usable.
+    past = past and past.take(np.minimum(order, len(table) - 1))
+    return Matched(
+        written, x[order], usable[order], tuple(notes), series, past, dates, last_trained
     )
-    return Matched(written, x[order], usable[order], tuple(notes), series, past, dates)
 
 
 def laid_out(table: RawTable, schema: Schema, options: FileOptions, notes: Notes) -> RawTable:

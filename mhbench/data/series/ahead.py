@@ -1,89 +1,79 @@
-"""A series continued past its end: each forecast feeds the later ones."""
+"""A series' drivers past its end: as the file gives them, and otherwise assumed."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
-from datetime import timedelta, timezone
-from typing import Any
+from typing import Self
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
 from mhbench.arrays import Bools, Floats, Ints
-from mhbench.data import limits
-from mhbench.data.dataset import Note
-from mhbench.data.history import History, Past
+from mhbench.data.dataset import Note, Schema
+from mhbench.data.history import History
 from mhbench.data.notes import Notes, quoted
 from mhbench.data.preparation import leaves_range
-from mhbench.data.series import seasons, timetable
-from mhbench.data.series.windows import Series, windows
-from mhbench.errors import UserError
+from mhbench.data.series import seasons
+
+STEADY = 0.8
+"""A driver may leave its range only if this share of its changes go one way."""
 
 
 @dataclass(frozen=True, eq=False)
-class Forecast:
-    series: Series
-    times: NDArray[Any]
-    """Dates; for an undated series, the values of its time column or its positions."""
-    x: Floats
-    past: Past
-    assumed: Bools
+class Assumptions:
+    coming: History
+    """With a value for each driver that a forecast reads."""
+    are_read: Bools
     """(steps, inputs): the drivers whose assumed values a step rests on, however indirectly."""
+    values: Floats
+    """(steps, inputs): the assumed values, and NaN for all others."""
     notes: tuple[Note, ...]
-    half_widths: Floats | None = None
-    """Of its intervals, as (steps, targets)."""
-    level: float = 0.0
-    """Of those intervals."""
 
-    @property
-    def zoned_times(self) -> Any:
-        """With the offset of the file's last row, if it has one."""
-        offset = self.series.records.offsets[-1]
-        if np.isnan(offset):
-            return self.times
-        return pd.DatetimeIndex(self.times).tz_localize(timezone(timedelta(seconds=offset)))
+    @classmethod
+    def of(
+        cls, history: History, coming: History, schema: Schema, delays: dict[str, int], drivers: str
+    ) -> Self:
+        """`delays` has each driver that is read, and after how many steps its value counts."""
+        count, filled = len(coming.steps), coming.values.copy()
+        are_read, ways = np.zeros(filled.shape, bool), dict[str, list[str]]()
+        for name, delay in delays.items():
+            place = schema.inputs.index(name)
+            first = np.argmax(np.r_[np.isnan(filled[:, place]), True])
+            are_read[:, place] = np.arange(count) >= first + delay
+            if are_read[-1, place]:
+                way = _assume(history, schema, name, coming.steps, filled[:, place], drivers)
+                ways.setdefault(way, []).append(name)
+        notes = Notes()
+        for way, names in ways.items():
+            notes.add(way, warning=True, names=quoted(names))
+        assumed = np.where(np.isnan(coming.values), filled, np.nan)
+        return cls(replace(coming, values=filled), are_read, assumed, tuple(notes))
 
+    def written(self, schema: Schema) -> dict[str, pd.Series]:
+        """The values of each driver that was assumed, with text as text."""
+        levels, found = {column.name: column.levels for column in schema.columns}, {}
+        for place in np.flatnonzero(self.are_read.any(axis=0)):
+            name, values = schema.inputs[place], pd.Series(self.values[:, place])
+            found[name] = values.map(dict(enumerate(levels[name]))) if levels[name] else values
+        return found
 
-def forecast(
-    series: Series, predict: Callable[[Floats, Past], Floats], count: int, drivers: str = "season"
-) -> Forecast:
-    """Drivers come from the file while it has them, and are then assumed."""
-    schema, known = series.schema, series.history
-    limits.check_cells(count, len(schema.columns))
-    needed = schema.horizon + (schema.lags or 1) - 1
-    if len(known.steps) < needed or np.ptp(known.steps[-needed:]) >= needed:
-        raise UserError.of(
-            "reading.end_has_gap", about="steps", count=needed, names=quoted(schema.targets)
-        )
-    times = timetable.coming(series.records, schema, count)
-    steps = known.steps[-1] + 1 + np.arange(count)
-    coming, targets = series.given.at(steps), schema.target_places
-    # A value matters from the step whose window it first enters.
-    delays = [0 if name in schema.known else schema.horizon for name in schema.inputs]
-    lacking = np.isnan(coming)
-    first = np.where(lacking.any(axis=0), lacking.argmax(axis=0), count)
-    assumed = np.arange(count)[:, None] >= first + delays
-    assumed[:, targets] = False
-    ways: dict[str, list[str]] = {}
-    for place in np.flatnonzero(assumed[-1]).tolist():
-        way = _assume(series, place, steps, coming[:, place], drivers == "season")
-        ways.setdefault(way, []).append(schema.inputs[place])
-    whole = History(
-        np.r_[known.steps, steps], np.vstack([known.values, coming]), None, known.computed
-    )
-    past, x = Past(whole, steps - schema.horizon), np.empty((count, len(schema.columns)))
-    for row, origin in enumerate(past.origins[:, None]):
-        x[row] = windows(whole, origin, schema)
-        whole.values[row - count, targets] = predict(x[[row]], replace(past, origins=origin))[0]
-    notes = Notes()
-    for way, names in ways.items():
-        notes.add(way, warning=True, names=quoted(names))
-    return Forecast(series, times, x, past, assumed, tuple(notes))
+    def possible(self, history: History) -> Self:
+        """Within each driver's range, unless it moves steadily out of it; and never below zero."""
+        low, high = np.fmin.reduce(history.values), np.fmax.reduce(history.values)
+        rises, falls = (history.changes > 0).sum(axis=0), (history.changes < 0).sum(axis=0)
+        is_steady = np.maximum(rises, falls) >= np.maximum(STEADY * (rises + falls), 6)
+        # The file's own later values may have left the range, and be held.
+        given = np.where(np.isnan(self.values), self.coming.values, np.nan)
+        low, high = np.fmin(low, np.fmin.reduce(given)), np.fmax(high, np.fmax.reduce(given))
+        least = np.where(is_steady, np.where(low >= 0, 0, -np.inf), low)
+        values = self.values.clip(least, np.where(is_steady, np.inf, high))
+        whole = np.where(np.isnan(values), given, values)
+        return replace(self, values=values, coming=replace(self.coming, values=whole))
 
 
-def _assume(series: Series, place: int, steps: Ints, coming: Floats, by_season: bool) -> str:
+def _assume(
+    history: History, schema: Schema, name: str, steps: Ints, coming: Floats, drivers: str
+) -> str:
     """Fill the blanks among one driver's `coming` values, and name the way."""
-    schema, history, name = series.schema, series.history, series.schema.inputs[place]
+    place, by_season = schema.inputs.index(name), drivers == "season"
     values = history.values[:, place]
     is_text = any(column.levels for column in schema.columns if column.name == name)
     seen = values[~np.isnan(values)]

@@ -7,6 +7,7 @@ import pandas as pd
 
 from mhbench.arrays import Floats
 from mhbench.data.dataset import Dataset, at_lag
+from mhbench.data.series.windows import steps_at_lag
 
 MOST_ROWS = 3000
 """The latest so many are used."""
@@ -16,7 +17,7 @@ RHO = 0.5
 def factors(data: Dataset) -> Iterator[tuple[str, Floats]]:
     """From the values that a row may see: nothing after its origin, unless it is known ahead."""
     assert data.past
-    schema, history, origins = data.schema, data.past.history, data.past.origins
+    schema, past = data.schema, data.past
     for column, now in zip(schema.columns, data.x.T, strict=True):
         if column.levels or column.name in schema.targets or column.lag is None:
             continue
@@ -24,14 +25,15 @@ def factors(data: Dataset) -> Iterator[tuple[str, Floats]]:
         if 0 > column.lag > -schema.horizon:
             continue
         place = schema.inputs.index(column.name)
-        before, earlier = (history.at(origins - column.lag - k)[:, place] for k in (1, 2))
+        steps = steps_at_lag(past, column.lag, schema)
+        before, earlier = (past.history.at(steps - k)[:, place] for k in (1, 2))
         yield f"Δ{column.label}", now - before
         if column.lag <= 0:
             for count, total in (2, now + before), (3, now + before + earlier):
-                yield (
-                    f"Σ{column.name}({at_lag(column.lag + count - 1)}…{at_lag(column.lag)})",
-                    total,
-                )
+                ends = [at_lag(column.lag + count - 1), at_lag(column.lag)]
+                if column.role:
+                    ends = [f"{column.role}−{count - 1}", column.role]
+                yield f"Σ{column.name}({'…'.join(ends)})", total
 
 
 def screen(data: Dataset, target: Floats) -> pd.DataFrame:

@@ -6,6 +6,7 @@ from scipy.special import fdtri
 from mhbench.arrays import Floats, Ints
 from mhbench.data.dataset import Schema
 from mhbench.data.history import History
+from mhbench.data.parsing.spelling import DAY
 from mhbench.data.series import timetable
 
 LONGEST = 400
@@ -29,9 +30,8 @@ def period_of(
     if known.sum() < 6:
         return None
     steps, values = steps[known], values[known]
-    follows = np.diff(steps) == 1
-    changes = steps[1:][follows], np.diff(values)[follows]
-    varies = follows.sum() >= 6 and changes[1].std() > 1e-9 * np.abs(values).max()
+    changes = _changes(steps, values)
+    varies = len(changes[0]) >= 6 and changes[1].std() > 1e-9 * np.abs(values).max()
     own = _of_changes(*changes) if varies else None
     levels = steps, values - np.polyval(np.polyfit(steps, values, 1), steps)
     by_dates = [] if history.times is None else timetable.periods(schema)
@@ -42,6 +42,29 @@ def period_of(
     if dated and own and _unexplained(*changes, own) < 0.8 * _unexplained(*changes, dated):
         return own
     return dated or own
+
+
+def periods_of(history: History, schema: Schema) -> tuple[int, ...]:
+    """The first target's period, with another of the calendar that it follows too, as a week is
+    beside a day. The shorter comes first, and (1,) stands for none."""
+    span, main = history.steps[-1] - history.steps[0] + 1, period_of(history, schema)
+    if not main or span < max(2 * main, main + 12):
+        return (1,)
+    steps, values = history.steps, history.values[:, schema.target_places[0]]
+    by_dates = [] if history.times is None else timetable.periods(schema)
+    for other in by_dates if main in by_dates else ():
+        # A week beside a day is too faint for the test, and costs little where it is not there.
+        is_likely = {main, other} <= {*by_dates[:2]} and schema.step < DAY / 1.5
+        if other != main and 2 <= other <= span / 3:
+            left = values - _means(steps, values, main) if other > main else values
+            if is_likely or _shows(steps, left, other) or _shows(*_changes(steps, left), other):
+                return tuple(sorted((main, other)))
+    return (main,)
+
+
+def _changes(steps: Ints, values: Floats) -> tuple[Ints, Floats]:
+    follows = np.diff(steps) == 1
+    return steps[1:][follows], np.diff(values)[follows]
 
 
 def _of_changes(steps: Ints, changes: Floats) -> int | None:
@@ -74,6 +97,11 @@ def usual(steps: Ints, values: Floats, period: int, is_text: bool = False) -> Fl
 
 def _unexplained(steps: Ints, values: Floats, period: int) -> float:
     """The variance that is left around each phase's mean."""
+    left = values - _means(steps, values, period)
+    return float(np.sum(left**2) / max(len(values) - period, 1))
+
+
+def _means(steps: Ints, values: Floats, period: int) -> Floats:
+    """For each value, the mean at its phase."""
     phase = steps % period
-    means = np.bincount(phase, values) / np.maximum(np.bincount(phase), 1)
-    return float(np.sum((values - means[phase]) ** 2) / max(len(values) - period, 1))
+    return (np.bincount(phase, values) / np.maximum(np.bincount(phase), 1))[phase]

@@ -14,7 +14,7 @@ from mhbench.data.parsing.spelling import DAY
 from mhbench.data.records import Records
 from mhbench.errors import UserError
 
-MONTH, EVERY_DAY = 30.44 * DAY, "1111111"
+MONTH, YEAR, EVERY_DAY = 30.44 * DAY, 365.2425 * DAY, "1111111"
 LONGEST_HOLIDAY, MOST_HOLIDAYS = 7, 0.15
 """In working days, and as a share of them. China's markets close for up to seven in a row."""
 LAST_SECOND = np.datetime64("9999-01-01", "s").astype(float)
@@ -136,6 +136,16 @@ def periods(schema: Schema) -> list[int]:
     day, week, year = (days * DAY / schema.step for days in (1, 7, 365.25))
     whole = [round(count) for count in (day, week) if abs(count - round(count)) < 0.02]
     return [*whole, round(year)]
+
+
+def seconds_in(period: int, schema: Schema) -> float:
+    """How long a period of a dated series lasts, with the hours and days that it skips."""
+    if period not in periods(schema):
+        months = schema.step / MONTH
+        is_monthly = abs(months - round(months)) < 0.05 * months
+        return period * (round(months) * YEAR / 12 if is_monthly else schema.step)
+    measured = period * schema.step
+    return next((whole for whole in (DAY, 7 * DAY) if measured < 1.1 * whole), YEAR)
 
 
 def _working(schema: Schema) -> str:

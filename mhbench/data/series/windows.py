@@ -1,6 +1,7 @@
 """Windows over a series: the same for training, testing and forecasting."""
 
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -8,8 +9,8 @@ import pandas as pd
 
 from mhbench.arrays import Bools, Floats, Ints
 from mhbench.data import limits
-from mhbench.data.dataset import Schema
-from mhbench.data.history import History
+from mhbench.data.dataset import Column, Schema, at_lag
+from mhbench.data.history import History, Past
 from mhbench.data.notes import SHOWN, Notes, some
 from mhbench.data.parsing.cells import as_dates
 from mhbench.data.records import Records
@@ -17,10 +18,17 @@ from mhbench.data.series import timetable
 from mhbench.errors import UserError
 
 
-def lags_of(lags: int, horizon: int, is_known: bool) -> list[int]:
+def columns_of(
+    inputs: Iterable[Column], known: Collection[str], lags: int, horizon: int, every_step: bool
+) -> tuple[Column, ...]:
     """A driver that is known ahead adds the forecast's own step, and up to `lags` − 1 before it."""
-    ahead = range(-horizon, min(lags - horizon, 0)) if is_known else ()
-    return [*ahead, *range(lags)]
+    columns = []
+    for column in inputs:
+        for back in range(min(lags, horizon) if column.name in known else 0):
+            role = at_lag(back).replace("t", "t+h") if every_step else ""
+            columns.append(replace(column, lag=back - horizon, role=role))
+        columns += [replace(column, lag=lag) for lag in range(lags)]
+    return tuple(columns)
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,7 +52,7 @@ class Series:
     @cached_property
     def history(self) -> History:
         times = as_dates(self.records.local) if self.records.dated else None
-        return History(self.steps, self.records.values, times)
+        return History(self.steps, self.records.values, times, clock=self.records.clock)
 
     @cached_property
     def given(self) -> History:
@@ -52,6 +60,24 @@ class Series:
         file = self.file.take(self.file.clock > self.records.clock[0])
         steps, first = np.unique(np.r_[self.steps, self.steps_at(file)], return_index=True)
         return History(steps, np.vstack([self.records.values, file.values])[first])
+
+    def coming(self, count: int) -> History:
+        """The steps after its last target, with any drivers that the file gives for them."""
+        steps = self.steps[-1] + 1 + np.arange(count)
+        values, moments = self.given.at(steps), timetable.coming(self.records, self.schema, count)
+        if self.records.dated:
+            return History(steps, values, moments)
+        return History(steps, values, clock=moments)
+
+    def past_of(self, rows: Records) -> Past:
+        """Where any rows stand. With every step, each is forecast from the last value before it."""
+        steps = self.steps_at(rows)
+        origins = steps - self.schema.horizon
+        if self.schema.every_step:
+            before = self.steps[np.searchsorted(self.steps, steps) - 1]
+            origins = np.where((origins <= before) & (before < steps), before, origins)
+        times = as_dates(np.nan_to_num(rows.local)) if self.records.dated else None
+        return Past(self.history, origins, steps - origins, times)
 
     def steps_at(self, rows: Records) -> Ints:
         """The place in time of any rows, each counted on from the series' last row before it."""
@@ -61,22 +87,35 @@ class Series:
         apart = np.where(later, own - since[before], 0) / self.schema.step
         return np.where(later, self.steps[before] + _whole(apart), 0)
 
-    def windows(self, steps: Ints) -> tuple[Floats, Bools]:
-        """The inputs for forecasting each of these steps, and whether they are all there."""
-        limits.check_cells(len(steps), len(self.schema.columns))
-        origins = steps - self.schema.horizon
-        wanted = origins[:, None] - np.arange(self.schema.lags or 1)
-        whole = np.asarray(np.isin(wanted, self.steps).all(axis=1))
-        x = windows(self.given, origins, self.schema)
+    def windows(self, past: Past) -> tuple[Floats, Bools]:
+        """The inputs of these forecasts, and whether all that they need is there."""
+        limits.check_cells(len(past.origins), len(self.schema.columns))
+        whole = has_window(self.history, past.origins, self.schema)
+        x = windows(replace(past, history=self.given), self.schema)
         x[~whole] = np.nan
         return x, whole
 
 
-def windows(history: History, origins: Ints, schema: Schema) -> Floats:
-    """Rows like `Dataset.x`, for forecasts from these steps."""
+def has_window(history: History, origins: Ints, schema: Schema) -> Bools:
+    """Lags that a fit may well leave out are not worth the loss of a row."""
+    needed = 1 if schema.chooses_lags else schema.lags or 1
+    last = np.searchsorted(history.steps, origins).clip(max=len(history.steps) - 1)
+    first = last - needed + 1
+    is_unbroken = history.steps[first.clip(0)] == origins - needed + 1
+    return np.asarray((first >= 0) & is_unbroken & (history.steps[last] == origins))
+
+
+def windows(past: Past, schema: Schema) -> Floats:
+    """Rows like `Dataset.x`."""
     places = {name: place for place, name in enumerate(schema.inputs)}
-    at = {lag: history.at(origins - lag) for lag in {each.lag or 0 for each in schema.columns}}
+    lags = {column.lag or 0 for column in schema.columns}
+    at = {lag: past.history.at(steps_at_lag(past, lag, schema)) for lag in lags}
     return np.transpose([at[each.lag or 0][:, places[each.name]] for each in schema.columns]).copy()
+
+
+def steps_at_lag(past: Past, lag: int, schema: Schema) -> Ints:
+    """A negative lag is counted from the horizon, which stands for each forecast's own step."""
+    return past.origins - lag + (past.ahead - schema.horizon if lag < 0 else 0)
 
 
 def moment(records: Records, row: int) -> str:

@@ -8,7 +8,7 @@ import numpy as np
 from mhbench.arrays import Floats
 from mhbench.data.dataset import Dataset, Schema
 from mhbench.data.history import Past
-from mhbench.data.preparation import latest, leaves_range
+from mhbench.data.preparation import latest, leaves_range, trending
 from mhbench.data.series.seasons import period_of
 from mhbench.data.splitters import Splitter
 from mhbench.errors import UserError
@@ -30,10 +30,10 @@ class Repeating(Forecaster):
 
     def forecast(self, schema: Schema, x: Floats, past: Past) -> Floats:
         now = x[:, [latest(schema, name) for name in schema.targets]]
-        origins = past.origins - -(-schema.horizon // self.period) * self.period
+        origins = past.origins - -(-past.ahead // self.period) * self.period
         start, end = (
             past.history.at(steps)[:, schema.target_places]
-            for steps in (origins, origins + schema.horizon)
+            for steps in (origins, origins + past.ahead)
         )
         repeated = np.where(self.of_changes, now + end - start, end)
         return np.where(np.isnan(repeated), now, repeated)
@@ -61,6 +61,38 @@ class Persistence(Model):
         if not data.schema.lags:
             raise UserError.of("modelling.persistence_needs_lags", about="lags")
 
+    def joins(self, train: Dataset) -> bool:
+        return bool(train.history)
+
+    def effort(self, rows: int, evaluations: int) -> float:
+        return rows
+
+
+@dataclass(frozen=True)
+class Mean(Model):
+    """The mean of a series' training rows."""
+
+    name = "mean"
+    label = "Mean"
+    naive = weighs = True
+    saved_as = Plane
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "changes", "no")
+
+    def fit(self, training: Training) -> Fit:
+        weights = np.zeros((training.x.shape[1], training.y.shape[1]))
+        return Fit(Plane(weights, training.y.mean(axis=0)), probabilistic=True)
+
+    def check(self, data: Dataset, splitter: Splitter) -> None:
+        if not data.history:
+            raise UserError.of("modelling.needs_lags", about="lags", method=self.name)
+
+    def joins(self, train: Dataset) -> bool:
+        """A series that climbs or wanders has no mean to return to."""
+        is_steady = trending(train, "auto").isdisjoint(train.schema.targets)
+        return bool(train.history and is_steady and not train.schema.classes)
+
     def effort(self, rows: int, evaluations: int) -> float:
         return rows
 
@@ -84,6 +116,9 @@ class Seasonal(Model):
 
     def check(self, data: Dataset, splitter: Splitter) -> None:
         require_period("seasonal", data, splitter)
+
+    def joins(self, train: Dataset) -> bool:
+        return bool(train.history and period_of(train.history, train.schema))
 
     def warm_up(self) -> None:
         """It needs nothing."""

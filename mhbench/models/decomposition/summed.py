@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any, ClassVar
 
 import numpy as np
@@ -10,7 +11,7 @@ from mhbench.arrays import Floats, Ints
 from mhbench.data.dataset import Dataset, Schema
 from mhbench.data.history import History, Past
 from mhbench.models.base import Fit, Forecaster
-from mhbench.models.decomposition.base import Decomposition
+from mhbench.models.decomposition.base import Decomposition, recalled
 from mhbench.models.fitted.pipeline import Pipeline
 from mhbench.task import Result, descent_of
 
@@ -28,7 +29,13 @@ class Summed(Forecaster):
     def forecasts(self, schema: Schema, x: Floats, past: Past) -> Floats:
         """(components, rows, targets)."""
         rows = _rows(self.decomposition, schema, x, past)
-        return np.array([part.predict(own) for part, own in zip(self.parts, rows, strict=True)])
+        histories = _histories(self.decomposition, schema, past.history)
+        return np.array(
+            [
+                part.predict(own, replace(past, history=history) if history else None)
+                for part, own, history in zip(self.parts, rows, histories, strict=True)
+            ]
+        )
 
 
 def fit(decomposition: Decomposition, train: Dataset, fit_one: Callable[..., Pipeline]) -> Fit:
@@ -55,8 +62,25 @@ def datasets(decomposition: Decomposition, data: Dataset) -> Iterator[Dataset]:
     assert data.past and data.steps is not None
     schema, past = data.schema, data.past
     targets = _values(decomposition, schema, past.history, data.steps)
-    for x, y in zip(_rows(decomposition, schema, data.x, past), targets, strict=True):
-        yield replace(data, x=x, y=y, history=None)
+    rows = _rows(decomposition, schema, data.x, past)
+    histories = _histories(decomposition, schema, past.history)
+    for x, y, history in zip(rows, targets, histories, strict=True):
+        yield replace(data, x=x, y=y, history=history)
+
+
+def _histories(
+    decomposition: Decomposition, schema: Schema, history: History
+) -> Iterator[History | None]:
+    """Each component's, where its model reads more than a row's lags."""
+    if not schema.is_framed:
+        yield from [None] * len(decomposition.components)
+        return
+    key = decomposition.key(np.c_[history.steps, history.values[:, schema.target_places]])
+    compute = partial(_values, decomposition, schema, history, history.steps)
+    for component in recalled(history, key, compute):
+        values = history.values.copy()
+        values[:, schema.target_places] = component
+        yield replace(history, values=values)
 
 
 def _values(decomposition: Decomposition, schema: Schema, history: History, steps: Ints) -> Floats:

@@ -9,7 +9,9 @@ from zipfile import BadZipFile, ZipFile
 
 import numpy as np
 
+from mhbench.arrays import Floats, Ints
 from mhbench.data.dataset import Schema
+from mhbench.data.history import History
 from mhbench.data.preparation import Preparation
 from mhbench.errors import UserError
 from mhbench.models import MODELS
@@ -17,9 +19,14 @@ from mhbench.models.base import Fit
 from mhbench.models.decomposition import DECOMPOSITIONS
 from mhbench.models.decomposition.summed import Summed
 from mhbench.models.fitted.calibration import Calibration
+from mhbench.models.fitted.difficulty import Difficulty
 from mhbench.models.fitted.intervals import Intervals
 from mhbench.models.fitted.pipeline import Pipeline
 from mhbench.models.fitted.writing import FORMAT
+from mhbench.models.forecasting.framed import Framed
+from mhbench.models.forecasting.framing import Framing
+from mhbench.models.forecasting.limits import Limits
+from mhbench.models.trees.arrays import Trees
 
 PREDICTORS = {model.saved_as.kind: model.saved_as for model in MODELS.values() if model.saved_as}
 
@@ -72,23 +79,47 @@ def _verify(file: BinaryIO) -> None:
 def _model(header: dict[str, Any], arrays: dict[str, Any]) -> Pipeline:
     if header["format"] > FORMAT:
         raise UserError.of("modelling.newer_model", format=header["format"])
+    return _pipeline(header, Schema.from_json(header["schema"]), "", arrays)
 
-    schema = Schema.from_json(header["schema"])
 
+def _pipeline(
+    outline: dict[str, Any], schema: Schema, prefix: str, arrays: dict[str, Any]
+) -> Pipeline:
     def fields(part: str) -> dict[str, Any]:
-        own = {k.partition(".")[2]: v for k, v in arrays.items() if k.startswith(f"{part}.")}
+        own = {
+            k.partition(".")[2]: v for k, v in arrays.items() if k.startswith(f"{prefix}{part}.")
+        }
         return {key: value if value.ndim else value.item() for key, value in own.items()}
 
-    def pipeline(outline: dict[str, Any], prefix: str) -> Pipeline:
-        if outline["predictor"] == Summed.kind:
-            name, settings = outline["decomposition"]
-            parts = [pipeline(part, f"{k}-") for k, part in enumerate(outline["parts"])]
-            predictor = Summed(DECOMPOSITIONS[name](**settings), parts)
-        else:
-            predictor = PREDICTORS[outline["predictor"]](**fields(f"{prefix}predictor"))
-        calibration = Calibration(**outline["calibration"]) if outline.get("calibration") else None
-        preparation = Preparation(**fields(f"{prefix}preparation"))
-        intervals = Intervals(**own) if (own := fields(f"{prefix}intervals")) else None
-        return Pipeline(schema, preparation, Fit(predictor), calibration, intervals)
+    def made(kind: Any, part: str, **more: Any) -> Any:
+        return kind(**own, **more) if (own := fields(part)) else None
 
-    return pipeline(header, "")
+    def inner(part: dict[str, Any], name: object) -> Pipeline:
+        own = Schema.from_json(part["schema"]) if "schema" in part else schema
+        return _pipeline(part, own, f"{prefix}{name}-", arrays)
+
+    predictor: Any
+    if outline["predictor"] == Summed.kind:
+        name, settings = outline["decomposition"]
+        parts = [inner(part, k) for k, part in enumerate(outline["parts"])]
+        predictor = Summed(DECOMPOSITIONS[name](**settings), parts)
+    elif outline["predictor"] == Framed.kind:
+        framing, model = Framing.from_json(outline["framing"]), inner(outline["model"], "framed")
+        predictor = Framed(framing, model, made(Limits, "framed_limits"))
+    else:
+        predictor = PREDICTORS[outline["predictor"]](**fields("predictor"))
+    difficulty = made(Difficulty, "difficulty", trees=made(Trees, "difficulty_trees"))
+    return Pipeline(
+        schema,
+        Preparation(**fields("preparation")),
+        Fit(predictor),
+        Calibration(**outline["calibration"]) if outline.get("calibration") else None,
+        made(Intervals, "intervals", difficulty=difficulty),
+        made(Limits, "limits"),
+        made(History, "history", computed=made(_computed, "computed") or {}),
+        tuple(inner(part, f"onward{k}") for k, part in enumerate(outline.get("onward", ()))),
+    )
+
+
+def _computed(keys: np.ndarray, sizes: Ints, values: Floats) -> dict[bytes, Floats]:
+    return dict(zip(map(bytes, keys), np.split(values, sizes.cumsum()[:-1]), strict=True))

@@ -10,7 +10,7 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
-from mhbench.arrays import Floats
+from mhbench.arrays import Floats, Ints
 from mhbench.data.dataset import Dataset
 from mhbench.report.analysis.datasets import DatasetOutcome
 from mhbench.stats.significance import DIGITS
@@ -75,12 +75,16 @@ class TypicalRun:
     def record(self, method: str) -> Record:
         return self.outcome.results.record(self.outcome.problem.name, method, self.number)
 
+    def rows(self, method: str, side: int = TEST) -> Ints:
+        """In the order of their dates, if they have any."""
+        rows, times = np.flatnonzero(self.record(method)["sides"] == side), self.data.times
+        return rows if times is None else rows[np.argsort(times[rows], kind="stable")]
+
     def samples(self, method: str, side: int = TEST) -> Samples:
         data, record, column = self.data, self.record(method), self.outcome.column
-        rows = np.flatnonzero(record["sides"] == side)
+        rows = self.rows(method, side)
         x: Any = np.arange(1, len(rows) + 1)
         if data.times is not None:
-            rows = rows[np.argsort(data.times[rows], kind="stable")]
             x = data.times[rows]
         elif data.steps is not None:
             x = data.steps[rows] + 1

@@ -74,7 +74,7 @@ class Kind(ABC, Generic[Analysed]):
                 section(words("report.scope_heading"), *self.limits()),
             ),
             key=footnotes.key(analysis.outcomes, words),
-            answer=self._answer(),
+            answer=self.answer(),
             diagnoses=self.diagnoses(),
             advice=list(filter(None, self.advice())),
         )
@@ -103,7 +103,7 @@ class Kind(ABC, Generic[Analysed]):
             width=results.study.width,
         )
 
-    def _answer(self) -> list[str]:
+    def answer(self) -> list[str]:
         if not self.analysis.ranking:
             return [winner(outcome, self.words, short=True) for outcome in self.winners()]
         rankings = filter(None, (group.ranking for group in self.analysis.groups))

@@ -25,6 +25,7 @@ from mhbench.report.sections import (
     variants,
 )
 from mhbench.report.sections.common import footnotes
+from mhbench.report.sections.common.baselines import against_baseline
 from mhbench.report.sections.diagnoses import checks
 from mhbench.report.sections.methods import Particulars, of_datasets
 
@@ -77,6 +78,17 @@ class Datasets(Kind[DatasetAnalysis]):
     def winners(self) -> list[DatasetOutcome]:
         return [each for each in self.analysis.outcomes if not each.problem.is_later_horizon]
 
+    def answer(self) -> list[str]:
+        """A series has a verdict at each of its horizons, which a ranking would hide."""
+        analysis, words = self.analysis, self.words
+        if not analysis.ranking:
+            return [
+                accuracy.findings.verdict(each, words, short=True) for each in analysis.outcomes
+            ]
+        series = analysis.per_problem if analysis.is_small else ()
+        said = (against_baseline(each, words, short=True) for each in series)
+        return [*super().answer(), *filter(None, said)]
+
     def diagnoses(self) -> list[Diagnosis]:
         slips = diagnoses.slips_in(self.analysis.results.datasets, self.words)
         return diagnoses.diagnose(self.analysis, checks.OF_DATASETS, self.words, slips)
@@ -108,9 +120,11 @@ class Datasets(Kind[DatasetAnalysis]):
         return [
             performance,
             forecasts.horizons(outcome, analysis, theme),
+            forecasts.steps.section_of(outcome, theme),
             tuning.section_of(outcome, analysis, theme),
             intervals.section_of(outcome, theme),
             explanation.section_of(outcome, theme),
+            forecasts.future.section_of(outcome, theme),
         ]
 
     def _dataset(self, outcome: DatasetOutcome, theme: Theme) -> Parts:
@@ -127,7 +141,6 @@ class Datasets(Kind[DatasetAnalysis]):
 
     def _findings(self, outcome: DatasetOutcome) -> Iterator[str]:
         words = self.words
-        yield from forecasts.findings.against_naive(outcome, words)
         yield from tuning.findings.against_random(outcome, words)
         yield tuning.findings.without_random(outcome, words)
         yield forecasts.findings.decompositions(outcome, words)

@@ -3,9 +3,10 @@
 import numpy as np
 import pandas as pd
 
-from mhbench.data.series.ahead import Forecast
+from mhbench.data.dataset import Schema
+from mhbench.models.forecasting.onward import Forecast
 from mhbench.report.analysis.names import METRICS
-from mhbench.report.parts.cells import Number
+from mhbench.report.parts.cells import Cell, Number
 from mhbench.report.parts.report import Report
 from mhbench.report.parts.section import paragraph
 from mhbench.report.parts.shown import printed
@@ -14,16 +15,29 @@ from mhbench.report.plot import canvas
 from mhbench.report.plot.theme import Theme
 from mhbench.report.render.text import frame_to_csv
 from mhbench.report.sections.explanation.figures import importance_bars
-from mhbench.report.sections.forecasts.figures import ahead
+from mhbench.report.sections.forecasts import future
+from mhbench.report.sections.forecasts.steps import few_of
 from mhbench.words import Wording
 
 MOST_INPUTS_SHOWN = 15
 
 
-def report_of(label: str, scores: pd.DataFrame, importance: pd.DataFrame, words: Wording) -> Report:
-    """`scores` and `importance` have a row for each split."""
+def report_of(
+    label: str,
+    schema: Schema,
+    scores: pd.DataFrame,
+    importance: pd.DataFrame,
+    forecasts: pd.DataFrame,
+    words: Wording,
+) -> Report:
+    """The tables are those of `FitResult`."""
     tables = (
-        _estimates(label, scores, words),
+        *(
+            _by_step(label, forecasts[forecasts.target == name], words)
+            for name in schema.targets
+            if len(forecasts)
+        ),
+        _estimates(label, schema, scores, words),
         _rises(_ranked(importance), _error(scores, words), words),
     )
     return Report(words.lang, paragraph(*map(printed, tables)))
@@ -40,8 +54,10 @@ def importance_files(scores: pd.DataFrame, importance: pd.DataFrame, lang: str) 
 
 def forecast_files(forecast: Forecast, lang: str) -> dict[str, bytes]:
     """Its chart, by suffix."""
-    theme = Theme(lang, "one", {})
-    return canvas.render(ahead(forecast, theme), theme)
+    theme, schema, answer = Theme(lang, "one", {}), forecast.schema, forecast.answer
+    series = schema, schema.targets, forecast.history, forecast.assumptions
+    chart = future.chart(*series, answer.predicted, answer.bounds, forecast.levels, theme)
+    return canvas.render(chart, theme)
 
 
 def _ranked(importance: pd.DataFrame) -> pd.DataFrame:
@@ -55,7 +71,24 @@ def _error(scores: pd.DataFrame, words: Wording) -> str:
     return "RMSE" if "test_rmse" in scores else "NRMSE"
 
 
-def _estimates(label: str, scores: pd.DataFrame, words: Wording) -> Table:
+def _by_step(label: str, errors: pd.DataFrame, words: Wording) -> Table:
+    """Those of one target."""
+    errors, first = errors.set_index("step"), errors.iloc[0]
+    shown = [*few_of(errors.index[1:].tolist()), 0]
+    keys = [f"{whose}{key}" for key in ("rmse", "mae") for whose in ("", "baseline_")]
+    rows: list[list[Cell]] = [
+        [str(step or words("forecasts.all_steps")), *map(Number, errors.loc[step, keys])]
+        for step in shown
+    ]
+    names = {"method": words.label(label), "baseline": words.label(first.baseline)}
+    heads = (f"{words.metric(key)}, {name}" for key in ("rmse", "mae") for name in names.values())
+    title = words("commands.by_step", target=first.target, count=errors["count"][1:].max(), **names)
+    if first.rmse >= first.baseline_rmse and label != first.baseline:
+        title += words("commands.behind_baseline", **names)
+    return Table("steps", title, headed(words, "forecasts.step_ahead") + named(heads), rows)
+
+
+def _estimates(label: str, schema: Schema, scores: pd.DataFrame, words: Wording) -> Table:
     known = [*(key for key, metric in METRICS.items() if not metric.extra), "skill", "picp"]
     rows = []
     for column in scores.filter(regex="^test_"):
@@ -66,6 +99,9 @@ def _estimates(label: str, scores: pd.DataFrame, words: Wording) -> Table:
                 name = words("commands.of_target", metric=name, target=target[:-1])
             rows.append([name, _spread(scores[column], scores.get(f"se_{column}"), words)])
     title = words("commands.estimates", method=words.label(label), runs=len(scores))
+    if schema.lags:
+        key = "commands.of_whole_forecasts" if schema.every_step else "commands.of_one_horizon"
+        title += words(key, steps=schema.horizon)
     if scores.filter(regex="^se_test_").notna().any(axis=None):
         title += words("commands.with_noise")
     return Table("estimates", title, headed(words, "commands.metric", "commands.estimate"), rows)

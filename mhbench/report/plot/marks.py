@@ -8,6 +8,7 @@ import numpy as np
 from matplotlib import ticker
 from matplotlib.axes import Axes
 from matplotlib.collections import QuadMesh
+from matplotlib.colors import to_rgb
 from numpy.typing import ArrayLike
 
 from mhbench.arrays import Floats, Ints
@@ -135,3 +136,10 @@ def annotate(ax: Axes, mesh: QuadMesh, texts: Sequence[Sequence[str]], room: flo
     for (row, column), text in np.ndenumerate(np.array(texts)):
         colour = INK if brightness[row, column] > 0.5 else "white"
         ax.text(column, row, text, size=size, color=colour, in_layout=False, **CENTRED)
+
+
+def fan(ax: Axes, x: Any, bounds: Floats, colour: str, labels: Sequence[str]) -> None:
+    """Intervals as (points, levels, 2), the widest first and palest."""
+    for k, label in enumerate(labels):
+        shade = 1 - (1 - np.array(to_rgb(colour))) * (0.2 + 0.3 * k / max(len(labels) - 1, 1))
+        ax.fill_between(x, *bounds[:, k].T, color=shade, lw=0, label=label, zorder=0.5)

@@ -65,10 +65,12 @@ def _trained_again(problem: DatasetInfo, method: Method, record: Record, run: in
     data = problem.data
     train = data.take(np.flatnonzero(record["sides"] == TRAIN))
     model = _repeated(method, record).fit(train, problem.splitter, record.scores["seed"])
-    predicted = model.predict(data.x, data.past)
-    if not np.allclose(predicted, record["predicted"], 0, 1e-6 * np.ptp(data.y)):
-        raise UserError.of("running.not_repeatable", run=run, method=method.name)
-    return model
+    # The runs of an earlier release had no limits.
+    for each in model, replace(model, limits=None):
+        predicted = each.predict(data.x, data.past)
+        if np.allclose(predicted, record["predicted"], 0, 1e-6 * np.ptp(data.y)):
+            return each
+    raise UserError.of("running.not_repeatable", run=run, method=method.name)
 
 
 def _repeated(method: Method, record: Record) -> Method:

@@ -55,7 +55,7 @@ def _kin(cell: Cell) -> tuple[str, str]:
 def _pilot(cell: Cell, seed: int) -> Job:
     least = 6 if cell.method.model else 3000
     budget = min(cell.method.budget or 1, max(least, (cell.method.budget or 1) // 100))
-    method = replace(cell.method, budget=budget, interval=None)
+    method = replace(cell.method, budget=budget, interval=())
     if method.model:  # On a test function, the optimizer's own time is much of the whole.
         method = replace(method, plain_optimizer=RandomSearch(), improvements=())
     return Job(replace(cell, method=method), 1, seed, 0)

@@ -15,6 +15,8 @@ from mhbench.functions.function import About
 from mhbench.study.results import DatasetInfo, FunctionInfo, ProblemInfo
 from mhbench.words import Message
 
+HISTORIES = ("history", "coming")
+
 
 def to_json(value: Any) -> str:
     return json.dumps(value, default=lambda v: v.tolist() if hasattr(v, "tolist") else str(v))
@@ -38,8 +40,9 @@ def pack_problem(problem: ProblemInfo) -> bytes:
         notes = [n.message.in_both() | {"warning": n.warning, "key": n.key} for n in data.notes]
         facts["data"] = {"name": data.name, "schema": asdict(data.schema), "notes": notes}
         facts["splitter"] = {"kind": type(splitter).__name__} | asdict(splitter)
-        past = data.history.arrays if data.history else {}
-        return pack(data.arrays | {f"history.{key}": past[key] for key in past}, facts)
+        histories = {name: each for name in HISTORIES if (each := getattr(data, name))}
+        own = {f"{n}.{key}": v for n, each in histories.items() for key, v in each.arrays.items()}
+        return pack(data.arrays | own, facts)
     facts["about"], landscape = asdict(facts["about"]), facts.pop("landscape")
     return pack({} if landscape is None else {"landscape": landscape}, facts)
 
@@ -57,13 +60,14 @@ def unpack_problem(arrays: dict[str, Any], facts: dict[str, Any]) -> ProblemInfo
         }
         return _of_fields(FunctionInfo, facts | made)
     data, splitter = facts["data"], facts["splitter"]
-    names = [name for name in arrays if name.startswith("history.")]
-    past = {name.removeprefix("history."): arrays.pop(name) for name in names}
+    for part in HISTORIES:
+        names = [name for name in arrays if name.startswith(f"{part}.")]
+        own = {name.partition(".")[2]: arrays.pop(name) for name in names}
+        data[part] = History(**own) if own else None
     data["schema"] = Schema.from_json(data["schema"])
     data["notes"] = tuple(
         Note(Message.verbatim(n["en"], n["zh"]), n["warning"], n["key"]) for n in data["notes"]
     )
-    data["history"] = History(**past) if past else None
     made = {
         "data": Dataset(**data, **arrays),
         "splitter": SPLITTERS[splitter.pop("kind")](**splitter),

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from mhbench.data.dataset import Dataset
+from mhbench.data.series import pairs
 from mhbench.data.splitters import Splitter
 from mhbench.errors import UserError
 from mhbench.fingerprints import fingerprint
@@ -37,12 +38,16 @@ class DataProblem:
         if self.splitter.folds > 1:
             scores["fold"] = self.splitter.fold(run) + 1
         if self.data.schema.lags:
-            scores["changes"] = int(done.model.models_changes)
+            scores["changes"] = int(done.model.models_changes and not self.data.schema.is_framed)
+        if limits := done.model.limits:
+            scores["never_negative"] = int(limits.never_negative.any())
+            scores["rests"] = int(np.isfinite(limits.resting).any())
         straightened = done.model.preparation.straightened(self.data.schema)
         scores["straightened"] = int(straightened.sum())
         sides = sides_of(len(self.data), done.train, done.test)
         arrays: dict[str, Any] = done.arrays | {"sides": sides, "importance": done.importance()}
         arrays |= forecasts.components(done.model, self.data, done.test)
+        arrays |= forecasts.past_the_end(done.model, self.data, done.train)
         if straightened.any():
             arrays["straightened"] = straightened
         fit = done.model.fit
@@ -56,14 +61,14 @@ class DataProblem:
         return replace(record, model=_as_file(done.model, method))
 
     def effort(self, method: Method) -> float:
-        return method.model.effort(len(self.data), method.budget or 0) * self.fits(method)
+        return method.model.effort(pairs.count(self.data), method.budget or 0) * self.fits(method)
 
     def fits(self, method: Method) -> int:
         """How often a run trains the whole method."""
         if not method.interval or self.data.schema.classes:
             return 1
         train = self.splitter.trainings(self.data)[0]
-        return 1 + len(residuals.folds(train, self.splitter, 0, method.interval))
+        return 1 + len(residuals.folds(train, self.splitter, 0, max(method.interval)))
 
     def memory(self, method: Method) -> int:
         """The bytes that one run needs."""

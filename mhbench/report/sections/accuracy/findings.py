@@ -1,6 +1,7 @@
 """Who did best on one problem."""
 
 from mhbench.report.analysis.outcome import Outcome
+from mhbench.report.sections.common.baselines import against_baseline
 from mhbench.report.sections.common.verdicts import by_verdict, winner
 from mhbench.words import Wording
 from mhbench.words.wording import inline
@@ -9,8 +10,17 @@ MOST_PAIRS = 3
 
 
 def opening(outcome: Outcome, words: Wording) -> str:
-    said = winner(outcome, words), _best_search(outcome, words), _drifting(outcome, words)
+    said = verdict(outcome, words), _best_search(outcome, words), _drifting(outcome, words)
     return words.join(said)
+
+
+def verdict(outcome: Outcome, words: Wording, short: bool = False) -> str:
+    """A forecast is first held against the best baseline."""
+    first = against_baseline(outcome, words, short)
+    apart = [method.name for method in outcome.methods if method.naive and first]
+    if outcome.order[0] in apart:
+        return words.join([first, words("accuracy.baseline_best")])
+    return words.join([first, winner(outcome, words, short, apart)])
 
 
 def declined(outcome: Outcome, words: Wording) -> str:

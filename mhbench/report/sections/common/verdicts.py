@@ -1,6 +1,6 @@
 """Verdicts as sentences, which claim no more than the tests do."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 import numpy as np
 
@@ -41,8 +41,13 @@ WITHOUT_ROWS = {
 """Runs on a test function have no samples to speak of."""
 
 
-def winner(comparison: Comparison, words: Wording, short: bool = False) -> str:
-    """Who has the best mean, and how that method fares against each of the others."""
+def winner(
+    comparison: Comparison, words: Wording, short: bool = False, apart: Collection[str] = ()
+) -> str:
+    """Who has the best mean, and how that method fares against each of the others.
+
+    The methods that stand `apart` have had their verdicts, and get none here.
+    """
     first, *others = comparison.order
     values = {"metric": inline(comparison.label), "value": float(comparison.matrix[first].mean())}
     values["problem"] = comparison.title
@@ -55,7 +60,8 @@ def winner(comparison: Comparison, words: Wording, short: bool = False) -> str:
     else:
         key = "report.best_mean" if len(tops) == 1 else "report.best_shared"
     said = [words(key, methods=tops, **values)]
-    if all(comparison.compare(first, other).too_few for other in others):
+    others = [name for name in others if name not in apart]
+    if others and all(comparison.compare(first, other).too_few for other in others):
         needed = max(comparison.needed(first, other) for other in others)
         said.append(words("report.too_few_runs", needed=needed))
     else:
@@ -117,11 +123,15 @@ def spans_of(ends: dict[str, tuple[float, float]], span: str, words: Wording) ->
 
 
 def challenge(
-    outcome: Outcome, base: MethodInfo, rivals: Iterable[MethodInfo], words: Wording
+    outcome: Outcome,
+    base: MethodInfo,
+    rivals: Iterable[MethodInfo],
+    words: Wording,
+    span: str = "for",
 ) -> str:
     """How each of these methods fares against a baseline, and whether any is shown to beat it."""
     found = {rival.label: outcome.compare(rival.name, base.name) for rival in rivals}
-    said = _sentences(outcome, found, ANSWERS, "for", words, base=base.label)
+    said = _sentences(outcome, found, ANSWERS, span, words, base=base.label)
     verdicts = {test.verdict for test in found.values()}
     if outcome.second_level and len(verdicts) > 1 and not verdicts & {"++", TOO_FEW}:
         said.append(words("report.none_shown", base=base.label))

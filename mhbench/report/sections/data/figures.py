@@ -107,9 +107,12 @@ def _as_modelled(
     outcome: DatasetOutcome, train: Dataset
 ) -> tuple[list[str], Floats, list[str], Floats]:
     preparation, schema = Preparation.fit(train, changes=series.changes(outcome)), train.schema
-    numeric = np.flatnonzero(preparation.features[:, 2] == NONE)
+    columns, _, levels = preparation.features.T
+    # Of the lags that a fit may choose from, all would crowd the map.
+    is_near = np.array([not schema.chooses_lags or (c.lag or 0) < 3 for c in schema.columns])
+    numeric = np.flatnonzero((levels == NONE) & is_near[columns])
     targets = [
-        ("Δ" if anchor != NONE else "") + f"{name}(t+{schema.horizon})"
+        ("Δ" if anchor != NONE else "") + schema.at_target(name)
         for name, anchor in zip(schema.targets, preparation.anchors.tolist(), strict=True)
         if not schema.classes
     ]

@@ -1,11 +1,13 @@
 """The datasets in words, and how their rows were split and prepared."""
 
+import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
 
 from mhbench.data.catalogue import catalogue
+from mhbench.data.dataset import Dataset
 from mhbench.data.splitters import distinct
 from mhbench.report.analysis import series
 from mhbench.report.analysis.datasets import DatasetAnalysis, DatasetOutcome
@@ -69,13 +71,20 @@ def protocol(analysis: DatasetAnalysis, words: Wording) -> Iterator[str]:
     for outcome in outcomes:
         yield from _dependence(outcome, words)
     yield from _repeats(outcomes, words)
-    if any(np.isnan(each.data.x).any() for each in outcomes):
+    if any(_has_blanks(each.data) for each in outcomes):
         yield words("data.filled")
     if any(column.levels for each in outcomes for column in each.data.schema.columns):
         yield words("data.encoded")
     yield from _straightening(outcomes, words)
     scalings = values_in_use("scaling", analysis.results.methods, analysis.options)
     yield words("data.prepared", scaling=[words(f"data.scaling_{each}") for each in scalings])
+
+
+def _has_blanks(data: Dataset) -> bool:
+    """Lags on offer reach back before the file's first row, which leaves no blank in it."""
+    return bool(
+        np.isnan(data.history.values if data.history and data.schema.chooses_lags else data.x).any()
+    )
 
 
 def _splits(outcomes: Sequence[DatasetOutcome], runs: int, words: Wording) -> Iterator[str]:
@@ -105,16 +114,44 @@ def _dependence(outcome: DatasetOutcome, words: Wording) -> Iterator[str]:
     if not schema.lags:
         return
     steps = list(series.horizons(outcome)) or [schema.horizon]
-    ahead = {"horizons": list(map(str, steps)), "most": max(steps)}
-    yield words("data.windows", problem=outcome.name, lags=schema.lags, **ahead)
+    past = words("data.past_chosen" if schema.chooses_lags else "data.past_lags", lags=schema.lags)
+    key = "data.whole_forecasts" if schema.every_step else "data.windows"
+    yield words(key, problem=outcome.name, past=past, horizons=[*map(str, steps)], most=max(steps))
     if len(steps) > 1:
         yield words("data.series_direct")
+    yield from _framing(outcome, words)
     # A naive forecast models nothing, and each component decides for itself.
     models = [m.name for m in outcome.methods if not (m.naive or m.decomposition)]
     changed = outcome.scores.changes[outcome.scores.method.isin(models)]
     if changed.any():
         yield words("data.changes" if changed.all() else "data.some_changes")
+    for column, key in ("never_negative", "data.never_negative"), ("rests", "data.rests"):
+        if outcome.has(column) and outcome.scores[column].any():
+            yield words(key)
     yield footnotes.conditional(outcome, words)
+
+
+def _framing(outcome: DatasetOutcome, words: Wording) -> Iterator[str]:
+    """What the training rows chose, in the first run. A decomposition's components choose apart."""
+    if not outcome.has("periods"):
+        return
+    first = outcome.scores.dropna(subset="periods").sort_values("run").iloc[0]
+    if outcome.splitter.folds > 1:
+        yield words("data.framing_varies")
+    if (periods := str(first.periods).split(";")) != ["1"]:
+        yield words("data.periods", periods=periods)
+    if outcome.data.schema.chooses_lags:
+        read = dict(re.findall(r"(.+?): ([-\d ]+)(?:;|$)", first.lags))
+        own = {name: [lag for lag in lags.split() if int(lag) >= 0] for name, lags in read.items()}
+        named = [
+            words("data.lags_of", name=name, lags=", ".join(lags)) for name, lags in own.items()
+        ]
+        if len(named) <= MOST_NAMED:
+            yield words("data.lags_read", read=named)
+    if first.get("trust", 1) < 1:
+        yield words("data.noisy", trust=f"{first.trust:.2f}")
+    elif "trust" in first:
+        yield words("data.explained")
 
 
 def _repeats(outcomes: Sequence[DatasetOutcome], words: Wording) -> Iterator[str]:

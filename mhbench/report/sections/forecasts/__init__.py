@@ -8,10 +8,19 @@ from mhbench.report.parts.shown import cited, printed
 from mhbench.report.parts.table import Table
 from mhbench.report.plot.theme import Theme
 from mhbench.report.sections.accuracy.findings import opening
-from mhbench.report.sections.forecasts import figures, findings, history, tables
+from mhbench.report.sections.forecasts import figures, findings, future, history, steps, tables
 from mhbench.words import Wording
 
-__all__ = ["changes", "components", "description", "findings", "horizons", "screening"]
+__all__ = [
+    "changes",
+    "components",
+    "description",
+    "findings",
+    "future",
+    "horizons",
+    "screening",
+    "steps",
+]
 
 
 def description(outcome: DatasetOutcome, theme: Theme) -> tuple[Figure | None, Figure | None]:

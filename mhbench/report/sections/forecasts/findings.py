@@ -1,19 +1,9 @@
-"""Whether a forecast beats the naive ones, and what a decomposition adds."""
-
-from collections.abc import Iterator
+"""What a decomposition adds."""
 
 from mhbench.report.analysis.datasets import DatasetAnalysis
 from mhbench.report.analysis.outcome import Outcome
-from mhbench.report.sections.common.verdicts import by_verdict, challenge
-from mhbench.words import Wording, has
-
-
-def against_naive(outcome: Outcome, words: Wording) -> Iterator[str]:
-    for base in outcome.methods:
-        if base.naive and (rivals := [method for method in outcome.methods if not method.naive]):
-            key = f"forecasts.baseline_{base.model}"
-            opening = words(key) if has(key) else ""
-            yield words.join([opening, challenge(outcome, base, rivals, words)])
+from mhbench.report.sections.common.verdicts import by_verdict
+from mhbench.words import Wording
 
 
 def decompositions(outcome: Outcome, words: Wording) -> str:

@@ -87,8 +87,7 @@ def screening(outcome: DatasetOutcome, words: Wording) -> Table | None:
         ]
         for name in order
     ]
-    name, horizon = train.schema.targets[outcome.column], train.schema.horizon
-    against = f"{name}(t+{horizon})"
+    against = train.schema.at_target(name := train.schema.targets[outcome.column])
     if is_change:
         against += f" − {name}(t)"
     notes = [words("forecasts.screening_note", rows=len(train))]

@@ -54,12 +54,21 @@ def _of_classes(analysis: DatasetAnalysis, words: Wording) -> Iterator[str]:
 
 
 def _intervals(analysis: DatasetAnalysis, words: Wording) -> Iterator[Sentence]:
-    level = analysis.options.interval
     numeric = [each for each in analysis.described if not each.data.schema.classes]
-    if level and numeric:
-        yield Message("methods.intervals", level=f"{100 * level:g}", source=Citation(["lei2018"]))
-        if any(each.splitter.ordered for each in numeric):
-            yield words("methods.intervals_forward")
+    levels = [f"{100 * level:g}%" for level in analysis.options.interval]
+    if not (levels and numeric):
+        return
+    yield Message("methods.intervals", levels=levels, source=Citation(["lei2018"]))
+    # The runs of an earlier release have one width for all rows.
+    vary = any("bounds" in record.arrays for record in numeric[0].records(numeric[0].reference, 1))
+    if vary:
+        yield words("methods.intervals_vary")
+    if any(each.data.schema.every_step for each in numeric):
+        yield words("methods.intervals_by_step")
+    if any(each.splitter.ordered for each in numeric):
+        if vary:
+            yield Message("methods.intervals_adapt", source=Citation(["gibbs2021"]))
+        yield words("methods.intervals_forward")
 
 
 def _explanation(analysis: DatasetAnalysis) -> Iterator[Sentence]:

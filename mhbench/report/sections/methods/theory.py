@@ -29,6 +29,10 @@ def models(analysis: Analysis[Outcome]) -> Iterator[Part | None]:
     yield _named({method.model_label: method.sources.get("model", ()) for method in own})
     if "classification" in kinds:
         yield Theory(["theory.classes"])
+    schemas = [problem.data.schema for problem in analysis.results.datasets]
+    learns = any(not method.naive for method in methods)
+    if learns and any(schema.is_framed and not schema.classes for schema in schemas):
+        yield Theory(["theory.framing"])
 
 
 def decompositions(methods: Sequence[MethodInfo]) -> Iterator[Theory]:

@@ -33,17 +33,17 @@ def _frame(outcome: DatasetOutcome) -> pd.DataFrame:
         return pd.Series(classes[np.nan_to_num(values).astype(int)] if len(classes) else values)
 
     columns, errors = {"row": data.rows, "time": data.times, "actual": shown(actual)}, {}
+    columns["step ahead"], levels = data.ahead, outcome.results.study.interval
     for name, label in run.labels.items():
         record = run.record(name)
         predicted, used = record["predicted"][:, outcome.column], record["sides"] != UNUSED
         columns[f"{label} predicted (run {run.number})"] = shown(predicted).where(used)
         columns[f"{label} side"] = pd.Series(record["sides"]).map(SIDES)
-        if "half_widths" in record.arrays:
-            half = record["half_widths"][outcome.column]
-            for end, sign in ("lower", -1), ("upper", 1):
-                errors[f"{label} {end}"] = np.where(
-                    record["sides"] == TEST, predicted + sign * half, np.nan
-                )
+        for k, level in enumerate(levels if record.bounds is not None else ()):
+            ends = np.full((len(actual), 2), np.nan)
+            ends[record["sides"] == TEST] = np.asarray(record.bounds)[:, outcome.column, k]
+            ending = f" {100 * level:g}%" if len(levels) > 1 else ""
+            errors[f"{label} lower{ending}"], errors[f"{label} upper{ending}"] = ends.T
         if not len(classes):
             error = relative_error(actual, predicted)
             errors[f"{label} relative error (%)"] = np.where(used, error, np.nan)

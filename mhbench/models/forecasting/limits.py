@@ -1,0 +1,74 @@
+"""What a series has never done, and so is not forecast to do."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from mhbench.arrays import Bools, Floats
+from mhbench.data.dataset import Dataset
+from mhbench.data.history import History, Past
+from mhbench.data.series import seasons
+
+CYCLES = 14
+NEAR = 0.01
+"""A value within this share of the series' range from its least is at rest."""
+TOLERANCE = 0.05
+"""A series rests if the rule's own error is below this share of its standard deviation."""
+
+
+@dataclass(frozen=True, eq=False)
+class Limits:
+    """A target that was never negative stays so. One that rests at some points of its period, as
+    sunshine does at night, keeps there to the values of its latest cycles."""
+
+    never_negative: Bools
+    resting: Floats
+    """For each target, the value up to which it is at rest; −∞ if it never rests."""
+    period: int
+
+    @classmethod
+    def of(cls, train: Dataset, may_rest: bool = True) -> Self:
+        assert train.history
+        history, period = train.history, seasons.periods_of(train.history, train.schema)[0]
+        resting = np.full(len(train.schema.targets), -np.inf)
+        for target, place in enumerate(train.schema.target_places):
+            values = history.values[:, place]
+            bound = values.min() + NEAR * np.ptp(values)
+            if may_rest and period > 1 and _rests(history, place, period, bound):
+                resting[target] = bound
+        return cls(history.values[:, train.schema.target_places].min(axis=0) >= 0, resting, period)
+
+    def floors(self, past: Past, places: list[int]) -> Floats:
+        """(rows, targets): 0, unless the series has been negative by then."""
+        history = past.history
+        lowest = np.fmin.accumulate(history.values[:, places])
+        so_far = lowest[(np.searchsorted(history.steps, past.origins, side="right") - 1).clip(0)]
+        return np.where(self.never_negative & (so_far >= 0), 0.0, -np.inf)
+
+    def ranges(self, past: Past, places: list[int]) -> tuple[Floats, Floats]:
+        """The least and the most that each forecast may be, as (rows, targets)."""
+        least = self.floors(past, places)
+        most = np.full(least.shape, np.inf)
+        for target in np.flatnonzero(np.isfinite(self.resting)):
+            low, high = _latest_cycles(past, places[target], self.period)
+            rests = high <= self.resting[target]
+            least[rests, target], most[rests, target] = low[rests], high[rests]
+        return least, most
+
+
+def _rests(history: History, place: int, period: int, bound: float) -> bool:
+    past = Past(history, history.steps - 1, np.ones(len(history.steps), int))
+    values, (low, high) = history.values[:, place], _latest_cycles(past, place, period)
+    missed = (values - values.clip(low, high))[high <= bound]
+    is_common = len(missed) >= 0.05 * len(values)
+    return bool(is_common and np.sqrt(np.mean(missed**2)) < TOLERANCE * values.std())
+
+
+def _latest_cycles(past: Past, place: int, period: int) -> tuple[Floats, Floats]:
+    """The range of the known values at each target's point of the period; NaN with under three."""
+    latest = past.origins + (past.ahead - 1) % period + 1 - period
+    own = History(past.history.steps, past.history.values[:, [place]])
+    values = own.at(latest[:, None] - period * np.arange(CYCLES))[..., 0]
+    values[np.isfinite(values).sum(axis=1) < 3] = np.nan
+    return np.fmin.reduce(values, axis=1), np.fmax.reduce(values, axis=1)
