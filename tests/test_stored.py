@@ -138,3 +138,34 @@ def test_an_old_store_stays_whole_when_it_is_opened_for_writing(here):
         "gradient",
         "woa+refine",
     ]
+
+
+def test_a_released_model_continues_a_series_as_it_did():
+    stored = STORED / "format-2-series"
+    found = mhbench.predict(stored / "linear.model", stored / "series.csv", steps=14)
+    expected = pd.read_csv(stored / "predicted.csv")
+    ends = ["lower", "upper", "prediction"]
+    assert_allclose(found[ends], expected[ends])
+    assert expected.prediction.min() < 0
+    assert list(found.assumed_inputs) == list(expected.assumed_inputs.fillna(""))
+
+
+def test_a_released_run_of_a_series_keeps_its_predictions_and_its_intervals(here, cli):
+    stored = STORED / "format-2-series"
+    record = opened(stored).record("series", "linear", 1)
+    assert record["predicted"].min() < 0
+    kept = mhbench.fit("old", "linear", out="m")
+    rows = mhbench.predict(kept, stored / "series.csv")
+    assert_allclose(rows.prediction[2:], record["predicted"][:, 0], atol=1e-6)
+    assert len(mhbench.predict("m", stored / "series.csv", steps=5).dropna()) == 5
+    assert cli("report old --figures band")[0] == 0
+    table = pd.read_csv("old/exports/predictions-series.csv").dropna(subset="Linear upper")
+    assert_allclose(table["Linear upper"] - table["Linear lower"], 2 * record["half_widths"][0])
+
+
+def test_a_model_of_format_4_forecasts_as_it_did():
+    stored = STORED / "format-4-series"
+    expected = pd.read_csv(stored / "predicted.csv").filter(regex="^(lower|upper|prediction)")
+    recent = pd.read_csv(STORED / "format-2-series" / "series.csv")[-3:]
+    found = mhbench.predict(stored / "trend-woa.model", recent, steps=14)
+    assert_allclose(found[list(expected)], expected, atol=1e-6)

@@ -9,6 +9,7 @@ import pandas as pd
 
 from mhbench.arrays import Ints
 from mhbench.data.dataset import Dataset
+from mhbench.data.series import pairs
 from mhbench.data.splitters import OrderedSplit, Splitter
 from mhbench.errors import UserError
 from mhbench.methods import onward
@@ -42,13 +43,13 @@ class Keeping:
         """What to train for a series: each of `Pipeline.onward`, then the first on fewer rows."""
         if not (schemas := onward.schemas(self.train)):
             return
-        tried = [onward.rows_within(train, schemas[0]) for train in self._tried]
+        tried = [pairs.within(train, schemas[0]) for train in self._tried]
         try:
             for rows in tried:
                 self.splitter.check_folds(choosing.rows_of(rows))
         except UserError:  # There is too little to learn later steps from.
             method = Method(Persistence.name, None, Persistence())
-        for rows in *(onward.rows_within(self.final, schema) for schema in schemas), *tried:
+        for rows in *(pairs.within(self.final, schema) for schema in schemas), *tried:
             yield method, rows
 
     def kept(
@@ -96,5 +97,5 @@ class Keeping:
 
     def _between(self, model: Pipeline, train: Dataset) -> Intervals | None:
         own = self.data.without_test_file()
-        rows = onward.rows_between(train, own, model.schema)
+        rows = pairs.between(train, own, model.schema)
         return Intervals.of(model.said_of(rows), rows, self.levels) if len(rows) else None

@@ -17,7 +17,6 @@ from mhbench.models.decomposition.summed import Summed
 from mhbench.models.fitted.pipeline import Pipeline
 
 FEWEST_STEPS, MOST_STEPS = 12, 288
-MOST_PAIRS = 20_000
 
 
 def schemas(train: Dataset) -> list[Schema]:
@@ -34,18 +33,6 @@ def schemas(train: Dataset) -> list[Schema]:
     drivers = tuple(name for name in schema.inputs if name not in schema.targets)
     knowns = [schema.known] if schema.every_step else dict.fromkeys([schema.known, drivers])
     return [pairs.for_steps(schema, steps, known) for known in knowns]
-
-
-def rows_within(train: Dataset, schema: Schema) -> Dataset:
-    """The history of these rows, as the rows of another schema."""
-    assert train.history
-    return replace(pairs.of(train.history, schema, train.history.steps[0]), history=train.history)
-
-
-def rows_between(train: Dataset, test: Dataset, schema: Schema) -> Dataset:
-    """The forecasts from every origin of the test period."""
-    assert train.history and test.history
-    return pairs.of(test.history, schema, train.history.steps[-1], MOST_PAIRS)
 
 
 def kept_history(model: Pipeline, history: History) -> History:
@@ -66,11 +53,11 @@ def trial(parts: list[Pipeline], train: Dataset, test: Dataset, splitter: Splitt
     `target` and `step`, where step 0 stands for all together. Its columns are the `count` of
     forecasts, their `mae` and `rmse`, the `baseline`, and `baseline_mae` and `baseline_rmse`.
     """
-    rows = rows_between(train, test, parts[-1].schema)
+    rows = pairs.between(train, test, parts[-1].schema)
     assert rows.history and rows.ahead is not None
     if not len(rows):
         return pd.DataFrame()
-    own, trained = parts[-1].said_of(rows).errors, rows_within(train, rows.schema)
+    own, trained = parts[-1].said_of(rows).errors, pairs.within(train, rows.schema)
     for part in parts[:-1]:
         if (near := np.isin(rows.ahead, part.schema.steps_ahead)).any():
             same = pairs.at(rows.history, part.schema, rows.origins[near], rows.ahead[near])

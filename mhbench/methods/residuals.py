@@ -5,8 +5,8 @@ included, is run again without each fold. The model that predicts is left as it 
 """
 
 from mhbench.data.dataset import Dataset
+from mhbench.data.series import pairs
 from mhbench.data.splitters import Split, Splitter
-from mhbench.methods import onward
 from mhbench.methods.method import Method
 from mhbench.models.fitted import intervals
 from mhbench.models.fitted.said import Said
@@ -40,6 +40,6 @@ def held_out(method: Method, train: Dataset, splitter: Splitter, seed: int, thre
         model = method.fit(fitted, splitter, seed, threads)
         if train.schema.every_step:
             # Successive forecasts alone would give each step only a few errors.
-            held = onward.rows_between(fitted, held, model.schema)
+            held = pairs.between(fitted, held, model.schema)
         found.append(model.said_of(held))
     return Said.joined(found)

@@ -11,10 +11,8 @@ import mhbench
 from mhbench.data.notes import Notes
 from mhbench.data.options import FileOptions
 from mhbench.data.parsing import spelling
-from mhbench.data.reading.matching import match
 from mhbench.data.reading.sources import read_table
 from mhbench.data.series import seasons
-from mhbench.data.series.ahead import forecast
 from mhbench.errors import UserError
 
 
@@ -23,12 +21,12 @@ def at(times):
 
 
 @pytest.fixture
-def coming(read):
+def coming(tmp_path):
     """The times of a forecast past the end."""
 
     def continued(source, count):
-        series = match(source, read(source, lags=2).schema, FileOptions()).series
-        return pd.DatetimeIndex(forecast(series, lambda x, _: x[:, :1], count).zoned_times)
+        kept = mhbench.fit(source, "persistence", out=tmp_path / "m", lags=2, runs=1)
+        return pd.DatetimeIndex(mhbench.predict(kept, source, steps=count).iloc[:, 0])
 
     return continued
 

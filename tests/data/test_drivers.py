@@ -10,7 +10,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 import mhbench
 from mhbench.data.options import FileOptions
 from mhbench.data.reading.matching import match
-from mhbench.data.series import ahead
+from mhbench.data.series.ahead import Assumptions
 from mhbench.data.series.screening import factors, grey_grades, screen
 from mhbench.data.series.seasons import period_of
 from mhbench.errors import UserError
@@ -70,12 +70,33 @@ def test_what_is_assumed_of_each_kind_of_driver(slope, read):
     frame = slope.assign(total=RAIN[T % 12].cumsum(), gate=np.where(T % 12 < 3, "shut", "open"))
     schema = read(frame, lags=1, target="y", horizon=2).schema
     series = match(frame, schema, FileOptions()).series
-    found = ahead.forecast(series, lambda x, past: x[:, -1:], 5)
-    rain, total, gate, _ = found.past.history.values[-5:].T
+    delays = dict.fromkeys(schema.inputs[:3], 2)
+    found = Assumptions.of(series.history, series.coming(5), schema, delays, "season")
+    rain, total, gate = found.possible(series.history).written(schema).values()
     assert_allclose(rain, slope.rain[12:].to_numpy().reshape(5, 12).mean(axis=0)[:5])
     assert_allclose(total, 6 * RAIN.sum() + RAIN[:5].cumsum())
-    assert [schema.columns[2].levels[int(i)] for i in gate] == ["shut"] * 3 + ["open"] * 2
-    assert found.assumed.any(axis=1).tolist() == [False, False, True, True, True]
+    assert list(gate) == ["shut"] * 3 + ["open"] * 2
+    assert found.are_read.any(axis=1).tolist() == [False, False, True, True, True]
+
+
+def test_a_few_falling_values_are_not_carried_on_to_impossible_ones(slope, here):
+    kept = mhbench.fit(slope, "linear", out="m", lags=2, known="rain", runs=1)
+    elsewhere = slope[-6:].assign(y=slope.y + 500)
+    rows = mhbench.predict(kept, elsewhere, steps=12)
+    assert rows["assumed[rain]"].between(elsewhere.rain.min(), elsewhere.rain.max()).all()
+
+
+def test_later_values_of_a_driver_that_is_not_known_still_make_a_scenario(slope, here):
+    kept = mhbench.fit(slope, "linear", out="m", lags=2, runs=1)
+    dates = pd.date_range("2016-01-01", periods=6, freq="MS")
+    dry, wet = (
+        mhbench.predict(
+            kept, pd.concat([slope, pd.DataFrame({"date": dates, "rain": mm})]), steps=6
+        )
+        for mm in (10, 150)
+    )
+    assert wet.prediction.iloc[-1] - dry.prediction.iloc[-1] == pytest.approx(6 * 14, abs=12)
+    assert "assumed_inputs" not in mhbench.predict(kept, slope, steps=6)
 
 
 @pytest.mark.parametrize(

@@ -2,17 +2,12 @@ import numpy as np
 import pandas as pd
 import pytest
 
+import mhbench
 from mhbench.data.options import FileOptions
 from mhbench.data.reading.matching import match
-from mhbench.data.series.ahead import forecast
 from mhbench.errors import UserError
 
 PLAIN = FileOptions()
-
-
-def latest_plus_2(x, past=None):
-    """The right model of the dated series, with 3 lags and 2 steps ahead."""
-    return x[:, [3]] + 2
 
 
 def test_columns_are_matched_by_name_and_every_row_is_kept(rows, save, either, read):
@@ -70,17 +65,6 @@ def test_a_series_gives_the_training_windows_in_file_order(dated, save, read):
     matched = match(save(lines), data.schema, PLAIN)
     assert matched.usable.tolist() == [False] + [True] * 58 + [False] * 4
     np.testing.assert_array_equal(matched.x[matched.usable][:1:-1], data.x)
-    np.testing.assert_array_equal(forecast(matched.series, latest_plus_2, 2).x, matched.x[[2, 1]])
-
-
-def test_a_forecast_feeds_on_itself_and_on_the_drivers_that_are_given(dated, save, read):
-    schema = read(save(dated), lags=3, horizon=2).schema
-    matched = match(save([*dated, ["2021-04-30", 55, ""]]), schema, PLAIN)
-    ahead = forecast(matched.series, latest_plus_2, 5, "hold")
-    assert latest_plus_2(ahead.x)[:, 0].tolist() == [160, 161, 162, 163, 164]
-    assert ahead.x[:, 0].tolist() == [dated[-2][1], dated[-1][1], 55, 55, 55]
-    assert "'rain'" in ahead.notes[0].message.text("en")
-    assert not forecast(matched.series, latest_plus_2, 3).notes
 
 
 @pytest.mark.parametrize("frequency", ["D", "6h", "B", "MS", "ME", "QS", "YE"])
@@ -88,16 +72,13 @@ def test_future_dates_keep_the_calendar(read, frequency):
     dates = pd.date_range("2001-01-01", periods=35, freq=frequency)
     frame = pd.DataFrame({"date": dates[:30], "y": np.sin(range(30))})
     matched = match(frame, read(frame, lags=2).schema, PLAIN)
-    np.testing.assert_array_equal(
-        forecast(matched.series, lambda x, past: x[:, :1], 5).times, dates[30:].to_numpy()
-    )
+    np.testing.assert_array_equal(matched.series.coming(5).times, dates[30:].to_numpy())
 
 
-def test_no_forecast_from_a_broken_last_window(dated, save, read):
-    schema = read(save(dated), lags=3).schema
-    matched = match(save([dated[0], dated[1], dated[3], dated[5]]), schema, PLAIN)
+def test_no_forecast_from_a_broken_last_window(dated, save, tmp_path):
+    kept = mhbench.fit(save(dated), "linear", out=tmp_path / "m", lags=3, runs=1)
     with pytest.raises(UserError, match="3 values of 'level' in a row"):
-        forecast(matched.series, latest_plus_2, 1)
+        mhbench.predict(kept, save([dated[0], dated[1], dated[3], dated[5]]), steps=1)
 
 
 def test_a_test_file_is_appended_and_decides_nothing(rows, save, read, said):

@@ -156,7 +156,7 @@ def test_altering_the_future_changes_no_earlier_input(dated, save, read):
     ("options", "cause"),
     [
         ({"lags": 3, "split": "random"}, "cannot go with `lags`"),
-        ({"horizon": 3}, "Add `lags`"),
+        ({"horizon": 3}, "Add `lags='auto'`"),
         ({"lags": 58}, "too few unbroken windows"),
         ({"lags": 10**9}, "over the limit"),
     ],

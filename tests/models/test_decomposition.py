@@ -149,13 +149,15 @@ def test_a_study_shares_rows_and_budget_and_scores_each_component(here):
 
 
 @pytest.mark.parametrize("kind", KINDS)
-def test_a_saved_model_decomposes_its_own_forecasts(kind, here):
+def test_a_saved_model_forecasts_without_decomposing_its_history_again(kind, here, monkeypatch):
     frame = slope().drop(columns="rain")
     method = {"use": f"{kind}-linear", "window": 16, "trials": 1}
-    mhbench.fit(frame, method, out="m", lags=2, runs=1, jobs=1)
-    ahead = mhbench.predict("m", frame, steps=3).rename(columns={"prediction": "y"})
-    longer = pd.concat([frame, ahead[["date", "y"]]], ignore_index=True)
-    assert_allclose(mhbench.predict("m", longer).prediction[-3:], ahead.y)
+    kept = mhbench.fit(frame[:-3], method, out="m", lags=2, runs=1, jobs=1)
+    first = mhbench.predict("m", frame).prediction.iloc[-3]
+    monkeypatch.setattr(type(kept.model.fit.predictor.decomposition), "split", None)
+    ahead = mhbench.predict("m", frame[-6:-3], steps=3).prediction
+    assert ahead[0] == pytest.approx(first)
+    assert_allclose(ahead, frame.y[-3:], rtol=0.06)
 
 
 @pytest.mark.parametrize(

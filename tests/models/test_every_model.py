@@ -47,7 +47,7 @@ def test_it_learns_and_its_file_predicts_the_same(name, job, table, tmp_path):
     scores = done.scores()
     assert scores.get("test_auc", scores.get("test_r2", scores.get("test_r2[y]"))) > 0.6
     (file := tmp_path / "model").write_bytes(to_bytes(done.model, {}))
-    assert_allclose(saved.load(file).predict(data.x), done.predicted)
+    assert_allclose(saved.load(file).predict(data.x, data.past), done.predicted)
     if job == "classes":
         assert_allclose(saved.load(file).predict_proba(data.x), done.probabilities)
 

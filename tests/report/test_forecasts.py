@@ -72,7 +72,10 @@ def test_a_level_repeats_its_season_and_a_series_without_one_has_no_such_baselin
         figures="none",
         out="out",
     )
-    assert list(runs.method) == ["linear", "persistence", "seasonal", "linear", "persistence"]
+    assert list(runs.method) == [
+        *("linear", "persistence", "seasonal", "mean"),
+        *("linear", "persistence", "mean"),
+    ]
     assert runs.test_mae[2] == pytest.approx(slope.rain.diff(12)[-20:].abs().mean())
     assert runs.test_r2_change[3:].isna().all()
 

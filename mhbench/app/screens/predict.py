@@ -30,7 +30,7 @@ from mhbench.models.fitted.pipeline import Pipeline
 from mhbench.report.kinds.model import forecast_files
 
 OF_FILE = ("range", "transpose", "encoding", "decimal", "dates", "missing", "markers")
-USUAL_STEPS, SHOWN_ROWS, SHOWN_COLUMNS = "12", 20, 4
+USUAL_STEPS, SHOWN_ROWS, SHOWN_COLUMNS = 12, 20, 4
 
 
 class Predict:
@@ -173,8 +173,8 @@ def _usual(model: Pipeline, file: Path) -> dict[str, Any]:
                 require(len(part.intervals.residuals) if part.intervals else 0, max(levels))
             entries["interval"] = ",".join(f"{level:g}" for level in levels)
     if (schema := model.schema).lags:
-        trained = model.onward[0].schema if model.onward and not schema.every_step else schema
-        entries["steps"] = str(trained.horizon) if trained.every_step else USUAL_STEPS
+        reach = max([USUAL_STEPS, *(part.schema.horizon for part in model.onward)])
+        entries["steps"] = str(schema.horizon if schema.every_step else reach)
         if note := noted.read(file.parents[1]):
             entries |= {key: note.form.get(key) for key in ("data", "sheet", *OF_FILE)}
     return entries

@@ -11,6 +11,7 @@ from mhbench.data.series.windows import columns_of, has_window, windows
 
 FEWEST = 1500
 """A longer series gets as many pairs as it has values, and so costs no more than one step does."""
+MOST_TRIED = 20_000
 
 
 def count(data: Dataset) -> int:
@@ -29,6 +30,18 @@ def of(history: History, schema: Schema, first: int, most: int | None = None) ->
     origins, ahead = origins[drawn // len(steps)], steps[drawn % len(steps)]
     is_known = np.isin(origins + ahead, history.steps)
     return at(history, schema, origins[is_known], ahead[is_known])
+
+
+def within(train: Dataset, schema: Schema) -> Dataset:
+    """The history of these rows, as the rows of another schema."""
+    assert train.history
+    return of(train.history, schema, train.history.steps[0])
+
+
+def between(train: Dataset, test: Dataset, schema: Schema) -> Dataset:
+    """The forecasts from every origin of the test period."""
+    assert train.history and test.history
+    return of(test.history, schema, train.history.steps[-1], MOST_TRIED)
 
 
 def at(history: History, schema: Schema, origins: Ints, ahead: Ints) -> Dataset:

@@ -22,7 +22,7 @@ def factors(data: Dataset) -> Iterator[tuple[str, Floats]]:
         if column.levels or column.name in schema.targets or column.lag is None:
             continue
         yield column.label, now
-        if 0 > column.lag > -schema.horizon:
+        if column.lag < 0 and column.lag != -schema.horizon:
             continue
         place = schema.inputs.index(column.name)
         steps = steps_at_lag(past, column.lag, schema)

@@ -17,16 +17,23 @@ from mhbench.data.records import Records
 from mhbench.data.series import timetable
 from mhbench.errors import UserError
 
+TOTAL = "t+1…t+h"
+
 
 def columns_of(
     inputs: Iterable[Column], known: Collection[str], lags: int, horizon: int, every_step: bool
 ) -> tuple[Column, ...]:
-    """A driver that is known ahead adds the forecast's own step, and up to `lags` − 1 before it."""
+    """A driver that is known ahead adds the forecast's own step, and up to `lags` − 1 before it.
+
+    With every step it adds its total since the origin too, under a lag beyond the horizon.
+    """
     columns = []
     for column in inputs:
         for back in range(min(lags, horizon) if column.name in known else 0):
             role = at_lag(back).replace("t", "t+h") if every_step else ""
             columns.append(replace(column, lag=back - horizon, role=role))
+        if every_step and column.name in known and not column.levels:
+            columns.append(replace(column, lag=-horizon - 1, role=TOTAL))
         columns += [replace(column, lag=lag) for lag in range(lags)]
     return tuple(columns)
 
@@ -110,7 +117,21 @@ def windows(past: Past, schema: Schema) -> Floats:
     places = {name: place for place, name in enumerate(schema.inputs)}
     lags = {column.lag or 0 for column in schema.columns}
     at = {lag: past.history.at(steps_at_lag(past, lag, schema)) for lag in lags}
+    if -schema.horizon - 1 in at:
+        at[-schema.horizon - 1] = _totals(past)
     return np.transpose([at[each.lag or 0][:, places[each.name]] for each in schema.columns]).copy()
+
+
+def _totals(past: Past) -> Floats:
+    """Over the steps from each origin to its target. A blank counts as the mean of the others."""
+    history, is_known = past.history, ~np.isnan(past.history.values)
+    first, last = np.searchsorted(history.steps, [past.origins, past.origins + past.ahead], "right")
+    sums, counts = (
+        np.pad(each.cumsum(axis=0), [(1, 0), (0, 0)])
+        for each in (np.where(is_known, history.values, 0), is_known)
+    )
+    count = counts[last] - counts[first]
+    return (sums[last] - sums[first]) * past.ahead[:, None] / np.where(count, count, np.nan)
 
 
 def steps_at_lag(past: Past, lag: int, schema: Schema) -> Ints:

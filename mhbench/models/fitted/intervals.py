@@ -3,6 +3,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from itertools import repeat
 from math import ceil
 from typing import Self
 
@@ -39,12 +40,11 @@ class Intervals:
     def of(cls, held: Said, train: Dataset, levels: Sequence[float]) -> Self:
         schema, sizes = train.schema, np.where(held.is_free, np.abs(held.errors), np.nan)
         ahead = held.ahead if schema.every_step else np.ones(len(sizes), int)
-        curves, powers = zip(*(_by_step(each, ahead) for each in sizes.T), strict=True)
         # Errors that add up, as those of a series that wanders do, grow at least as a root.
-        wanders = np.isin(schema.targets, [*trending(train, "auto")])
-        growth = np.maximum(powers, 0.5 * wanders) * schema.every_step
+        least = 0.5 * np.isin(schema.targets, [*trending(train, "auto")]) * schema.every_step
+        curves, powers = zip(*map(_by_step, sizes.T, repeat(ahead), least), strict=True)
         never_negative = (train.y.min(axis=0) >= 0) & (not schema.lags)
-        found = cls(sizes, np.array(levels, float), np.transpose(curves), growth)
+        found = cls(sizes, np.array(levels, float), np.transpose(curves), np.array(powers))
         scores, steps = sizes / found._usual(ahead), held.origins + held.ahead
         used = held.is_free.any(axis=1) | ~held.is_free.any()
         alike = used.sum() / len(np.unique(steps[used])) if schema.every_step else 1
@@ -106,18 +106,21 @@ def require(rows: int, level: float) -> None:
         )
 
 
-def _by_step(sizes: Floats, ahead: Ints) -> tuple[Floats, float]:
-    """Each step's mean error, evened out so that it never falls, and how the last ones grow."""
+def _by_step(sizes: Floats, ahead: Ints, least: float) -> tuple[Floats, float]:
+    """Each step's mean error, evened out so that it never falls, and the power of the step by which
+    the last ones grow, which is no less than `least`."""
     steps, known = np.arange(1, ahead.max() + 1), ~np.isnan(sizes)
     counts = np.bincount(ahead[known], minlength=len(steps) + 1)[1:]
     sums = np.bincount(ahead[known], sizes[known], len(steps) + 1)[1:]
     seen, mean = counts > 0, sums.sum() / max(counts.sum(), 1)
     if seen.sum() < 2 or not mean:
-        return np.full(len(steps), mean or 1.0), 0.0
+        return np.full(len(steps), mean or 1.0), least
     rising = scipy.optimize.isotonic_regression(sums[seen] / counts[seen], weights=counts[seen]).x
     logs = np.interp(steps, steps[seen], np.log(np.maximum(rising, 1e-3 * mean)))
     # Far steps have few errors, so a power of the step has half of the say.
     line = np.polyfit(np.log(steps[seen]), logs[seen], 1, w=np.sqrt(counts[seen]))
+    centre = np.average(np.log(steps[seen]), weights=counts[seen])
+    straight = np.polyval(line, centre) + max(line[0], least) * (np.log(steps) - centre)
     middle = len(steps) // 2
     growth = (logs[-1] - logs[middle - 1]) / np.log(len(steps) / middle)
-    return np.exp((logs + np.polyval(line, np.log(steps))) / 2), float(np.clip(growth, 0, 1))
+    return np.exp((logs + straight) / 2), float(np.clip(growth, least, 1))

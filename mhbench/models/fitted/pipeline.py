@@ -38,7 +38,7 @@ class Pipeline:
         said = self.preparation.targets(x, self.outputs(x, past))
         if self.limits and past:
             return said.clip(*self.limits.ranges(past, self.schema.target_places))
-        return said
+        return said.clip(self.limits.least) if self.limits else said
 
     def predict_proba(self, x: Floats, past: Past | None = None) -> Floats:
         """A column for each class of `schema.classes`."""

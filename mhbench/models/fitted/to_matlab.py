@@ -24,6 +24,8 @@ for j = find(x_bend)
 end
 X = (X - x_offset) .* x_factor;"""
 _VALUES = "prediction = out .* y_span + y_offset + padded(:, anchors);"
+_LIMITS = """
+prediction = max(prediction, y_least);  % limits that need the series' past are left out"""
 _CONSTANTS = """
 prediction = [prediction, repmat(constants, size(prediction, 1), 1)];
 prediction = prediction(:, target_order);"""
@@ -36,6 +38,7 @@ def export(model: Pipeline) -> tuple[bytes, str]:
     if not hasattr(predictor, "matlab"):
         raise UserError.of("modelling.no_weights")
     script = "\n".join([_PREPARE, predictor.matlab, _CLASSES if schema.classes else _VALUES])
+    script += _LIMITS if model.limits else ""
     script += _CONSTANTS if schema.constants else ""
     constants = dict(schema.constants)
     names = [*schema.targets, *constants]
@@ -67,6 +70,7 @@ def export(model: Pipeline) -> tuple[bytes, str]:
         "x_span": span,
     }
     scales = {k: getattr(preparation, k) for k in ("x_offset", "x_factor", "y_offset", "y_span")}
+    scales |= {"y_least": model.limits.least} if model.limits else {}
     buffer = io.BytesIO()
     savemat(buffer, variables | scales | vars(predictor))
     return buffer.getvalue(), script

@@ -1,5 +1,6 @@
 """Choosing a framing from training rows. It is the same for every method and every run."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
@@ -9,6 +10,7 @@ from mhbench.arrays import Floats
 from mhbench.data.dataset import Dataset
 from mhbench.data.preparation import Preparation, leaves_range, trending
 from mhbench.data.series import pairs, seasons
+from mhbench.data.series.windows import TOTAL
 from mhbench.data.splitters import OrderedSplit
 from mhbench.models.common import choices
 from mhbench.models.common.ridge import Validation
@@ -22,10 +24,12 @@ from mhbench.models.training import Training
 MOST_ROWS = 5000
 USUAL_LAGS, LONGEST_LAG, MOST_ADDED = 3, 30, 12
 """Of a target, the first are always read. Of the others and the drivers', a few may be added."""
+BARE_LAGS = 3, 6, 20
+LEAST_GAIN, STANDARD_ERRORS = 0.03, 2.5
 STRETCHES = 12
 """With so many independent forecasts to learn from, half of a model's correction is made."""
 NODES, RIDGES = 100, np.logspace(-4, 4, 9).tolist()
-"""Of the quick model that judges whether a series is noisy."""
+"""Of the quick model that judges between framings."""
 
 
 def rows_of(train: Dataset, most: int | None = None) -> Dataset:
@@ -54,16 +58,17 @@ def _chosen(train: Dataset, limits: Limits | None, changes: str) -> Framing:
     if schema.chooses_lags:
         for name, own in lags.items():
             usual = USUAL_LAGS if name in schema.targets or not limits else 1
-            lags[name] = tuple(lag for lag in own if lag == -schema.horizon or 0 <= lag < usual)
+            lags[name] = tuple(lag for lag in own if lag <= -schema.horizon or 0 <= lag < usual)
     framing = Framing(periods, (), tuple(sorted(climbing)), lags)
     if not limits:
         return framing
     smoothers = (_smoother(rows, i, periods, limits, changes) for i in range(len(schema.targets)))
     framing = replace(framing, smoothers=tuple(smoothers))
+    framing = _with_effects(framing, rows, limits)
     if schema.chooses_lags:
         framing = _with_more_lags(framing, rows, limits)
-    noisy = _as_noisy(framing, rows, limits)
-    return framing if _is_explained(framing, noisy, rows, limits) else noisy
+    rivals = [framing, *_by_lags_alone(framing, rows)]
+    return _clear_best(_as_noisy(framing, rows, limits), rivals, rows, limits)
 
 
 def _smoother(
@@ -73,15 +78,18 @@ def _smoother(
     past, places = rows.past, rows.schema.target_places
     grid = Grid.of(past.history, places[target], periods[0])
     least, most = (each[:, target] for each in limits.ranges(past, places))
-    # The errors of far steps are larger, and more a matter of luck.
-    origins, weights = grid.at(past.origins), past.ahead**-0.5
+    # The errors of far steps are more a matter of luck, and early origins have little to go by.
+    origins = grid.at(past.origins)
+    weights = past.ahead**-0.5 * (origins - origins[0] + 1)
 
     def error(series: smoothing.Smoothing, smoother: smoothing.Smoother) -> float:
         forecast = series.forecast(smoother, origins, past.ahead).clip(least, most)
         return float(np.abs(forecast - rows.y[:, target]) @ weights)
 
     climbs = changes == "yes" or (changes == "auto" and leaves_range(grid.values))
-    return smoothing.chosen(grid.values, periods, np.inf if climbs else rows.schema.horizon, error)
+    is_total = bool(climbs and np.isfinite(limits.setbacks[target]))
+    start = smoothing.Smoother(reach=np.inf if climbs else rows.schema.horizon, is_total=is_total)
+    return smoothing.chosen(grid.values, periods, start, error)
 
 
 def _frame(framing: Framing, rows: Dataset, limits: Limits) -> Frame:
@@ -94,10 +102,35 @@ def _stretches(rows: Dataset) -> float:
     return float(np.ptp(rows.origins) + 1) / rows.schema.horizon
 
 
+def _with_effects(framing: Framing, rows: Dataset, limits: Limits) -> Framing:
+    """The known drivers' effects by least squares, unless they make the base forecast worse.
+
+    A driver that follows the season is seldom unexpected, so no model of the base forecast's
+    errors could learn what a plan that breaks with the season would do. The series itself shows it.
+    """
+    assert rows.past
+    schema, history = rows.schema, rows.past.history
+    if not (names := list(framing.surprises(schema, rows.x, rows.past))):
+        return framing
+    climbs = schema.targets[0] in framing.climbing
+    is_level = [not climbs or framing.adds_up(name, schema) for name in schema.inputs]
+    x = np.where(is_level, history.values, history.changes)[:, [*map(schema.inputs.index, names)]]
+    y = (history.changes if climbs else history.values)[:, schema.target_places]
+    if (is_whole := ~np.isnan(np.c_[x, y]).any(axis=1)).sum() < 5 * len(names):
+        return framing
+    scores, y = Standardized.of(x[is_whole]), y[is_whole]
+    effects = np.linalg.lstsq(scores.values, y - y.mean(axis=0), 1e-3)[0] / scores.spread[:, None]
+    other = replace(framing, effects=tuple(map(tuple, effects.tolist())))
+    before, after = (
+        np.abs(rows.y - _frame(f, rows, limits).base).mean(0) for f in (framing, other)
+    )
+    return other if (after <= 1.02 * before).all() else framing
+
+
 def _with_more_lags(framing: Framing, rows: Dataset, limits: Limits) -> Framing:
     """Forward selection: add the lag that a linear fit gains most by, while that is clear."""
     schema, count = rows.schema, min(_stretches(rows), len(rows))
-    offered = [(c.name, c.lag or 0) for c in schema.columns if not c.levels]
+    offered = [(c.name, c.lag or 0) for c in schema.columns if not (c.levels or c.role == TOTAL)]
     longest = int(min(LONGEST_LAG, count / 3))
     offered += [(name, lag) for name in schema.targets for lag in range(longest)]
     offered = [(name, lag) for name, lag in dict.fromkeys(offered) if lag not in framing.lags[name]]
@@ -147,13 +180,30 @@ def _as_noisy(framing: Framing, rows: Dataset, limits: Limits) -> Framing:
     return replace(noisy, sizes=tuple(sizes.tolist()))
 
 
-def _is_explained(plain: Framing, noisy: Framing, rows: Dataset, limits: Limits) -> bool:
-    """Whether a quick model does clearly better without the guards against noise, as it does
-    where a known driver, or the series' own law, explains most of the base forecast's errors."""
-    gains = np.log(_fold_errors(noisy, rows, limits) / _fold_errors(plain, rows, limits))
-    if len(gains) < 3:
-        return False
-    return bool(gains.mean() > max(0.02, 2.5 * gains.std(ddof=1) / np.sqrt(len(gains))))
+def _by_lags_alone(framing: Framing, rows: Dataset) -> Iterator[Framing]:
+    """With the latest value as the base, for a series that follows its own law or its drivers."""
+    schema = rows.schema
+    if schema.every_step and set(framing.climbing) & set(schema.targets):
+        return  # Beyond the steps that it was trained for, such a forecast would stop climbing.
+    latest = tuple(smoothing.LATEST for _ in schema.targets)
+    bare = replace(framing, smoothers=latest, effects=())
+    if not schema.chooses_lags:
+        yield bare
+        return
+    for count in (each for each in BARE_LAGS if 5 * each < _stretches(rows)):
+        more = [(c.name, c.lag or 0) for c in schema.columns if 0 <= (c.lag or 0) < min(count, 6)]
+        more += [(name, lag) for name in schema.targets for lag in range(count)]
+        yield replace(bare, lags=_joined(framing.lags, more))
+
+
+def _clear_best(usual: Framing, rivals: list[Framing], rows: Dataset, limits: Limits) -> Framing:
+    """The `usual` one, unless a quick model does clearly better with a rival."""
+    errors, best, most = _fold_errors(usual, rows, limits), usual, LEAST_GAIN
+    for rival in rivals if len(errors) >= 3 else ():
+        gains = np.log(errors / _fold_errors(rival, rows, limits))
+        if gains.mean() > max(most, STANDARD_ERRORS * gains.std(ddof=1) / np.sqrt(len(gains))):
+            best, most = rival, gains.mean()
+    return best
 
 
 def _fold_errors(framing: Framing, rows: Dataset, limits: Limits) -> Floats:

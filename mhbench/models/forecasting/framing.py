@@ -9,9 +9,10 @@ import numpy as np
 from mhbench.arrays import Floats
 from mhbench.data.dataset import Column, Dataset, Schema, at_lag
 from mhbench.data.history import Past
+from mhbench.data.series.windows import TOTAL
 from mhbench.models.forecasting.inputs import Input, Outlook, calendar
 from mhbench.models.forecasting.limits import Limits
-from mhbench.models.forecasting.smoothing import Smoother
+from mhbench.models.forecasting.smoothing import LATEST, Smoother
 
 ECHO = 0.7
 """A single value counts by this much less for each further step ahead."""
@@ -41,6 +42,8 @@ class Framing:
     """The columns whose levels a model is not shown."""
     lags: dict[str, tuple[int, ...]]
     """Those that are read of each column."""
+    effects: tuple[tuple[float, ...], ...] = ()
+    """(known drivers, targets): what an unexpected unit of each adds to the base forecast."""
     is_noisy: bool = False
     """Whether errors are measured against the series' latest changes, and the largest are cut."""
     units: tuple[float, ...] = ()
@@ -66,11 +69,16 @@ class Framing:
             "periods": ";".join(map(str, self.periods)),
             "lags": ";".join(read),
         }
+        found |= {"from_latest": 1} if LATEST in self.smoothers else {}
+        found |= {"driver_effects": 1} if self.effects else {}
         return found | ({"trust": self.trust} if self.smoothers else {})
 
     def frame(self, schema: Schema, x: Floats, past: Past, limits: Limits | None) -> Frame:
         outlooks = self.outlooks(schema, past, limits)
         base = np.transpose([each.base for each in outlooks.values()])
+        surprises = self.surprises(schema, x, past)
+        if self.effects:
+            base += np.nan_to_num([*surprises.values()]).T @ self.effects
         units = dict.fromkeys(schema.targets, np.ones(len(x)))
         for (name, outlook), mean in zip(outlooks.items(), self.units, strict=False):
             units[name] = outlook.unit / mean + 1e-3
@@ -79,7 +87,10 @@ class Framing:
             if name in outlooks:
                 found += self._of_target(name, outlooks[name], schema, past, units[name])
             else:
-                found += self._of_driver(name, schema, x, past, units[schema.targets[0]])
+                found += self._of_driver(name, schema, x)
+            if name in surprises:
+                surprise = surprises[name] / units[schema.targets[0]]
+                found.append(Input(Column(name, role="unexpected"), surprise, is_departure=True))
         found += calendar(past, schema, self.periods)
         table, sizes = np.transpose([each.values for each in found]), np.array(self.sizes)
         if sizes.any():
@@ -107,6 +118,26 @@ class Framing:
             for name, place, smoother, low, high in each
         }
 
+    def surprises(self, schema: Schema, x: Floats, past: Past) -> dict[str, Floats]:
+        """By how much each known driver exceeds what smoothing it like the target expects."""
+        found = {}
+        for place, column in enumerate(schema.columns if self.smoothers else ()):
+            adds_up = self.adds_up(column.name, schema)
+            lag = -schema.horizon - (adds_up and schema.every_step)
+            if column.lag == lag and not column.levels:
+                plain = replace(self.smoothers[0], log_share=0)
+                own = Outlook(
+                    past, schema.inputs.index(column.name), self.periods, plain, None, adds_up
+                )
+                found[column.name] = x[:, place] - own.base + (own.latest if adds_up else 0)
+        return found
+
+    def adds_up(self, driver: str, schema: Schema) -> bool:
+        """Whether it is the driver's total since the origin that counts, as rain's does for a
+        slope that creeps. With one far horizon, the rows do not hold that total."""
+        has_total = schema.every_step or schema.horizon == 1
+        return has_total and schema.targets[0] in self.climbing and driver not in self.climbing
+
     def _of_target(
         self, name: str, outlook: Outlook, schema: Schema, past: Past, unit: Floats
     ) -> Iterator[Input]:
@@ -120,22 +151,15 @@ class Framing:
         if name not in self.climbing:
             yield Input(Column(name, role="base"), outlook.base / unit, is_departure=True)
 
-    def _of_driver(
-        self, name: str, schema: Schema, x: Floats, past: Past, unit: Floats
-    ) -> Iterator[Input]:
+    def _of_driver(self, name: str, schema: Schema, x: Floats) -> Iterator[Input]:
         """Its values come from the rows, so that an explanation can exchange them."""
         own = {c.lag or 0: (c, x[:, i]) for i, c in enumerate(schema.columns) if c.name == name}
         for lag, (column, values) in own.items():
             role = column.role or at_lag(lag)
-            if lag not in self.lags[name]:
+            if lag not in self.lags[name] or (role == TOTAL and not self.adds_up(name, schema)):
                 continue
             # Of one that climbs, only changes are shown: since the origin, or from step to step.
             if name in self.climbing and (since := own.get(0 if lag < 0 else lag + 1)):
                 yield Input(Column(name, role=f"Δ{role}"), values - since[1], lag=lag)
             else:
                 yield Input(Column(name, column.levels, role=role), values, lag=lag)
-            if lag == -schema.horizon and self.smoothers and not column.levels:
-                plain, place = replace(self.smoothers[0], log_share=0), schema.inputs.index(name)
-                expected = Outlook(past, place, self.periods, plain).base
-                unexpected = Column(name, role=f"{role}, unexpected")
-                yield Input(unexpected, (values - expected) / unit, is_departure=True)

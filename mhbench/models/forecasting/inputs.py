@@ -1,7 +1,6 @@
 """What a model is told of a series: how other forecasts differ from the base, and the calendar."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -43,14 +42,17 @@ class Outlook:
         periods: tuple[int, ...],
         smoother: Smoother,
         ranges: tuple[Floats, Floats] | None = None,
+        adds_up: bool = False,
     ) -> None:
+        """With `adds_up`, of the column's running total."""
         # A driver may have blanks. Each takes the value before it, which is known by then.
         values = pd.Series(past.history.values[:, place]).ffill().bfill().fillna(0).to_numpy()
         grid = Grid.of(History(past.history.steps, values[:, None]), 0, periods[0])
-        self._values, self._periods, self._smoother = grid.values, periods, smoother
+        self._values = grid.values.cumsum() if adds_up else grid.values
+        self._periods, self._smoother = periods, smoother
         self._origins, self._ahead, self._ranges = grid.at(past.origins), past.ahead, ranges
-        self._smoothing = Smoothing(grid.values, periods, smoother.knee)
-        self.base = self._forecast()
+        self._smoothing = Smoothing(self._values, periods, smoother.knee)
+        self.base, self.latest = self._forecast(), self._values[self._origins]
 
     @property
     def unit(self) -> Floats:
@@ -97,9 +99,7 @@ class Outlook:
     def _forecast(self, lag: int = 0, **changes: float) -> Floats:
         origins = (self._origins - lag).clip(0)
         ahead = self._ahead + self._origins - origins
-        return self._held(
-            self._smoothing.forecast(replace(self._smoother, **changes), origins, ahead)
-        )
+        return self._held(self._smoothing.forecast(self._smoother.changed(changes), origins, ahead))
 
     def _held(self, forecast: Floats) -> Floats:
         return forecast.clip(*self._ranges) if self._ranges else forecast

@@ -13,6 +13,8 @@ from mhbench.data.series import seasons
 CYCLES = 14
 NEAR = 0.01
 """A value within this share of the series' range from its least is at rest."""
+STEADY = 0.03
+"""A running total has never fallen back by this share of its range."""
 TOLERANCE = 0.05
 """A series rests if the rule's own error is below this share of its standard deviation."""
 
@@ -20,35 +22,53 @@ TOLERANCE = 0.05
 @dataclass(frozen=True, eq=False)
 class Limits:
     """A target that was never negative stays so. One that rests at some points of its period, as
-    sunshine does at night, keeps there to the values of its latest cycles."""
+    sunshine does at night, keeps there to the values of its latest cycles. A running
+    total falls back no further than it ever has."""
 
     never_negative: Bools
     resting: Floats
     """For each target, the value up to which it is at rest; −∞ if it never rests."""
+    setbacks: Floats
+    """For each target, the most that it has fallen back, if it rises as a running total does."""
     period: int
 
     @classmethod
-    def of(cls, train: Dataset, may_rest: bool = True) -> Self:
+    def of(cls, train: Dataset, is_baseline: bool = False) -> Self:
+        """A baseline is only kept from going below zero."""
         assert train.history
         history, period = train.history, seasons.periods_of(train.history, train.schema)[0]
-        resting = np.full(len(train.schema.targets), -np.inf)
+        resting, setbacks = np.full((2, len(train.schema.targets)), [[-np.inf], [np.inf]])
         for target, place in enumerate(train.schema.target_places):
             values = history.values[:, place]
             bound = values.min() + NEAR * np.ptp(values)
-            if may_rest and period > 1 and _rests(history, place, period, bound):
+            if not is_baseline and period > 1 and _rests(history, place, period, bound):
                 resting[target] = bound
-        return cls(history.values[:, train.schema.target_places].min(axis=0) >= 0, resting, period)
+            setback = (np.maximum.accumulate(values) - values).max()
+            if not is_baseline and setback < STEADY * np.ptp(values):
+                setbacks[target] = setback
+        return cls(
+            history.values[:, train.schema.target_places].min(axis=0) >= 0,
+            resting,
+            setbacks,
+            period,
+        )
+
+    @property
+    def least(self) -> Floats:
+        """For each target, whatever its past."""
+        return np.where(self.never_negative, 0.0, -np.inf)
 
     def floors(self, past: Past, places: list[int]) -> Floats:
         """(rows, targets): 0, unless the series has been negative by then."""
         history = past.history
         lowest = np.fmin.accumulate(history.values[:, places])
         so_far = lowest[(np.searchsorted(history.steps, past.origins, side="right") - 1).clip(0)]
-        return np.where(self.never_negative & (so_far >= 0), 0.0, -np.inf)
+        return np.where(so_far >= 0, self.least, -np.inf)
 
     def ranges(self, past: Past, places: list[int]) -> tuple[Floats, Floats]:
         """The least and the most that each forecast may be, as (rows, targets)."""
-        least = self.floors(past, places)
+        latest = past.history.at(past.origins)[:, places]
+        least = np.fmax(self.floors(past, places), latest - self.setbacks)
         most = np.full(least.shape, np.inf)
         for target in np.flatnonzero(np.isfinite(self.resting)):
             low, high = _latest_cycles(past, places[target], self.period)

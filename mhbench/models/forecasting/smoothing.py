@@ -6,14 +6,15 @@ on the training rows are those of real forecasts, and any stretch of the series 
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, partial
+from typing import Any, Self
 
 import numpy as np
 import scipy  # SciPy loads its parts on first use.
 
 from mhbench.arrays import Floats, Ints
 
-ROUNDS = 3
+ROUNDS, CLEARLY = 3, 0.97
 SHARPNESS = 4
 """A setting's weight is its error to the power of −SHARPNESS × √(values)."""
 
@@ -27,6 +28,9 @@ class Smoother:
     log_share: float = 0.0
     reach: float = np.inf
     """For how many steps the drift goes on."""
+    is_total: bool = False
+    """Whether the series is a running total. Its changes are then damped as a whole, since a
+    season that outlasted the drift would turn it backwards."""
     level_rate: float = 0.2
     season_rate: float = 0.2
     second_rate: float = 0.2
@@ -39,6 +43,13 @@ class Smoother:
     """These two are the shares that are kept."""
     echo: float = 0.0
     """The share of the latest value's departure that lasts from each step to the next."""
+
+    def changed(self, settings: dict[str, Any]) -> Self:
+        return replace(self, **settings)
+
+
+LATEST = Smoother(level_rate=1.0, season=0.0, drift=0.0)
+"""Its forecast is the latest value."""
 
 
 def smoothed(values: Floats, rate: float) -> Floats:
@@ -92,71 +103,81 @@ class _OnScale:
         if len(self._values) <= period:
             return self._values[origins]
         shape = period, smoother.season_rate, smoother.profile_rate if period > 50 else 1.0
-        (profile, lagging), now = self._profile(*shape), (origins - period).clip(0)
-        slope, within = (profile[now + period] - profile[now]) / period, (ahead - 1) % period + 1
+        usual, now = self._profile(*shape), (origins - period).clip(0)
+        # Each usual value is a mean over earlier steps, and stands for the mean of those steps.
+        rise, elapsed = (usual[now + period] - usual[now]).T
+        slope, at_target = rise / elapsed, usual[now + (ahead - 1) % period + 1]
 
         def from_level(rate: float) -> Floats:
-            level, usual_level, age = (each[now] for each in self._levels(*shape, rate))
-            season = profile[now + within] - usual_level - slope * (within + age)
-            drift = (
-                smoother.drift * slope / lagging[now] * (np.minimum(ahead, smoother.reach) + age)
-            )
+            levels = self._levels(*shape, rate)[now]
+            level, age = levels[:, 0], origins - levels[:, 1]
+            rise, elapsed = (at_target - levels[:, 2:]).T
+            season = rise - slope * elapsed
+            drift = smoother.drift * slope * (np.minimum(ahead, smoother.reach) + age)
             if self._knee:  # Growth by a fixed ratio would soon be absurd, so it goes on linearly.
                 drift = np.sign(drift) * np.log1p(np.abs(drift))
-            return level + (period > 1) * smoother.season * season + drift
+            kept = smoother.season * (smoother.drift if smoother.is_total else 1)
+            return level + (period > 1) * kept * season + drift
 
         found = from_level(smoother.level_rate)
         return found + smoother.echo**ahead * (from_level(1.0) - found) if smoother.echo else found
 
-    def _profile_of(self, period: int, rate: float, along: float) -> tuple[Floats, Floats]:
-        """The usual values, and how much of a steady slope they show at each origin."""
-        values, ramp = (
-            by_cycles(smoothed(each, along), period, rate)
-            for each in (self._values, np.arange(len(self._values), dtype=float))
-        )
-        return values, (ramp[period:] - ramp[:-period]) / period
+    def _profile_of(self, period: int, rate: float, along: float) -> Floats:
+        """The usual value at each place, beside the mean of the places that it comes from."""
+        evened = smoothed(np.c_[self._values, np.arange(len(self._values))], along)
+        return np.transpose([by_cycles(each, period, rate) for each in evened.T])
 
-    def _levels_of(
-        self, period: int, rate: float, along: float, level_rate: float
-    ) -> tuple[Floats, Floats, Floats]:
-        """At each origin: the level, that of the usual values, and how many steps old it is."""
-        values, usual = self._values[period:], self._profile(period, rate, along)[0][:-period]
-        places = np.arange(len(values), dtype=float)
-        level, usual_level, middle = smoothed(np.c_[values, usual, places], level_rate).T
-        return level, usual_level, places - middle
+    def _levels_of(self, period: int, rate: float, along: float, level_rate: float) -> Floats:
+        """At each origin after the first period: the level and its mean place, and then the same
+        of the usual values a period before."""
+        own = np.c_[self._values, np.arange(len(self._values))][period:]
+        return smoothed(np.c_[own, self._profile(period, rate, along)[:-period]], level_rate)
 
 
 def chosen(
     values: Floats,
     periods: tuple[int, ...],
-    reach: float,
+    start: Smoother,
     error: Callable[[Smoothing, Smoother], float],
 ) -> Smoother:
-    """Each setting in turn becomes the mean of its options, weighted by their `error`."""
+    """From a cautious guess, unless one that keeps the whole drift ends clearly lower."""
     knee = 0.1 * float(values.mean()) if values.min() >= 0 else 0.0
-    level_rate = 1 / periods[0] if periods[0] > 12 else 0.2
-    smoothing = Smoothing(values, periods, knee)
-    smoother = Smoother(knee, 0.5 if knee else 0, reach, level_rate)
-    for name, options in [*_options(len(values), periods, knee).items()] * ROUNDS:
-        errors = np.array([error(smoothing, replace(smoother, **{name: v})) for v in options])
-        # A short series cannot tell near options apart, and their mean is safer than the best.
-        ratios = (errors + 1e-300) / (errors.min() + 1e-300)
-        weights = ratios ** -(SHARPNESS * np.sqrt(max(len(values), 100)))
-        mean = np.average(options, weights=weights)
+    smoothing, start = Smoothing(values, periods, knee), replace(start, knee=knee)
+    level_rate = 1.0 if start.is_total else 1 / periods[0] if periods[0] > 12 else 0.2
+    guesses = (
+        replace(start, log_share=0.5 if knee else 0, level_rate=level_rate),
+        replace(start, level_rate=1.0, season_rate=0.3, drift=1.0),
+    )
+    options, own = _options(len(values), periods, start), partial(error, smoothing)
+    cautious, bold = (_settled(guess, options, len(values), own) for guess in guesses)
+    return bold if own(bold) < CLEARLY * own(cautious) else cautious
+
+
+def _settled(
+    smoother: Smoother, options: dict[str, Floats], count: int, error: Callable[[Smoother], float]
+) -> Smoother:
+    """Each setting in turn becomes the mean of its options, weighted by their errors. A short
+    series cannot tell near options apart, and their mean is safer than the best."""
+    for name, values in [*options.items()] * ROUNDS:
+        errors = np.array([error(smoother.changed({name: value})) for value in values]) + 1e-300
+        weights = (errors.min() / errors) ** (SHARPNESS * np.sqrt(max(count, 100)))
+        mean = np.average(values, weights=weights)
         if name == "level_rate":
-            mean = np.exp(np.average(np.log(options), weights=weights))
-        smoother = replace(smoother, **{name: float(mean)})
+            mean = np.exp(np.average(np.log(values), weights=weights))
+        smoother = smoother.changed({name: float(mean)})
     return smoother
 
 
-def _options(count: int, periods: tuple[int, ...], knee: float) -> dict[str, Floats]:
+def _options(count: int, periods: tuple[int, ...], smoother: Smoother) -> dict[str, Floats]:
     shares, rates = np.linspace(0, 1, 5), np.array([0.02, 0.1, 0.2, 0.3, 0.5, 0.7])
     options: dict[str, Floats] = {"second_share": shares} if len(periods) > 1 else {}
-    options["level_rate"] = np.geomspace(1, 0.1 / np.clip(periods[0], 12, 100), 9)
+    # A series that climbs has left its early levels for good.
+    slowest = 0.1 if smoother.reach == np.inf else 0.1 / np.clip(periods[0], 12, 100)
+    options["level_rate"] = np.geomspace(1, 0.5 if smoother.is_total else slowest, 9)
     options |= {"season_rate": rates, "season": shares, "drift": shares}
     if len(periods) > 1:
         options["second_rate"] = rates
-    if knee:
+    if smoother.knee:
         options["log_share"] = shares
     if max(periods) > 50:
         options["profile_rate"] = np.array([1, 0.5, 0.2, 0.1])

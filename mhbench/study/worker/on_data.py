@@ -41,6 +41,7 @@ class DataProblem:
             scores["changes"] = int(done.model.models_changes and not self.data.schema.is_framed)
         if limits := done.model.limits:
             scores["never_negative"] = int(limits.never_negative.any())
+            scores["running_total"] = int(np.isfinite(limits.setbacks).any())
             scores["rests"] = int(np.isfinite(limits.resting).any())
         straightened = done.model.preparation.straightened(self.data.schema)
         scores["straightened"] = int(straightened.sum())

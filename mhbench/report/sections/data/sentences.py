@@ -125,9 +125,9 @@ def _dependence(outcome: DatasetOutcome, words: Wording) -> Iterator[str]:
     changed = outcome.scores.changes[outcome.scores.method.isin(models)]
     if changed.any():
         yield words("data.changes" if changed.all() else "data.some_changes")
-    for column, key in ("never_negative", "data.never_negative"), ("rests", "data.rests"):
-        if outcome.has(column) and outcome.scores[column].any():
-            yield words(key)
+    for limit in "never_negative", "rests", "running_total":
+        if outcome.has(limit) and outcome.scores[limit].any():
+            yield words(f"data.{limit}")
     yield footnotes.conditional(outcome, words)
 
 
@@ -148,6 +148,9 @@ def _framing(outcome: DatasetOutcome, words: Wording) -> Iterator[str]:
         ]
         if len(named) <= MOST_NAMED:
             yield words("data.lags_read", read=named)
+    for choice in "from_latest", "driver_effects":
+        if first.get(choice) == 1:
+            yield words(f"data.{choice}")
     if first.get("trust", 1) < 1:
         yield words("data.noisy", trust=f"{first.trust:.2f}")
     elif "trust" in first:
