@@ -11,6 +11,7 @@ import mhbench
 from mhbench.data.notes import Notes
 from mhbench.data.options import FileOptions
 from mhbench.data.parsing import spelling
+from mhbench.data.reading.matching import match
 from mhbench.data.reading.sources import read_table
 from mhbench.data.series import seasons
 from mhbench.errors import UserError

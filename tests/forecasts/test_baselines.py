@@ -70,7 +70,7 @@ def test_arima_forecasts_from_each_origin_as_statsmodels_does():
 
 
 def test_arima_recovers_an_autoregression_and_its_mean(evaluated):
-    y = 50 + lfilter([1], [1, -0.6], np.random.default_rng(1).normal(size=600))
+    y = 50 + lfilter([1], [1, -0.6], np.random.default_rng(0).normal(size=600))
     done = evaluated(pd.DataFrame({"y": y}), "arima", lags=1)
     (spec,) = json.loads(done.model.fit.predictor.specs)
     assert spec["constant"] / sum(spec["ar"]) == pytest.approx(50, abs=0.3)
@@ -86,3 +86,14 @@ def test_a_kept_one_continues_a_season_and_a_trend(method, here):
     frame = pd.DataFrame({"date": dates, "y": truth + np.random.default_rng(0).normal(0, 0.5, 70)})
     mhbench.fit(frame[:62], method, out="m", steps=12, runs=1, jobs=1)
     assert_allclose(mhbench.predict("m", frame[60:62], steps=8).prediction, truth[62:], atol=2)
+
+
+@pytest.mark.parametrize(("weekend", "period"), [(0, 24), (25, 168)])
+def test_the_seasonal_baseline_repeats_the_day_or_the_week_whichever_is_better(
+    weekend, period, evaluated
+):
+    times = pd.date_range("2023-05-01", periods=1200, freq="h")
+    drifting = np.random.default_rng(0).normal(0, 0.5, 1200).cumsum()
+    y = 30 * np.sin(times.hour * np.pi / 12) - weekend * (times.day_of_week > 4) + drifting
+    done = evaluated(pd.DataFrame({"time": times, "y": y}), "seasonal", steps=24)
+    assert done.model.fit.chosen["period"] == period

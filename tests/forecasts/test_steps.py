@@ -9,6 +9,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 
 import mhbench
 from mhbench.data.series import pairs
+from mhbench.data.splitters import OrderedSplit
 from mhbench.errors import UserError
 from mhbench.study import store
 
@@ -44,8 +45,6 @@ def test_a_known_driver_is_read_at_each_forecasts_own_step(load_curve, evaluated
 
 
 def test_no_validation_fold_is_fitted_on_what_follows_its_first_origin(load_curve, evaluated):
-    from mhbench.data.splitters import OrderedSplit
-
     data = evaluated(load_curve, "persistence", steps=24).data
     rows = pairs.within(data, data.schema)
     folds = OrderedSplit().inner(rows, np.random.default_rng(0))
@@ -93,7 +92,7 @@ def test_the_model_learns_the_weekend_and_a_known_driver(load_curve, evaluated):
         for known in ((), "heat")
     )
     assert blind < 0.75 * yesterday
-    assert told < 2  # The noise alone gives 0.8.
+    assert told < 0.5 * blind
 
 
 def test_classes_and_several_targets_are_forecast_too(load_curve, evaluated):

@@ -98,7 +98,7 @@ def test_a_width_follows_only_the_errors_that_are_known_at_its_origin():
     lately, _ = adapting.running(sizes, steps, steps - 3, start, horizon=3)
     assert lately == pytest.approx([1, 1, 1, 1, 1, 1 + 8 * (0.3 / 8 + 0.7 / 42)])
     factors = adapting.tracking(sizes[None] / 2, np.array([0.9]), steps, steps - 1, horizon=1)
-    assert np.log(factors[0]) == pytest.approx(0.05 * np.array([0, -0.1, -0.2, 0.7, 0.6, 0.6]))
+    assert np.log(factors[0]) / 0.05 == pytest.approx([0, -0.1, -0.2, 0.7, 0.6, 0.6])
 
 
 def test_several_levels_are_nested_scored_and_drawn(here, cli):
@@ -110,7 +110,7 @@ def test_several_levels_are_nested_scored_and_drawn(here, cli):
     (low, high), actual = record.bounds[:, 0].T, results.problems[0].data.y[record["sides"] == TEST]
     assert (low[0] <= low[1]).all()
     assert (high[1] <= high[0]).all()
-    covered = ((low <= actual.T) & (actual.T <= high)).mean(axis=1)
+    covered = ((low <= actual.T) & (high >= actual.T)).mean(axis=1)
     assert [record.scores["test_picp"], record.scores["test_picp_50"]] == covered.tolist()
     assert list(Path("o/figures").glob("*band.png"))
 

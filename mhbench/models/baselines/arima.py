@@ -17,6 +17,8 @@ MOST_VALUES = 1000
 LONGEST_SEASON = 24
 """A longer period is only differenced: its terms would take minutes to estimate."""
 STRONG_SEASON = 0.64
+LEAST_ROOT = 1.01
+"""A model with a root nearer to the unit circle fits well and forecasts badly."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -95,7 +97,9 @@ def _arma(values: Floats, period: int) -> tuple[tuple[int, ...], Floats, Floats]
             # statsmodels refuses some orders for a short series, and may fail to start others.
             with suppress(ValueError, IndexError):
                 model = SARIMAX(values, order=(p, 0, q), seasonal_order=season)
-                if np.isfinite((fit := model.fit(disp=False, cov_type="none")).aicc):
+                fit = model.fit(disp=False, cov_type="none")
+                roots = np.abs(np.r_[fit.arroots, fit.maroots])
+                if np.isfinite(fit.aicc) and roots.min() > LEAST_ROOT:
                     costs[p, q, sp, sq] = fit.aicc
                     found[p, q, sp, sq] = fit.polynomial_reduced_ar, fit.polynomial_reduced_ma
         return min(costs, key=costs.__getitem__)

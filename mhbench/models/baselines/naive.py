@@ -9,7 +9,8 @@ from mhbench.arrays import Floats
 from mhbench.data.dataset import Dataset, Schema
 from mhbench.data.history import Past
 from mhbench.data.preparation import latest, leaves_range, trending
-from mhbench.data.series.seasons import period_of
+from mhbench.data.series import pairs
+from mhbench.data.series.seasons import period_of, periods_of
 from mhbench.data.splitters import Splitter
 from mhbench.errors import UserError
 from mhbench.models.base import Fit, Forecaster, Model
@@ -109,10 +110,16 @@ class Seasonal(Model):
     def fit(self, training: Training) -> Fit:
         data = training.data
         assert data.history
-        period = period_of(data.history, data.schema) or 1
         climbs = map(leaves_range, data.history.values[:, data.schema.target_places].T)
-        repeating = Repeating(period, np.array([*climbs]) & (not training.classifies))
-        return Fit(repeating, {"period": period}, probabilistic=True)
+        of_changes = np.array([*climbs]) & (not training.classifies)
+        best = Repeating(period_of(data.history, data.schema) or 1, of_changes)
+        periods = periods_of(data.history, data.schema)
+        # Where a model is given both the day and the week, so is the baseline that it must beat.
+        if data.schema.is_framed and len(periods) > 1 and not data.schema.period:
+            rows = pairs.of(data.history, data.schema, data.history.steps[0] + periods[1])
+            rivals = (Repeating(period, of_changes) for period in periods)
+            best = min(rivals, key=lambda rival: _error(rival, rows))
+        return Fit(best, {"period": best.period}, probabilistic=True)
 
     def check(self, data: Dataset, splitter: Splitter) -> None:
         require_period("seasonal", data, splitter)
@@ -125,6 +132,12 @@ class Seasonal(Model):
 
     def effort(self, rows: int, evaluations: int) -> float:
         return rows
+
+
+def _error(repeating: Repeating, rows: Dataset) -> float:
+    assert rows.past
+    errors = np.abs(repeating.forecast(rows.schema, rows.x, rows.past) - rows.y)
+    return float(np.sum(errors > 0 if rows.schema.classes else errors / (rows.y.std(0) + 1e-300)))
 
 
 def require_period(name: str, data: Dataset, splitter: Splitter) -> None:
