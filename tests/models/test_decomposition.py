@@ -132,7 +132,10 @@ def test_a_study_shares_rows_and_budget_and_scores_each_component(here):
     assert (runs.test_rows == 17).all()
     assert set(runs.vmd_alpha.dropna()) == {300}
     record = store.read(Path("out")).record("data", "vmd-pso-kelm", 1)
-    assert_allclose(record["component_forecasts"].sum(axis=0), record["predicted"][-17:], rtol=1e-6)
+    y = slope().y.to_numpy()
+    least = y[-18:-1] - (np.maximum.accumulate(y[:-17]) - y[:-17]).max()  # It is a running total.
+    summed = record["component_forecasts"].sum(axis=0)[:, 0]
+    assert_allclose(np.maximum(summed, least), record["predicted"][-17:, 0], rtol=1e-6)
     shown = pd.read_csv("out/tables/components-data.csv").query("Method == 'VMD-PSO-KELM'")
     assert list(shown.Component) == ["Mode 1", "Mode 2", "Mode 3", "Residual", "Sum"]
     assert shown.RMSE.iloc[-1] == pytest.approx(

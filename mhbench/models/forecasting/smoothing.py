@@ -7,14 +7,14 @@ on the training rows are those of real forecasts, and any stretch of the series 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cache, partial
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 import scipy  # SciPy loads its parts on first use.
 
 from mhbench.arrays import Floats, Ints
 
-ROUNDS, CLEARLY = 3, 0.97
+ROUNDS, CLEARLY = 3, 0.9
 SHARPNESS = 4
 """A setting's weight is its error to the power of −SHARPNESS × √(values)."""
 
@@ -38,6 +38,8 @@ class Smoother:
     second_share: float = 0.5
     profile_rate: float = 1.0
     """From one point of a long period to the next, which evens out a profile of few cycles."""
+    median_share: float = 0.0
+    """How much the usual values follow the latest cycles' median, which a holiday does not move."""
     season: float = 1.0
     drift: float = 0.5
     """These two are the shares that are kept."""
@@ -64,6 +66,15 @@ def by_cycles(values: Floats, period: int, rate: float) -> Floats:
     return smoothed(cycles, rate).ravel()[: len(values)]
 
 
+def median_by_cycles(values: Floats, period: int, count: int) -> Floats:
+    """Each value's median with those at the same point of earlier cycles; `count` is odd."""
+    cycles = np.resize(values, (-(-len(values) // period), period))
+    medians = scipy.ndimage.median_filter(
+        cycles, (count, 1), mode="nearest", origin=(count // 2, 0)
+    )
+    return medians.ravel()[: len(values)]
+
+
 def last_cycle(origins: Ints, ahead: Ints, period: int) -> Ints:
     """The latest known place that lies whole periods before each target; at least the first."""
     return (origins + (ahead - 1) % period + 1 - period).clip(0)
@@ -80,6 +91,15 @@ class Smoothing:
         if not smoother.log_share:
             return found
         return found + smoother.log_share * (self._logs.forecast(smoother, origins, ahead) - found)
+
+
+class _Shape(NamedTuple):
+    """What the usual values depend on."""
+
+    period: int
+    rate: float
+    along: float
+    median_share: float
 
 
 class _OnScale:
@@ -102,14 +122,15 @@ class _OnScale:
     def _by_period(self, smoother: Smoother, period: int, origins: Ints, ahead: Ints) -> Floats:
         if len(self._values) <= period:
             return self._values[origins]
-        shape = period, smoother.season_rate, smoother.profile_rate if period > 50 else 1.0
-        usual, now = self._profile(*shape), (origins - period).clip(0)
+        along = smoother.profile_rate if period > 50 else 1.0
+        shape = _Shape(period, smoother.season_rate, along, smoother.median_share)
+        usual, now = self._profile(shape), (origins - period).clip(0)
         # Each usual value is a mean over earlier steps, and stands for the mean of those steps.
         rise, elapsed = (usual[now + period] - usual[now]).T
         slope, at_target = rise / elapsed, usual[now + (ahead - 1) % period + 1]
 
         def from_level(rate: float) -> Floats:
-            levels = self._levels(*shape, rate)[now]
+            levels = self._levels(shape, rate)[now]
             level, age = levels[:, 0], origins - levels[:, 1]
             rise, elapsed = (at_target - levels[:, 2:]).T
             season = rise - slope * elapsed
@@ -122,16 +143,22 @@ class _OnScale:
         found = from_level(smoother.level_rate)
         return found + smoother.echo**ahead * (from_level(1.0) - found) if smoother.echo else found
 
-    def _profile_of(self, period: int, rate: float, along: float) -> Floats:
+    def _profile_of(self, shape: _Shape) -> Floats:
         """The usual value at each place, beside the mean of the places that it comes from."""
-        evened = smoothed(np.c_[self._values, np.arange(len(self._values))], along)
-        return np.transpose([by_cycles(each, period, rate) for each in evened.T])
+        evened = smoothed(np.c_[self._values, np.arange(len(self._values))], shape.along).T
+        usual = np.array([by_cycles(each, shape.period, shape.rate) for each in evened])
+        if shape.median_share:
+            # So many cycles have about the same mean age.
+            count = 1 + 2 * int(np.clip(round(1 / shape.rate - 1), 1, 7))
+            medians = [median_by_cycles(each, shape.period, count) for each in evened]
+            usual += shape.median_share * (medians - usual)
+        return usual.T
 
-    def _levels_of(self, period: int, rate: float, along: float, level_rate: float) -> Floats:
+    def _levels_of(self, shape: _Shape, rate: float) -> Floats:
         """At each origin after the first period: the level and its mean place, and then the same
         of the usual values a period before."""
-        own = np.c_[self._values, np.arange(len(self._values))][period:]
-        return smoothed(np.c_[own, self._profile(period, rate, along)[:-period]], level_rate)
+        own = np.c_[self._values, np.arange(len(self._values))][shape.period :]
+        return smoothed(np.c_[own, self._profile(shape)[: -shape.period]], rate)
 
 
 def chosen(
@@ -182,5 +209,6 @@ def _options(count: int, periods: tuple[int, ...], smoother: Smoother) -> dict[s
     if max(periods) > 50:
         options["profile_rate"] = np.array([1, 0.5, 0.2, 0.1])
     if count > 200:
+        options = {"median_share": shares[:-1]} | options
         options["echo"] = np.array([0, 0.3, 0.6, 0.8, 0.9, 0.95, 0.98])
     return options

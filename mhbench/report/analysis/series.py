@@ -7,6 +7,7 @@ import pandas as pd
 from mhbench.arrays import Floats
 from mhbench.data.dataset import Dataset
 from mhbench.data.preparation import latest, trending
+from mhbench.data.series import pairs
 from mhbench.report.analysis.datasets import DatasetOutcome
 from mhbench.study.results import MethodInfo
 
@@ -15,7 +16,9 @@ def training(outcome: DatasetOutcome) -> Dataset | None:
     """The rows of a series that no run tests. None at its later horizons, which repeat them."""
     if not outcome.data.history or outcome.problem.is_later_horizon:
         return None
-    return outcome.splitter.trainings(outcome.data)[0]
+    train = outcome.splitter.trainings(outcome.data)[0]
+    # Successive forecasts all start at one hour, whereas models learn from every origin.
+    return pairs.within(train, train.schema) if train.schema.every_step else train
 
 
 def modelled(outcome: DatasetOutcome, train: Dataset, column: int) -> tuple[Floats, bool]:

@@ -148,7 +148,9 @@ def periods(outcome: DatasetOutcome, theme: Theme) -> Chart | None:
     levels = level_labels(outcome.results.study.interval, theme)
 
     def paint(canvas: Canvas) -> None:
-        axes = canvas.panels(list(panels), 1 + 2 * (canvas.columns > 1), 1.0, sharex=True)
+        axes = canvas.panels(
+            list(panels), 1 + 2 * (canvas.columns > 1), 1.0, sharex=True, sharey=True
+        )
         for ax, (ahead, actual, lines, ends) in zip(axes, panels.values(), strict=True):
             ax.plot(ahead, actual, color=INK, lw=0.9, label=theme.say("report.actual"), zorder=3)
             for style, values in lines.items():

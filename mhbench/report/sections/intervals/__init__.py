@@ -37,6 +37,11 @@ def section_of(outcome: DatasetOutcome, theme: Theme) -> Section | None:
         words("intervals.heading"),
         cited(printed(tables.intervals(outcome, levels, words)), "intervals.intervals_cited"),
         *covered,
+        Finding(
+            words("intervals.at_rest")
+            if outcome.has("rests") and outcome.scores.rests.any()
+            else ""
+        ),
         *(Finding(_far_short(level, own, rows, words)) for level, own in coverages.items()),
         cited(figures.band(outcome, theme), "intervals.band_cited"),
     )

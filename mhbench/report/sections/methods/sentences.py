@@ -126,6 +126,8 @@ def _filled(
         chosen = pd.to_numeric(pd.Series(own.to_numpy().ravel()), errors="coerce").dropna()
         if len(chosen):
             values[key] = span(short(chosen.min()), short(chosen.max()), words)
+        elif texts := own.stack().dropna().unique().tolist():
+            values[key] = words.listed(texts)
         else:
             values[key] = words.listed(list(map(words.term, values_in_use(key, methods, study))))
     return text.safe_substitute(values)

@@ -16,9 +16,12 @@ def parts(outcome: DatasetOutcome, theme: Theme) -> Parts:
 
 
 def _figures(outcome: DatasetOutcome, theme: Theme) -> Parts:
-    """The manuscript shows a series against time, and a table against its actual values."""
+    """The manuscript shows a series against time, and a table against its actual values.
+
+    Whole forecasts have figures of their own for the first.
+    """
     overlay, scatter = figures.overlay(outcome, theme), agreement.scatter(outcome, theme)
-    if outcome.data.schema.lags:
+    if outcome.data.schema.lags and not outcome.data.schema.every_step:
         overlay = cited(overlay, "predictions.overlay_cited")
     else:
         scatter = cited(scatter, "predictions.scatter_cited")
