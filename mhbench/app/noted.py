@@ -53,6 +53,8 @@ def _from_facts(facts: dict[str, Any]) -> Noted:
 def _from_first_format(facts: dict[str, Any]) -> Noted:
     old, form = facts["entries"], Form(dict(facts["entries"]))
     form.enter(**dict.fromkeys(["target", "inputs", "drop", "known", "group", "name", "page_lang"]))
+    if form.is_series and not form.get("lags"):
+        form.enter(lags="6")  # That is what an empty field meant.
     if "#" in old.get("test", ""):
         form.enter(test=None, test_sheet=old["test"].partition("#")[2])
     sheets = look_at(form).sheets

@@ -201,7 +201,7 @@ def test_a_files_settings_leave_with_it(app, browse, table):
     page.get_by_role("radio", name="A series to forecast").click()
     fill(page, lags=3)
     page.locator("input[data-setting=lags]").fill("")
-    expect(command).to_contain_text("--lags 6")
+    expect(command).to_contain_text("--lags auto")
     page.get_by_text("If the file is read wrongly").click()
     fill(page, range="A1:D60")
 

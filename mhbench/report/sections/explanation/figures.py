@@ -74,7 +74,11 @@ def shap(found: Explained, theme: Theme) -> Chart | None:
 
 @figure("explanation.dependence")
 def dependence(found: Explained, theme: Theme) -> Chart | None:
-    points = {i: (found.whole.inputs[:, i], found.values[:, i]) for i in found.sizes.index[:PANELS]}
+    # Day-ahead forecasts of sunshine all start from a night's zero.
+    varies = pd.DataFrame(found.whole.inputs).nunique() > 1
+    if not (leading := [i for i in found.sizes.index if varies[i]][:PANELS]):
+        return None
+    points = {i: (found.whole.inputs[:, i], found.values[:, i]) for i in leading}
     return _panels(
         "explanation.dependence", "explanation.shap_value", found, points, theme, is_curve=False
     )
