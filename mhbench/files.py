@@ -3,8 +3,9 @@
 import errno
 import hashlib
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from itertools import chain, count
 from pathlib import Path
 from typing import Any
 from uuid import uuid4
@@ -119,3 +120,8 @@ def _files_among(inputs: Iterable[Any]) -> list[Path]:
         with suppress(OSError, RuntimeError):  # If it is no file's name, its reader will say so.
             files += filter(Path.is_file, [Path(name).expanduser()])
     return files
+
+
+def numbered(name: str) -> Iterator[str]:
+    """NAME, NAME-2, NAME-3 and so on, for whoever needs the first that is free."""
+    return chain([name], (f"{name}-{number}" for number in count(2)))

@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from hashlib import file_digest
-from itertools import chain, count
 from pathlib import Path
 from typing import IO
 from uuid import uuid4
 from zipfile import ZIP_DEFLATED, ZipFile
 
+from mhbench import files
 from mhbench.errors import UserError
 from mhbench.study import store
 from mhbench.study.folder.contents import RUNS
@@ -105,4 +105,4 @@ def _files(folder: Path) -> Iterator[Path]:
 
 
 def numbered(stem: str) -> Iterator[str]:
-    return chain([plain_name(stem)], (f"{plain_name(stem)}-{number}" for number in count(2)))
+    return files.numbered(plain_name(stem))

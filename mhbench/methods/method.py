@@ -7,6 +7,7 @@ from functools import cached_property, partial, reduce
 from typing import Any, Self
 
 from mhbench.data.dataset import Dataset
+from mhbench.data.series import pairs
 from mhbench.data.splitters import Splitter
 from mhbench.errors import UserError, cannot_be
 from mhbench.fingerprints import fingerprint
@@ -208,7 +209,8 @@ class Method:
         given: dict[str, Any] = {"splitter": splitter, "seed": seed, "threads": threads}
         if data.history and data.schema.is_framed and not (self.decomposition or self.model.naive):
             return framed.fit(data, self.model.changes, partial(self._fit, **given))
-        training = self.model.prepare(data, splitter, seed, threads)
+        rows = pairs.from_all_origins(data) if self.decomposition else data
+        training = self.model.prepare(rows, splitter, seed, threads)
         if self.decomposition:
             fit = summed.fit(self.decomposition, data, partial(self._fit_component, **given))
         elif self.optimizer:

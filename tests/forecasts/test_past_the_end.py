@@ -86,3 +86,11 @@ def test_blank_rows_after_the_end_get_the_whole_forecast(load_curve, here):
     assert_allclose(rows.prediction[-30:-6], ahead.prediction)
     assert rows.prediction[-6:].isna().all()
     assert any("'sky'" in note and "does not read" in note for note in ahead.attrs["notes"])
+
+
+@pytest.mark.parametrize("method", ["linear", "trend-linear"])
+def test_a_forecast_from_another_hour_is_not_outside_the_training_range(method, load_curve, here):
+    frame = load_curve[["time", "load"]].assign(load=load_curve.load - 2 * load_curve.heat)
+    mhbench.fit(frame, method, steps=24, **QUICK)
+    noon = frame[: frame.index[frame.time == "2023-05-24 12:00"][0]]
+    assert set(mhbench.predict("m", noon, steps=24).outside_training_range) == {""}

@@ -14,6 +14,7 @@ from mhbench.app.screens.alerts import Alerts
 from mhbench.app.tidying import tidied
 from mhbench.errors import UserError
 from mhbench.options import Options
+from mhbench.study.options import Study
 from mhbench.words import Message, Wording
 
 Control = TypeVar("Control", bound=ValueElement[Any])
@@ -105,7 +106,11 @@ class Controls:
             yield self.words(f"settings.{key}")
             self.alerts.place(key)
             ui.label(self._help(key)).classes("soft text-xs")
-        self.only_if(box, lambda: self.form.applies(key))
+        self.only_if(box, lambda: self._applies(key))
+
+    def _applies(self, key: str) -> bool:
+        """Only a study's form hides fields. A prediction has settings of the same names."""
+        return self._kind is not Study or self.form.applies(key)
 
     def setting(self, key: str) -> ui.element:
         """The field of a setting, of the sort that its type calls for."""
@@ -130,7 +135,7 @@ class Controls:
 
     def refusals(self) -> Iterator[Message]:
         """For each field whose own value is wrong."""
-        for key in filter(self.form.applies, self._checked):
+        for key in filter(self._applies, self._checked):
             try:
                 self._kind.parse({key: tidied(key, self.form.get(key)) or None})
             except UserError as error:

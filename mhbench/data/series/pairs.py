@@ -38,6 +38,11 @@ def within(train: Dataset, schema: Schema) -> Dataset:
     return of(train.history, schema, train.history.steps[0])
 
 
+def from_all_origins(train: Dataset) -> Dataset:
+    """Successive forecasts all start at one hour, and so show little of the inputs' range."""
+    return within(train, train.schema) if train.schema.every_step else train
+
+
 def between(train: Dataset, test: Dataset, schema: Schema) -> Dataset:
     """The forecasts from every origin of the test period."""
     assert train.history and test.history

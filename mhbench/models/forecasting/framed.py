@@ -8,6 +8,7 @@ from mhbench.arrays import Floats
 from mhbench.data.dataset import Dataset, Schema
 from mhbench.data.history import Past
 from mhbench.data.preparation import Preparation
+from mhbench.data.series import pairs
 from mhbench.models.base import Forecaster
 from mhbench.models.fitted.pipeline import Pipeline
 from mhbench.models.forecasting import choosing
@@ -49,5 +50,5 @@ def fit(train: Dataset, changes: str, fit_table: Callable[[Dataset], Pipeline]) 
     model = fit_table(table)
     chosen = model.fit.chosen | framing.chosen
     whole = replace(model.fit, predictor=Framed(framing, model, limits), chosen=chosen, refit=None)
-    preparation = Preparation.fit(train, changes=changes)
+    preparation = Preparation.fit(pairs.from_all_origins(train), changes=changes)
     return Pipeline(train.schema, preparation, whole, model.calibration)

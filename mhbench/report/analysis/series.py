@@ -16,9 +16,7 @@ def training(outcome: DatasetOutcome) -> Dataset | None:
     """The rows of a series that no run tests. None at its later horizons, which repeat them."""
     if not outcome.data.history or outcome.problem.is_later_horizon:
         return None
-    train = outcome.splitter.trainings(outcome.data)[0]
-    # Successive forecasts all start at one hour, whereas models learn from every origin.
-    return pairs.within(train, train.schema) if train.schema.every_step else train
+    return pairs.from_all_origins(outcome.splitter.trainings(outcome.data)[0])
 
 
 def modelled(outcome: DatasetOutcome, train: Dataset, column: int) -> tuple[Floats, bool]:

@@ -1,10 +1,9 @@
 """The reports of a folder's earlier studies, which stay until a later one is complete."""
 
 from contextlib import suppress
-from itertools import count
 from pathlib import Path
 
-from mhbench.files import Owned
+from mhbench.files import Owned, numbered
 from mhbench.study.folder.contents import HOMES, PAGE, RUNS, is_of_report
 
 STEM = "earlier-report"
@@ -15,8 +14,7 @@ def set_aside(folder: Path) -> list[Path]:
     study, report = Owned(folder, "study"), Owned(folder, "report")
     names = [name for name in report.names if is_of_report(name)]
     if PAGE in names:
-        homes = (f"{STEM}-{number}" if number > 1 else STEM for number in count(1))
-        home = next(each for each in homes if not (folder / each).exists())
+        home = next(each for each in numbered(STEM) if not (folder / each).exists())
         copies = Owned(folder, STEM)
         for name in [*names, RUNS] if RUNS in study.names else names:
             copies.write(f"{home}/{name}", (folder / name).read_bytes())

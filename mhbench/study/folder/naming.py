@@ -6,12 +6,11 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from hashlib import sha256
-from itertools import count
 from pathlib import Path
 from typing import Any
 
 from mhbench.errors import UserError
-from mhbench.files import Owned
+from mhbench.files import Owned, numbered
 from mhbench.study import store
 from mhbench.study.datasets import sources
 from mhbench.study.folder import file, resolved
@@ -61,8 +60,7 @@ class Origin:
         return False
 
     def _free(self) -> Iterator[Path]:
-        for number in count(1):
-            folder = HOME / (f"{self.name}-{number}" if number > 1 else self.name)
+        for folder in map(HOME.joinpath, numbered(self.name)):
             if not any((folder / name).exists() for name in (MARK, store.FILE)):
                 yield folder
 
