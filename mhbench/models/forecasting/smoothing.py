@@ -196,11 +196,16 @@ def _settled(
 
 
 def _options(count: int, periods: tuple[int, ...], smoother: Smoother) -> dict[str, Floats]:
+    """In the order in which they are settled. A short series has fewer settings."""
     shares, rates = np.linspace(0, 1, 5), np.array([0.02, 0.1, 0.2, 0.3, 0.5, 0.7])
-    options: dict[str, Floats] = {"second_share": shares} if len(periods) > 1 else {}
-    # A series that climbs has left its early levels for good.
-    slowest = 0.1 if smoother.reach == np.inf else 0.1 / np.clip(periods[0], 12, 100)
-    options["level_rate"] = np.geomspace(1, 0.5 if smoother.is_total else slowest, 9)
+    slowest = 0.1 / np.clip(periods[0], 12, 100)
+    options: dict[str, Floats] = {"median_share": shares[:-1]} if count > 200 else {}
+    if len(periods) > 1:
+        # Thousands of hours are only a few weeks, too few to show that a long memory is safe.
+        options["second_share"], rates, slowest = shares, rates[2:], 3 * slowest
+    if smoother.reach == np.inf:  # A series that climbs has left its early levels for good.
+        slowest = 0.5 if smoother.is_total else 0.1
+    options["level_rate"] = np.geomspace(1, slowest, 9)
     options |= {"season_rate": rates, "season": shares, "drift": shares}
     if len(periods) > 1:
         options["second_rate"] = rates
@@ -209,6 +214,5 @@ def _options(count: int, periods: tuple[int, ...], smoother: Smoother) -> dict[s
     if max(periods) > 50:
         options["profile_rate"] = np.array([1, 0.5, 0.2, 0.1])
     if count > 200:
-        options = {"median_share": shares[:-1]} | options
         options["echo"] = np.array([0, 0.3, 0.6, 0.8, 0.9, 0.95, 0.98])
     return options
