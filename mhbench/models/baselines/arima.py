@@ -88,7 +88,7 @@ def _arma(values: Floats, period: int) -> tuple[tuple[int, ...], Floats, Floats]
     """The orders with the least AICc, and their two polynomials."""
     from statsmodels.tsa.statespace.sarimax import SARIMAX
 
-    costs = {(0, 0, 0, 0): len(values) * np.log(2 * np.pi * np.e * np.mean(values**2)) + 2}
+    costs = {(0, 0, 0, 0): len(values) * (np.log(2 * np.pi * np.mean(values**2)) + 1) + 2}
     found = {(0, 0, 0, 0): (np.ones(1), np.ones(1))}
 
     def best_with(candidates: list[tuple[int, int, int, int]]) -> tuple[int, int, int, int]:
