@@ -203,7 +203,7 @@ class Method:
             fitted = self._fit(data, splitter, seed, threads)
         if not data.history or data.schema.classes:
             return fitted
-        return replace(fitted, limits=Limits.of(data, self.model.naive))
+        return replace(fitted, limits=Limits.of(data, self.model.changes, self.model.naive))
 
     def _fit(self, data: Dataset, splitter: Splitter, seed: int, threads: int) -> Pipeline:
         given: dict[str, Any] = {"splitter": splitter, "seed": seed, "threads": threads}

@@ -164,9 +164,12 @@ def _methods_on(
     if study.interval and problem.kind == "regression":
         residuals.check(problem.data, problem.splitter, max(study.interval))
     for method in methods:
-        # A naive forecast is left to the series that it suits, if the study has any.
-        is_unsuited = method.model.naive and not _suits(method, problem)
-        if not (is_unsuited and any(_suits(method, other) for other in datasets)):
+        # A baseline is left to the series that it joins, or else suits, if the study has any.
+        is_left_out = method.model.naive and any(
+            not fits(method, problem) and any(fits(method, other) for other in datasets)
+            for fits in (_joins, _suits)
+        )
+        if not is_left_out:
             method.check(problem.data, problem.splitter)
             yield method
 

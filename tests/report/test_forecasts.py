@@ -73,7 +73,7 @@ def test_a_level_repeats_its_season_and_a_series_without_one_has_no_such_baselin
         out="out",
     )
     assert list(runs.method) == [
-        *("linear", "persistence", "seasonal", "mean"),
+        *("linear", "persistence", "seasonal"),
         *("linear", "persistence", "mean"),
     ]
     assert runs.test_mae[2] == pytest.approx(slope.rain.diff(12)[-20:].abs().mean())

@@ -38,7 +38,7 @@ class Framed(Forecaster):
 
 def table_of(train: Dataset, changes: str) -> tuple[Dataset, Framing, Limits | None]:
     """The rows that a model is fitted on, and how they were made."""
-    limits = None if train.schema.classes else Limits.of(train)
+    limits = None if train.schema.classes else Limits.of(train, changes)
     framing, rows = choosing.framing_of(train, limits, changes), choosing.rows_of(train)
     assert rows.past
     frame = framing.frame(rows.schema, rows.x, rows.past, limits)

@@ -33,8 +33,8 @@ class Limits:
     period: int
 
     @classmethod
-    def of(cls, train: Dataset, is_baseline: bool = False) -> Self:
-        """A baseline is only kept from going below zero."""
+    def of(cls, train: Dataset, changes: str, is_baseline: bool = False) -> Self:
+        """A baseline is only kept from going below zero, and a model of levels may fall back."""
         assert train.history
         history, period = train.history, seasons.periods_of(train.history, train.schema)[0]
         resting, setbacks = np.full((2, len(train.schema.targets)), [[-np.inf], [np.inf]])
@@ -44,7 +44,7 @@ class Limits:
             if not is_baseline and period > 1 and _rests(history, place, period, bound):
                 resting[target] = bound
             setback = (np.maximum.accumulate(values) - values).max()
-            if not is_baseline and setback < STEADY * np.ptp(values):
+            if not is_baseline and changes != "no" and setback < STEADY * np.ptp(values):
                 setbacks[target] = setback
         return cls(
             history.values[:, train.schema.target_places].min(axis=0) >= 0,
