@@ -514,7 +514,7 @@ def test_workers_draw_the_same_files_and_never_receive_the_store(tmp_path):
     )
     # These need real models, a real series or a suite, and the tests of those draw them.
     others = "series autocorrelation horizons changes trend vmd ceemdan selection band "
-    others += "beeswarm shap dependence partial "
+    others += "steps periods future beeswarm shap dependence partial "
     others += "behaviour diversity convergence-grid box-grid dimensions"
     assert {each.name for each in drawn} == set(FIGURES) - set(others.split())
     draw(analysis(problems[:1], swept, figures="scatter"), tmp_path / "one")
