@@ -110,10 +110,10 @@ def _past_the_end(
 ) -> Prediction:
     schema, history, count = model.schema, series.history, options.steps or 1
     limits.check_cells(count, len(schema.columns))
-    # Every origin that a forecast reads from needs its whole window.
-    origins = history.steps[-1] - np.arange(1 if schema.every_step else schema.horizon)
-    if not has_window(history, origins[:1] if model.history else origins, schema).all():
-        needed = (schema.lags or 1) + (0 if model.history else schema.horizon - 1)
+    # A model that feeds its forecasts back reads from as many origins as its horizon has steps.
+    origins = 1 if model.history else schema.horizon
+    if not has_window(history, history.steps[-1] - np.arange(origins), schema).all():
+        needed = (schema.lags or 1) + origins - 1
         names = quoted(schema.targets)
         raise UserError.of("reading.end_has_gap", about="steps", count=needed, names=names)
     coming = series.coming(count)

@@ -86,8 +86,7 @@ class Mean(Model):
         return Fit(Plane(weights, training.y.mean(axis=0)), probabilistic=True)
 
     def check(self, data: Dataset, splitter: Splitter) -> None:
-        if not data.history:
-            raise UserError.of("modelling.needs_lags", about="lags", method=self.name)
+        require_series(self.name, data)
 
     def joins(self, train: Dataset) -> bool:
         """A series that climbs or wanders has no mean to return to."""
@@ -140,9 +139,13 @@ def _error(repeating: Repeating, rows: Dataset) -> float:
     return float(np.sum(errors > 0 if rows.schema.classes else errors / (rows.y.std(0) + 1e-300)))
 
 
-def require_period(name: str, data: Dataset, splitter: Splitter) -> None:
+def require_series(name: str, data: Dataset) -> None:
     if not data.history:
         raise UserError.of("modelling.needs_lags", about="lags", method=name)
+
+
+def require_period(name: str, data: Dataset, splitter: Splitter) -> None:
+    require_series(name, data)
     history = splitter.trainings(data)[0].history
     if not (history and period_of(history, data.schema)):
         raise UserError.of(

@@ -16,6 +16,7 @@ from mhbench.data.series.seasons import period_of, periods_of
 from mhbench.data.splitters import Splitter
 from mhbench.errors import UserError
 from mhbench.models.base import Fit, Forecaster, Model
+from mhbench.models.baselines.naive import require_series
 from mhbench.models.common import choices
 from mhbench.models.forecasting.grid import Grid
 from mhbench.models.training import Training
@@ -68,8 +69,7 @@ class Statistical(Model):
         return Fit(self.saved_as(json.dumps(specs), period), {"form": forms})
 
     def check(self, data: Dataset, splitter: Splitter) -> None:
-        if not data.history:
-            raise UserError.of("modelling.needs_lags", about="lags", method=self.name)
+        require_series(self.name, data)
         if data.schema.classes:
             raise UserError.of("modelling.needs_numbers", about="methods", method=self.name)
         history = splitter.trainings(data)[0].history

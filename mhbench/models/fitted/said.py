@@ -1,7 +1,7 @@
 """What a model said of some rows, with all that their intervals depend on."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
@@ -25,9 +25,6 @@ class Said:
     origins: Ints
     ahead: Ints
     """These two are 0 for rows in no order."""
-
-    def take(self, rows: Ints | Bools) -> Self:
-        return replace(self, **{name: array[rows] for name, array in vars(self).items()})
 
     @classmethod
     def joined(cls, parts: Sequence[Self]) -> Self:
