@@ -4,16 +4,19 @@ import re
 from collections.abc import Mapping
 
 _UNIT = re.compile(r"(.*\S)\s*(?:\(([^()]+)\)|（([^（）]+)）|\[([^\[\]]+)\])")
+_SUFFIX = re.compile(
+    r"(.*[^\W\d_]{3}(?<!yyy)(?<!date))_(mm|cm|km|mg|kg|[kMG]Pa|kN|[kM]Wh?|k?Hz|(?<=mass_)g|(?<=weight_)g)"
+)
 _JOINED = re.compile(r"[^\W_]+(?:_[^\W_]+)*(?:_[^\W\d_]{2,})+(?:_[^\W\d_]\b)?")
 
 
 def name_and_unit(header: str) -> tuple[str, str]:
     """The unit is empty if there is none.
 
-    >>> name_and_unit("强度（MPa）"), name_and_unit("load (2)")
-    (('强度', 'MPa'), ('load (2)', ''))
+    >>> name_and_unit("强度（MPa）"), name_and_unit("depth_mm"), name_and_unit("load (2)")
+    (('强度', 'MPa'), ('depth', 'mm'), ('load (2)', ''))
     """
-    if not (found := _UNIT.fullmatch(header)):
+    if not (found := _UNIT.fullmatch(header) or _SUFFIX.fullmatch(header)):
         return header, ""
     unit = found[found.lastindex or 0].strip()
     return (header, "") if unit.isdigit() else (found[1], unit)
@@ -27,8 +30,10 @@ def spaced(name: str) -> str:
     """With spaces for the underscores that join words.
 
     >>> spaced("fly_ash"), spaced("body_mass_g"), spaced("x_1")
-    ('fly ash', 'body mass g', 'x_1')
+    ('fly ash', 'body mass (g)', 'x_1')
     """
+    if found := _SUFFIX.fullmatch(name):
+        name = with_unit(*found.groups())
     return _JOINED.sub(lambda found: found[0].replace("_", " "), name)
 
 

@@ -10,6 +10,7 @@ import pandas as pd
 
 from mhbench.designs.found import Found
 from mhbench.errors import UserError
+from mhbench.headers import Renaming
 from mhbench.report.analysis import labelled, names
 from mhbench.report.folder import Folder
 from mhbench.report.kinds import design, external, kind_of
@@ -26,6 +27,7 @@ from mhbench.report.render.manuscript.document import Document
 from mhbench.report.render.page import to_html
 from mhbench.report.render.terminal import Summary, summary_of
 from mhbench.report.render.text import frame_to_csv
+from mhbench.report.sections.summary import code_names
 from mhbench.study import store
 from mhbench.study.folder.contents import DESIGNS, MANUSCRIPT, PAGE, RUNS
 from mhbench.study.options import ReportOptions, StatsOptions
@@ -59,7 +61,8 @@ def write(results: Results, path: Path) -> Summary:
     labelled.check(results.problems, results.methods, results.study.labels)
     kind, study = kind_of(results), results.study
     with Folder(path, study.figures) as folder:
-        theme = theme_of(study, kind.analysis.labels, folder)
+        bare = Renaming(code_names.of_methods(kind.analysis))  # The manuscript shares the figures.
+        theme = theme_of(study, {k: bare(v) for k, v in kind.analysis.labels.items()}, folder)
         planned, cover = kind.report(theme), kind.cover()
         as_written = write_exhibits(planned, theme, folder, study.jobs)
         report, own = as_written(planned), kind.for_manuscript(study.lang)

@@ -117,9 +117,9 @@ class MethodInfo:
     """The name of the same method without its decomposition, if the study has it."""
 
     @property
-    def allowance(self) -> int | str:
+    def allowance(self) -> str:
         """Its budget as shown."""
-        return f"{self.budget} × D" if self.per_dimension else self.budget or ""
+        return f"{self.budget:,}{' × D' * self.per_dimension}" if self.budget else ""
 
 
 @dataclass(frozen=True, eq=False)

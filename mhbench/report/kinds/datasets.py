@@ -63,7 +63,7 @@ class Datasets(Kind[DatasetAnalysis]):
             *self._findings_across(),
         )
         sensitivity = variants.sensitivity(analysis, theme)
-        ablated = section(words("report.ablation_heading"), *ablations, *said)
+        ablated = section(words("report.ablation_heading"), *said, *ablations)
         varied = section(words("report.sensitivity_heading"), *sensitivity)
         pointer = "" if analysis.is_small else words("report.on_the_page")
         return [overall, ablated, varied, *each, Finding(pointer, shown=TERMINAL)]
@@ -184,5 +184,7 @@ class Datasets(Kind[DatasetAnalysis]):
 
 
 def _has_single_sign(outcome: DatasetOutcome) -> bool:
+    """Among the pairs that a manuscript reports."""
+    leads = {outcome.order[0], outcome.reference, *(m.name for m in outcome.having("random"))}
     pairs = combinations(outcome.labels, 2) if outcome.pairs else ()
-    return any(abs(outcome.compare(*pair).level) == 1 for pair in pairs)
+    return any(abs(outcome.compare(*pair).level) == 1 for pair in pairs if leads & {*pair})

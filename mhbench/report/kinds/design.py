@@ -22,7 +22,7 @@ def report_of(found: Found, theme: Theme) -> Report:
         advice=findings.advice(found, theme.words),
         abstract=[*sentences.abstract(found, words), *findings.conclusions(found, words)],
         keywords=[*_subjects(found), words("designs.keyword"), sentences.label(found.label, words)],
-        availability=[words("summary.own_data"), *summary.software(versions(), words)],
+        availability=[words("summary.fitted_data"), *summary.software(versions(), words)],
         names=list(map(found.shown, found.names)),
     )
 

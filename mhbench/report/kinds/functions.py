@@ -52,7 +52,7 @@ class Functions(Kind[FunctionAnalysis]):
             self._overall(theme),
             functions.searches(analysis, theme),
             functions.behaviours(analysis, theme),
-            section(words("report.ablation_heading"), *ablations, *ablated),
+            section(words("report.ablation_heading"), *ablated, *ablations),
             section(words("report.sensitivity_heading"), *sensitivity),
             functions.values(analysis, words),
             functions.times(analysis, words),

@@ -36,6 +36,8 @@ class Theory(Part):
 
     keys: Sequence[str]
     sources: Sequence[str] = ()
+    ending: str = ""
+    """What holds in this study alone. It has none of the user's text."""
     shown: Medium = field(default=MANUSCRIPT, kw_only=True)
 
 

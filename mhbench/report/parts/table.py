@@ -116,7 +116,8 @@ class Table(Exhibit):
 
     def explained(self, key: str) -> "Table":
         """With the key to its signs, if it has any."""
-        return replace(self, note=f"{self.note} {key}".strip()) if self.has_signs else self
+        space = "" if self.note.endswith("。") else " "
+        return replace(self, note=f"{self.note}{space}{key}".strip()) if self.has_signs else self
 
     @cached_property
     def widths(self) -> list[int]:

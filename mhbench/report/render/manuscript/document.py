@@ -149,7 +149,7 @@ class Document:
             if isinstance(first, Table | Figure):
                 assert first.sentence
                 numbered = [self._numbered(each) for each in (first, *others)]
-                labels = {numbered[0].label.kind: [self._mark(each.label) for each in numbered]}
+                labels = {numbered[0].label.kind: self._labels(numbered)}
                 sentences.append(self.words(first.sentence.key, **first.sentence.values, **labels))
                 sentences += [each.shown.finding for each in numbered]
                 exhibits += numbered
@@ -159,6 +159,13 @@ class Document:
                 sentences.append(worded(first, self.words, self._cite))
         self._say(self._editor.prose(self.words.join(sentences)))
         self.blocks += map(self._edited, exhibits)
+
+    def _labels(self, numbered: Sequence[Numbered]) -> list[str] | str:
+        """Of more than two, the first and the last."""
+        marks = [self._mark(each.label) for each in numbered]
+        if len(marks) <= 2:
+            return marks
+        return self.words("report.from_to", low=marks[0], high=marks[-1])
 
     def _edited(self, exhibit: Numbered) -> Numbered:
         if isinstance(shown := exhibit.shown, Table):
@@ -172,7 +179,7 @@ class Document:
     def _add_theory(self, theory: Theory) -> None:
         """In an entry, $…$ is mathematics, ¶ is its next equation, and @ is its citation."""
         entries, citation = list(map(in_both, theory.keys)), self._cite(*theory.sources)
-        text = self.words.join(entry[self.words.lang] for entry in entries)
+        text = self.words.join([*(entry[self.words.lang] for entry in entries), theory.ending])
         text = text.replace("@", citation and self.words.space + citation)
         equations = [latex for entry in entries for latex in entry.get("math", ())]
         self._add_equations(text.split("¶"), equations)

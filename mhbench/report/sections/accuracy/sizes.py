@@ -16,7 +16,7 @@ def of_verdicts(outcome: DatasetOutcome, words: Wording) -> str:
     """The best method against those that it was found to beat, the nearest first."""
     first, *others = outcome.order
     beaten = [name for name in others if outcome.compare(first, name).level > 0]
-    return _against(outcome, first, beaten[:MOST], words)
+    return _against(outcome, first, beaten[:MOST], words) or against_plain(outcome, words)
 
 
 def against_plain(outcome: DatasetOutcome, words: Wording) -> str:

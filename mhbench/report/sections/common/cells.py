@@ -64,7 +64,9 @@ def assignments(values: dict[str, object], words: Wording) -> str:
     shown = {
         words.term(key): _value(value, words) for key, value in values.items() if value is not None
     }
-    return ", ".join(f"{key} = {value}" for key, value in shown.items())
+    return ("，" if words.lang == "zh" else ", ").join(
+        f"{key} = {value}" for key, value in shown.items()
+    )
 
 
 def _value(value: object, words: Wording) -> str:

@@ -87,10 +87,10 @@ def stand_ins(
 
 def budgets(methods: Sequence[MethodInfo], words: Wording) -> str:
     """Which methods the equal budget does not cover."""
-    spent: dict[int | None, list[str]] = {}
+    spent: dict[str, list[str]] = {}
     for method in methods:
         if method.role in ("search", "random"):
-            spent.setdefault(method.budget, []).append(method.label)
+            spent.setdefault(method.allowance, []).append(method.label)
     said = [
         words("report.budget_of", methods=labels, budget=budget) for budget, labels in spent.items()
     ]

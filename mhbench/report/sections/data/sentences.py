@@ -9,6 +9,7 @@ import pandas as pd
 
 from mhbench.data.catalogue import Entry, catalogue
 from mhbench.data.dataset import Dataset
+from mhbench.data.parsing.spelling import DAY
 from mhbench.data.splitters import distinct
 from mhbench.report.analysis import series
 from mhbench.report.analysis.datasets import DatasetAnalysis, DatasetOutcome
@@ -21,6 +22,7 @@ from mhbench.words import Message, Wording
 
 DOUBTS = ("notes.interpolated", "notes.rows_follow", "notes.untrained_classes")
 """The notes on a dataset that its scores cannot be read without."""
+UNITS = {"month": 30.44 * DAY, "day": DAY, "hour": 3600, "minute": 60}
 
 
 def description(outcome: DatasetOutcome, words: Wording) -> list[Sentence]:
@@ -32,7 +34,9 @@ def description(outcome: DatasetOutcome, words: Wording) -> list[Sentence]:
     if history:
         times: Any = [] if history.times is None else history.times[[0, -1]].astype("datetime64[D]")
         dates = words("data.dates", first=times[0], last=times[1]) if len(times) else ""
-        said = [words("data.series_has", problem=title, rows=len(history.steps), dates=dates)]
+        spacing = _spacing(schema.step, words) if dates else ""
+        rows = len(history.steps)
+        said = [words("data.series_has", problem=title, rows=rows, spacing=spacing, dates=dates)]
     else:
         named = words("data.inputs_named", names=inputs) if is_few else ""
         said = [
@@ -49,8 +53,18 @@ def description(outcome: DatasetOutcome, words: Wording) -> list[Sentence]:
             )
         )
     if entry := bundled(outcome):
-        said.append(Message("data.source", credit=entry.credit, source=Citation([entry.source])))
+        said.append(Message("data.source", source=Citation([entry.source])))
     return said
+
+
+def _spacing(seconds: float, words: Wording) -> str:
+    """In the longest unit of which it is a whole number; months differ in length."""
+    for unit, length in UNITS.items():
+        count = round(seconds / length)
+        if count and abs(seconds - count * length) <= (0.03 * length if unit == "month" else 0):
+            unit = words(f"data.unit_{unit}", count=count)
+            return words("data.spacing", count=count, unit=unit)
+    return ""
 
 
 def sources(outcomes: Sequence[DatasetOutcome]) -> Sentence | None:
@@ -224,6 +238,8 @@ def _straightening(outcomes: Sequence[DatasetOutcome], words: Wording) -> Iterat
     yield words("data.straightened")
     if any(method.options["skew"] == "auto" for methods in changed.values() for method in methods):
         yield words("data.straightened_auto")
+        if any(method.model == "linear" for method in outcomes[0].methods):
+            yield words("data.straightened_linear")
     for outcome, (method, *_) in changed.items():
         records = list(outcome.records(method.name))
         marks = [each["straightened"] for each in records if "straightened" in each.arrays]

@@ -45,6 +45,7 @@ def results(found: Found, theme: Theme) -> Section:
             Finding(findings.far(found, words), is_warning=True),
         ),
         cited(main(figures.coordinates(found, theme)), "designs.coordinates_cited"),
+        findings.at_ends(found, words),
         *(cited(printed(each), "designs.nearest_cited") for each in tables.nearest(found, words)),
         Export(DESIGNS, found.designs, words("designs.exported")),
         Export(RUNS, found.scores),

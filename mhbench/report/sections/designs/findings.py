@@ -54,7 +54,7 @@ def recommended(found: Found, words: Wording) -> str:
                 words("designs.predicted", name=shown, value=amount(value, unit), **interval)
             )
         else:
-            said.append(words("designs.value", name=shown, value=amount(value, unit)))
+            said.append(_value(shown, value, unit, words))
     if len(found.values.x) == 1:
         return words("designs.best", values=clauses(said, words))
     weights = [
@@ -64,6 +64,11 @@ def recommended(found: Found, words: Wording) -> str:
     return words("designs.compromise", weights=weights, values=clauses(said, words))
 
 
+def _value(name: str, value: float, unit: str, words: Wording) -> str:
+    vowels = int(name[0].lower() in "aeio")
+    return words("designs.value", name=name, value=amount(value, unit), vowels=vowels)
+
+
 def best_real(found: Found, words: Wording) -> str:
     if not found.real:
         return words("designs.no_whole_sample")
@@ -71,9 +76,7 @@ def best_real(found: Found, words: Wording) -> str:
         return words("designs.no_real")
     real = found.real.values
     named = {name_and_unit(found.shown(name)): real[name][best] for name in _named(found)}
-    values = [
-        words("designs.value", name=n, value=amount(v, unit)) for (n, unit), v in named.items()
-    ]
+    values = [_value(name, value, unit, words) for (name, unit), value in named.items()]
     key = "designs.real_compromise" if found.has_front else "designs.real_best"
     said = words(
         key, count=len(real.x), row=int(found.real.rows[best]), values=clauses(values, words)
@@ -89,6 +92,21 @@ def _gain(found: Found, real: Values, best: int, words: Wording) -> str:
         return words("designs.gain_unclear")
     is_beaten = (measured < ends[0]) == objective.is_maximized
     return words("designs.gain_clear" if is_beaten else "designs.no_gain")
+
+
+def at_ends(found: Found, words: Wording) -> str:
+    """The free inputs that are within a hundredth of their range from one of its ends."""
+    shares = {
+        found.shown(each.name): (value - each.low) / (each.high - each.low)
+        for each, value in zip(found.problem.inputs, found.values.x[found.chosen], strict=True)
+        if each.is_free and not each.levels
+    }
+    ends = {
+        "designs.at_low": [name for name, share in shares.items() if share <= 0.01],
+        "designs.at_high": [name for name, share in shares.items() if share >= 0.99],
+    }
+    said = words.join(words(key, names=names) for key, names in ends.items() if names)
+    return said or (words("designs.at_no_end") if shares else "")
 
 
 def _named(found: Found) -> list[str]:

@@ -8,6 +8,7 @@ from mhbench.designs.formulas import plain, spellings
 from mhbench.designs.found import RANDOM, Found
 from mhbench.designs.kept import Kept
 from mhbench.headers import Renaming, name_and_unit
+from mhbench.models import MODELS
 from mhbench.report.parts.section import Citation, Sentence
 from mhbench.report.sections.common.prose import amount
 from mhbench.words import Message, Wording
@@ -15,6 +16,10 @@ from mhbench.words import Message, Wording
 
 def label(method: str, words: Wording) -> str:
     return words("designs.random") if method == RANDOM else words.label(method)
+
+
+def _in_full(found: Found, words: Wording) -> str:
+    return words("designs.nsga2") if found.label == "NSGA-II" else label(found.label, words)
 
 
 def percent(found: Found) -> str:
@@ -27,6 +32,8 @@ def models(found: Found, words: Wording) -> Iterator[Sentence]:
         targets, count = list(map(found.shown, each.schema.targets)), len(each.samples.y)
         method = words("designs.a_stack") if each.label == "Stack" else words.label(each.label)
         yield words("designs.model", targets=targets, method=method, count=count)
+        if each.label == "Stack":
+            yield Message("designs.stack_is", source=Citation(MODELS["stack"].citations))
         yield from _errors(each, found, words)
     if any(each.ends for each in kept):
         yield Message("designs.intervals", level=percent(found), source=Citation(["lei2018"]))
@@ -66,7 +73,7 @@ def abstract(found: Found, words: Wording) -> list[str]:
     """Its opening sentences."""
     kept = [each.kept for each in found.problem.surrogates]
     targets = [found.shown(name) for each in kept for name in each.schema.targets]
-    named = {"targets": targets, "count": len(kept), "method": label(found.label, words)}
+    named = {"targets": targets, "count": len(kept), "method": _in_full(found, words)}
     near = words("designs.kept_near") if found.problem.stays_near else ""
     return [words("designs.opening", **named), next(objectives(found, words)), near]
 
@@ -89,7 +96,7 @@ def searches(found: Found, words: Wording) -> Iterator[Sentence]:
     if found.label == RANDOM:
         yield words("designs.only_random", **sizes)
     else:
-        method = words.label(found.label)
+        method = _in_full(found, words)
         named = Message("methods.with_citation", label=method, source=Citation(found.sources))
         yield Message("designs.searched", method=named if found.sources else method, **sizes)
         yield words("designs.population", size=found.population) if found.population else ""

@@ -8,10 +8,11 @@ from mhbench.arrays import Floats
 from mhbench.designs.found import NEAREST, RANDOM, Found
 from mhbench.designs.inputs import Input
 from mhbench.designs.problem import Values
+from mhbench.headers import name_and_unit
 from mhbench.report.analysis.designs import interval_of
 from mhbench.report.parts.cells import Cell, Number
 from mhbench.report.parts.table import Table, headed, named
-from mhbench.report.sections.common.prose import span
+from mhbench.report.sections.common.prose import amount, span
 from mhbench.report.sections.designs.sentences import label, percent, typeset
 from mhbench.words import Wording
 from mhbench.words.numbers import exact, in_text, numeral
@@ -116,11 +117,22 @@ def nearest(found: Found, words: Wording) -> Iterator[Table]:
         heads = (words("designs.row", row=int(row)) for row in kept.samples.rows[places])
         yield Table(
             f"nearest-{number}",
-            words("designs.nearest", targets=list(map(found.shown, kept.schema.targets))),
+            words("designs.nearest"),
             headed(words, "designs.quantity", "designs.chosen") + named(heads),
             rows,
             words("designs.nearest_note"),
+            finding=words.join(
+                _measured(found.shown(name), measured[name][places], words)
+                for name in kept.schema.targets
+                if name in measured
+            ),
         )
+
+
+def _measured(header: str, values: Floats, words: Wording) -> str:
+    name, unit = name_and_unit(header)
+    ends = {"low": amount(values.min()), "high": amount(values.max(), unit)}
+    return words("designs.nearest_found", name=name, count=len(values), **ends)
 
 
 def searches(found: Found, words: Wording) -> Table:

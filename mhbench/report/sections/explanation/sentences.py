@@ -66,12 +66,10 @@ def leading(found: Explained, words: Wording) -> str:
         return ""
     own = found.data.schema.targets
     inputs = [words("explanation.own_past", name=name) if name in own else name for name in inputs]
-    return words(
-        "explanation.leading",
-        method=found.label,
-        what=all_quantities(found, words),
-        inputs=inputs,
+    said = words(
+        "explanation.leading", method=found.label, what=all_quantities(found, words), inputs=inputs
     )
+    return words.join([said, words("explanation.summed") if found.is_of_all else ""])
 
 
 def _leading(found: Explained) -> list[int]:
@@ -106,8 +104,15 @@ def _with_trend(found: Explained, place: int, output: int, words: Wording) -> st
     return words("explanation.when_high" if trend > 0 else "explanation.when_low", name=name)
 
 
+def _in_prose(found: Explained, place: int, words: Wording) -> str:
+    column = found.column(place)
+    if column.lag == 0 and not found.whole.is_change[place]:
+        return words("explanation.latest", name=column.name)
+    return found.value_label(place)
+
+
 def _pushed(found: Explained, places: list[int], output: int, what: str, words: Wording) -> str:
-    trends = {found.value_label(place): found.trend(place, output) for place in places}
+    trends = {_in_prose(found, place, words): found.trend(place, output) for place in places}
     groups = {
         "explanation.raised": [name for name, trend in trends.items() if trend >= STEADY],
         "explanation.lowered": [name for name, trend in trends.items() if trend <= -STEADY],
@@ -122,7 +127,7 @@ def reach(found: Explained, words: Wording) -> str:
     drawn = means.dropna(how="all")[:LEADING]
     place, unit = (drawn.max(axis=1) - drawn.min(axis=1)).idxmax(), found.outcome.target_unit
     low, high = (amount(end, unit, 3) for end in drawn.loc[place].agg(["min", "max"]))
-    return words("explanation.reach", name=found.value_label(place), low=low, high=high)
+    return words("explanation.reach", name=_in_prose(found, place, words), low=low, high=high)
 
 
 def whose(found: Explained, words: Wording) -> str:

@@ -89,12 +89,13 @@ def _table(run: TypicalRun, frame: pd.DataFrame, words: Wording) -> Table:
         for level in levels
         for key in ("forecasts.lower_at", "forecasts.upper_at")
     )
+    few = words("forecasts.future_stride", stride=stride) if stride > 1 else ""
     return Table(
         f"future-{run.outcome.slug}",
-        words("forecasts.future_table", target=run.target, method=run.labels[run.lead]),
+        words("forecasts.future_table", method=run.labels[run.lead]),
         headed(words, f"report.axis_{run.axis}", "forecasts.forecast_line") + named(ends),
         rows,
-        words("forecasts.future_stride", stride=stride) if stride > 1 else "",
+        words.join([words("forecasts.future_of", target=run.target), few]),
     )
 
 

@@ -39,7 +39,7 @@ def section_of(outcome: DatasetOutcome, theme: Theme) -> Section:
     words, found, kinds = theme.words, steps.by_step(outcome), steps.strata_of(outcome)
     by_kind = _strata_table(outcome, kinds, words) if kinds else None
     strata = (
-        cited(printed(by_kind), "forecasts.strata_cited"),
+        cited(printed(by_kind), "forecasts.strata_cited", by=_by(kinds, words) if kinds else ""),
         sentences.over_strata(outcome, by_kind, words),
     )
     if not found:
@@ -73,16 +73,19 @@ def _steps_table(outcome: DatasetOutcome, found: ByKind, words: Wording) -> Tabl
     return _table(f"steps-{outcome.slug}", title, note, heads, outcome, found, words)
 
 
+def _by(kinds: Strata, words: Wording) -> str:
+    return kinds.by if kinds.names else words(f"forecasts.by_{kinds.by}")
+
+
 def _strata_table(outcome: DatasetOutcome, kinds: Strata, words: Wording) -> Table:
     found = ByKind.of(outcome, kinds.kinds)
     counts = found.counts[found.counts.index >= 0]
     labels = kinds.names or words(f"forecasts.of_{kinds.by}").split(",")
     heads = {kind: labels[kind] for kind in sorted(counts.nlargest(MOST_KINDS).index)}
-    by = kinds.by if kinds.names else words(f"forecasts.by_{kinds.by}")
     sizes = [
         words("forecasts.stratum_size", name=name, count=counts[k]) for k, name in heads.items()
     ]
-    title = words("forecasts.strata_table", problem=outcome.title, by=by)
+    title = words("forecasts.strata_table", problem=outcome.title, by=_by(kinds, words))
     note = words("forecasts.strata_note", sizes=clauses(sizes, words))
     return _table(f"by-{outcome.slug}", title, note, heads, outcome, found, words)
 

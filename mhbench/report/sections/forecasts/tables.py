@@ -76,9 +76,8 @@ def components(outcome: DatasetOutcome, words: Wording) -> Table | None:
 def leading(screened: Table, words: Wording) -> Table:
     if len(screened.rows) <= LEADING:
         return screened
-    note = words.join(
-        [words("forecasts.screening_note"), words("forecasts.leading", count=LEADING)]
-    )
+    opening = screened.note.partition(general := words("forecasts.screening_note"))[0].strip()
+    note = words.join([opening, general, words("forecasts.leading", count=LEADING)])
     return replace(screened, rows=screened.rows[:LEADING], note=note)
 
 
@@ -101,7 +100,10 @@ def screening(outcome: DatasetOutcome, words: Wording) -> Table | None:
     against = train.schema.at_target(name := train.schema.targets[outcome.column])
     if is_change:
         against += f" − {name}(t)"
-    notes = [words("forecasts.screening_note")]
+    notes = [
+        words("forecasts.screened_against", against=against),
+        words("forecasts.screening_note"),
+    ]
     if len(order) < len(found):
         notes.append(words("forecasts.best_factors", shown=len(order), count=len(found)))
     heads = [
@@ -111,7 +113,7 @@ def screening(outcome: DatasetOutcome, words: Wording) -> Table | None:
     ]
     return Table(
         f"screening-{outcome.slug}",
-        words("forecasts.screening", problem=outcome.name, against=against),
+        words("forecasts.screening"),
         headed(words, "forecasts.factor", *heads),
         rows,
         words.join(notes),

@@ -44,8 +44,9 @@ def listing(analysis: FunctionAnalysis, words: Wording) -> Section:
     shifted = sum(bool(each.problem.shifted_as) for each in described)
     problems = definitions.counted(analysis.ranked, words)
     formulas = definitions.formulas(described, words)
+    has_designs = any(each.about.is_design for each in described)
     return section(
-        words("functions.heading"),
+        words("functions.problems_heading" if has_designs else "functions.heading"),
         cited(
             tables.listing(analysis.outcomes, words), "functions.functions_cited", problems=problems
         ),
@@ -62,8 +63,9 @@ def named(figure: Figure | None, outcome: FunctionOutcome, theme: Theme) -> Figu
         return None
     said = inline(figure.caption) if theme.lang == "en" else figure.caption
     key = "functions.named_design" if outcome.about.is_design else "functions.named"
-    caption = theme.say(key, name=outcome.heading, caption=said)
-    return replace(figure, chart=replace(figure.chart, title=outcome.heading, caption=caption))
+    name = definitions.heading(outcome, theme.words)
+    caption = theme.say(key, name=name, caption=said)
+    return replace(figure, chart=replace(figure.chart, title=name, caption=caption))
 
 
 def searches(analysis: FunctionAnalysis, theme: Theme) -> Section:
@@ -101,6 +103,7 @@ def dimensions(analysis: FunctionAnalysis, theme: Theme) -> Parts:
     drawn = (grids.dimensions(page, theme) for page in grids.sheets(analysis))
     return [
         cited(tables.dimensions(analysis.counted, theme.words), "functions.dimensions_table_cited"),
+        findings.leaders_by_dimension(analysis.counted, theme.words),
         *(cited(each, "functions.dimensions_cited") for each in drawn),
     ]
 
@@ -120,7 +123,9 @@ def values(analysis: FunctionAnalysis, words: Wording) -> Section:
     heading = words("functions.designs_heading")
     said = (findings.best_design(each, words) for each in problems)
     own = only(MANUSCRIPT, cited(tables.values(problems, words), "functions.values_cited"))
-    return section(heading, table, own, *map(paragraph, best, said))
+    return section(
+        heading, table, own, findings.lowest_means(problems, words), *map(paragraph, best, said)
+    )
 
 
 def times(analysis: FunctionAnalysis, words: Wording) -> Section:

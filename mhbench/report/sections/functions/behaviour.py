@@ -15,6 +15,7 @@ from mhbench.report.plot.canvas import Canvas
 from mhbench.report.plot.specification import figure
 from mhbench.report.plot.theme import COLOURS, INK, Theme
 from mhbench.report.sections.common.prose import amount
+from mhbench.report.sections.functions.definitions import heading
 from mhbench.report.sections.tuning.figures import above
 
 
@@ -67,15 +68,16 @@ def row(outcome: FunctionOutcome, theme: Theme) -> Chart | None:
         said.append(theme.say("functions.feasible_only"))
     if "surface" in names and outcome.problem.dim != 2:
         said.append(theme.say("functions.only_two"))
-    first, last = curves["best_so_far"][[0, -1]]
+    start = np.isfinite(curves["best_so_far"]).argmax()  # Nothing before it was feasible.
+    first, last = curves["best_so_far"][[start, -1]]
     values = {"problem": _named(outcome, theme), "first": amount(first), "last": amount(last)}
     what = theme.say(f"functions.fell_{outcome.minimized}")
-    finding = theme.say("functions.fell", what=what, **values) if np.inf > first > last else ""
-    return Chart(theme.join(*said), paint, is_wide=True, finding=finding)
+    fell = theme.say("functions.fell", what=what, count=int(counts[start]), **values)
+    return Chart(theme.join(*said), paint, is_wide=True, finding=fell if first > last else "")
 
 
 def _named(outcome: FunctionOutcome, theme: Theme) -> str:
-    name = outcome.heading
+    name = heading(outcome, theme.words)
     return theme.say("functions.design_named", name=name) if outcome.about.is_design else name
 
 

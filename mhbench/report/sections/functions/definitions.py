@@ -48,3 +48,10 @@ def designs(outcomes: Sequence[FunctionOutcome]) -> Iterator[Theory]:
     for name in (each.problem.name for each in outcomes if each.about.suite == "engineering"):
         if has(key := f"theory.{name}"):
             yield Theory([key], in_both(key).get("sources", ()))
+
+
+def heading(outcome: FunctionOutcome, words: Wording) -> str:
+    """Its name in a figure, where a built-in design problem has one in each language."""
+    name = outcome.problem.name
+    is_built_in = outcome.about.suite == "engineering" and outcome.title == name
+    return words(f"functions.name_{name}") if is_built_in else outcome.heading

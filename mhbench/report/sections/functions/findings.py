@@ -3,12 +3,13 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from mhbench.report.analysis.comparison import tally
-from mhbench.report.analysis.functions import FunctionAnalysis, FunctionOutcome
+from mhbench.report.analysis.comparison import labels_of, tally
+from mhbench.report.analysis.functions import FunctionAnalysis, FunctionOutcome, by_dimension
 from mhbench.report.analysis.optima import SOLVED
 from mhbench.report.parts.cells import Number
 from mhbench.report.parts.table import Table
 from mhbench.report.sections.common import footnotes
+from mhbench.report.sections.common.cells import rank_cells
 from mhbench.report.sections.common.prose import amount, clauses
 from mhbench.words import Wording
 from mhbench.words.wording import inline
@@ -116,12 +117,17 @@ def still_falling(outcomes: Sequence[FunctionOutcome], words: Wording) -> str:
             late = heights[heights.index >= 0.9 * heights.index[-1]]
             is_falling = late.iloc[0] - late.iloc[-1] > max(0.01 * abs(late.iloc[0]), SOLVED)
             counts[outcome.labels[name]] += bool(is_falling)
-    each = [words("functions.count_for", count=k, method=label) for label, k in counts.items()]
-    return (
-        words("functions.still_falling", of=len(outcomes), counts=clauses(each, words))
-        if each
-        else ""
-    )
+    alike: dict[int, list[str]] = {}
+    for label, count in counts.most_common():
+        alike.setdefault(count, []).append(label)
+    level = alike.pop(0, [])
+    each = [
+        words("functions.count_for", count=count, of=len(outcomes), methods=labels)
+        for count, labels in alike.items()
+    ]
+    said = words("functions.still_falling", counts=words("functions.semicolon").join(each))
+    settled = words("functions.none_falling", methods=level) if level else ""
+    return words.join([said if each else "", settled])
 
 
 def steadiest(outcomes: Sequence[FunctionOutcome], words: Wording) -> str:
@@ -144,8 +150,35 @@ def leaders(table: Table | None, words: Wording) -> str:
         pairs = zip(table.header[2:], cells, strict=True)
         tops = [label for label, cell in pairs if isinstance(cell, Number) and cell.bold]
         kinds.setdefault(tuple(tops), []).append(inline(str(kind)))
-    said = [words("functions.leader_on", methods=list(k), kind=v) for k, v in kinds.items() if k]
-    return words("functions.leaders", each=words("functions.semicolon").join(said)) if said else ""
+    return words.join(
+        words("functions.leader_on", methods=list(k), kind=v) for k, v in kinds.items() if k
+    )
+
+
+def leaders_by_dimension(outcomes: Sequence[FunctionOutcome], words: Wording) -> str:
+    dims: dict[tuple[str, ...], list[str]] = {}
+    varied = [each for each in outcomes if each.about.family]
+    labels = labels_of(varied)
+    for dim, alike in by_dimension(varied).items() if len(labels) > 1 else ():
+        pairs = zip(labels.values(), rank_cells(alike, labels), strict=True)
+        tops = tuple(label for label, cell in pairs if isinstance(cell, Number) and cell.bold)
+        dims.setdefault(tops, []).append(str(dim))
+    return words.join(
+        words("functions.leader_in", methods=list(k), dims=v) for k, v in dims.items() if k
+    )
+
+
+def lowest_means(outcomes: Sequence[FunctionOutcome], words: Wording) -> str:
+    """Over the feasible runs, as in the table of values."""
+    counts: Counter[str] = Counter()
+    for outcome in outcomes:
+        means = {name: each.mean() for name, each in outcome.feasible_values.items()}
+        least = [name for name, mean in means.items() if mean == min(means.values())]
+        counts.update(outcome.labels[name] for name in least if len(means) > 1)
+    most = max(counts.values(), default=0)
+    tops = [label for label, count in counts.items() if count == most]
+    said = words("functions.lowest_means", methods=tops, count=most, of=len(outcomes))
+    return said if tops else ""
 
 
 def best_design(outcome: FunctionOutcome, words: Wording) -> str:

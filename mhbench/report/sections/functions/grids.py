@@ -18,6 +18,7 @@ from mhbench.report.plot.axes import count_evaluations, scale_y
 from mhbench.report.plot.canvas import Canvas
 from mhbench.report.plot.specification import figure
 from mhbench.report.plot.theme import GREY, INK, Style, Theme
+from mhbench.report.sections.functions.definitions import heading
 from mhbench.report.sections.tuning.figures import above
 
 ACROSS, DOWN = 4, 5
@@ -50,7 +51,7 @@ Panel = dict[Style, tuple[Floats, Floats]]
 @figure("functions.convergence-grid")
 def convergence(sheet: Sheet, theme: Theme) -> Chart | None:
     panels = {
-        each.heading: {
+        heading(each, theme.words): {
             theme.style(name): (table.index.to_numpy(), above(table["median"].to_numpy(), each))
             for name, table in each.convergence.items()
         }
@@ -73,7 +74,7 @@ def convergence(sheet: Sheet, theme: Theme) -> Chart | None:
 @figure("functions.box-grid")
 def box(sheet: Sheet, theme: Theme) -> Chart | None:
     panels = {
-        each.heading: {
+        heading(each, theme.words): {
             theme.style(name): (np.array([place]), marks.finite(each.matrix[name]))
             for place, name in enumerate(theme.labels)
             if name in each.labels

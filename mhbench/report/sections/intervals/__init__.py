@@ -49,5 +49,9 @@ def section_of(outcome: DatasetOutcome, theme: Theme) -> Section | None:
 
 def _far_short(level: float, coverages: dict[str, float], rows: float, words: Wording) -> str:
     least = level - max(FAR_SHORT, min(2 * (level * (1 - level) / rows) ** 0.5, 2 * FAR_SHORT))
-    short = [f"{label} ({share:.0%})" for label, share in coverages.items() if share < least]
+    short = [
+        words("intervals.covering", method=label, share=f"{share:.0%}")
+        for label, share in coverages.items()
+        if share < least
+    ]
     return words("intervals.far_short", level=f"{100 * level:g}", methods=short) if short else ""

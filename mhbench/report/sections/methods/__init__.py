@@ -8,7 +8,7 @@ from mhbench.report.analysis.study import Analysis
 from mhbench.report.parts.section import Section, Sentence, paragraph, section
 from mhbench.report.parts.shown import cited
 from mhbench.report.plot.theme import Theme
-from mhbench.report.sections.methods import flowchart, sentences, tables, theory
+from mhbench.report.sections.methods import flowchart, models, sentences, tables, theory
 from mhbench.words import Wording
 
 
@@ -62,7 +62,7 @@ def section_of(analysis: Analysis[Outcome], own: Particulars, theme: Theme) -> S
     return section(
         words("methods.heading"),
         *theory.own_sections(methods, words),
-        section(words("methods.models_heading"), *theory.models(analysis)),
+        section(words("methods.models_heading"), *models.parts(analysis, words)),
         section(words("methods.decomposition_heading"), *theory.decompositions(methods)),
         section(words("reduction.heading"), *theory.reductions(methods)),
         section(words("methods.optimizers_heading"), *theory.optimizers(methods, words)),

@@ -12,7 +12,7 @@ from mhbench.report.analysis.outcome import Outcome
 from mhbench.report.analysis.study import Analysis
 from mhbench.report.parts.section import Citation, Sentence
 from mhbench.report.sections.common import footnotes
-from mhbench.report.sections.common.prose import MOST_NAMED, problems_named, span, values_in_use
+from mhbench.report.sections.common.prose import problems_named, span, values_in_use
 from mhbench.study.options import Study
 from mhbench.study.results import MethodInfo
 from mhbench.words import Message, Wording
@@ -26,13 +26,14 @@ SECOND_LEVELS = {
     "jackknife": ["kunsch1989"],
 }
 """The sources of each test behind a double sign."""
+MOST_LISTED = 5
 MACHINE = re.compile(r"(?P<system>.+?) / (?P<cores>\d+) CPU / (?P<memory>\d+) GB")
 
 
 def design(analysis: Analysis[Outcome], words: Wording, with_sources: bool) -> Iterator[Sentence]:
     results, runs = analysis.results, analysis.options.runs
     methods = [with_citation(m.label, m.citations if with_sources else ()) for m in results.methods]
-    problems = problems_named(analysis, MOST_NAMED, words)
+    problems = problems_named(analysis, MOST_LISTED, words)
     key = "methods.compared" if len(methods) > 1 else "methods.evaluated"
     yield Message(key, methods=methods, problems=problems, runs=runs)
     if any(" − " in each.label for each in results.methods):

@@ -1,9 +1,8 @@
-"""The manuscript's equations of each built-in method, metric and test."""
+"""The manuscript's equations of each built-in optimizer, metric and test."""
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from mhbench.models import MODELS
-from mhbench.models.deep.kinds import DEEP, SOURCES
+from mhbench.data.splitters import distinct
 from mhbench.report.analysis.comparison import second_levels
 from mhbench.report.analysis.outcome import Outcome
 from mhbench.report.analysis.study import Analysis
@@ -11,8 +10,11 @@ from mhbench.report.parts.section import Passage, Pseudocode, Section, Theory, p
 from mhbench.report.parts.shown import Part
 from mhbench.report.render.manuscript import formulas
 from mhbench.report.sections.methods.sentences import with_citation
-from mhbench.study.results import MethodInfo
+from mhbench.study.results import DatasetInfo, MethodInfo
 from mhbench.words import Message, Wording, has, in_both
+
+LIBRARIES = {"mealpy": "mealpy", "minion": "minionpy", "niapy": "NiaPy", "pymoo": "pymoo"}
+"""By the prefix of a label."""
 
 
 def own_sections(methods: Sequence[MethodInfo], words: Wording) -> Iterator[Section]:
@@ -31,29 +33,6 @@ def own_sections(methods: Sequence[MethodInfo], words: Wording) -> Iterator[Sect
         )
 
 
-def models(analysis: Analysis[Outcome]) -> Iterator[Part | None]:
-    methods, kinds = analysis.results.methods, {each.problem.kind for each in analysis.described}
-    yield from _of_deep_networks(methods)
-    for name in dict.fromkeys(m.model for m in methods if m.model in MODELS.keys() - DEEP.keys()):
-        alike = [method for method in methods if method.model == name]
-        keys, for_classes = [f"theory.{name}"], f"theory.{name}_classes"
-        if any("refine" in method.refinements for method in alike):
-            keys.append("theory.refine")
-        # Such a model takes another form when it is tuned on classes.
-        if has(for_classes) and "classification" in kinds and any(m.budget for m in alike):
-            is_only_form = "regression" not in kinds and all(m.budget for m in alike)
-            keys = [for_classes] if is_only_form else [*keys, for_classes]
-        yield Theory(keys, alike[0].sources.get("model", MODELS[name].citations))
-    own = [method for method in methods if method.model and method.model not in MODELS]
-    yield _named({method.model_label: method.sources.get("model", ()) for method in own})
-    if "classification" in kinds:
-        yield Theory(["theory.classes"])
-    schemas = [problem.data.schema for problem in analysis.results.datasets]
-    learns = any(not method.naive for method in methods)
-    if learns and any(schema.is_framed and not schema.classes for schema in schemas):
-        yield Theory(["theory.framing"])
-
-
 def decompositions(methods: Sequence[MethodInfo]) -> Iterator[Theory]:
     used = {m.decomposition: m.sources["decomposition"] for m in methods if m.decomposition}
     return (Theory([f"theory.{name}"], sources) for name, sources in used.items())
@@ -68,12 +47,20 @@ def optimizers(methods: Sequence[MethodInfo], words: Wording) -> Iterator[Part |
     searches = [method for method in methods if method.optimizer]
     built_in = [method for method in searches if has(f"theory.{method.optimizer}")]
     for name, sources in {m.optimizer: m.sources["optimizer"] for m in built_in}.items():
-        yield Theory([f"theory.{name}"], sources)
+        variants = (m.parameters.get("variant") for m in built_in if m.optimizer == name)
+        keys = dict.fromkeys([f"theory.{name}", *(f"theory.{name}_{each}" for each in variants)])
+        yield Theory(list(filter(has, keys)), sources)
     explained = [
         m for m in searches if (m.equations or m.pseudocode) and not m.sources["optimizer"]
     ]
-    own = [method for method in searches if method not in (*built_in, *explained)]
-    yield _named({method.optimizer_label: method.sources.get("optimizer", ()) for method in own})
+    by_library: dict[str, dict[str, Sequence[str]]] = {}
+    for method in (each for each in searches if each not in (*built_in, *explained)):
+        library = LIBRARIES.get(method.optimizer_label.partition(":")[0], "")
+        own = by_library.setdefault(library, {})
+        own[method.optimizer_label] = method.sources.get("optimizer", ())
+    for library, own in by_library.items():
+        key = "methods.from_library" if library else "methods.own_optimizers"
+        yield named(own, key, library=library)
     if added := dict.fromkeys(name for method in searches for name in method.improvements):
         yield paragraph(words("methods.naming_plus"))
         for key in (f"theory.{name}" for name in added):
@@ -88,22 +75,25 @@ def metrics(names: Sequence[str]) -> Theory | None:
 def tests(analysis: Analysis[Outcome]) -> Iterator[Theory]:
     for test in second_levels([each for each in analysis.outcomes if each.pairs]):
         if has(f"theory.{test}"):
-            is_one_split = test == "variance-components" and any(
-                problem.splitter.folds >= analysis.options.runs
-                for problem in analysis.results.datasets
-            )
-            yield Theory([f"theory.{test}", *["theory.one_split"] * is_one_split])
+            datasets = analysis.results.datasets if test == "variance-components" else ()
+            runs = analysis.options.runs
+            applies = {
+                f"theory.{test}": True,
+                "theory.whole_blocks": any(map(_keeps_rows_together, datasets)),
+                "theory.one_split": any(each.splitter.folds >= runs for each in datasets),
+            }
+            yield Theory([key for key in applies if applies[key]])
 
 
-def _of_deep_networks(methods: Sequence[MethodInfo]) -> Iterator[Theory]:
-    """Each part once, however many networks have it."""
-    used = {part for m in methods if m.model in DEEP for part in DEEP[m.model].explained_parts()}
-    return (Theory([f"theory.{part}"], cited) for part, cited in SOURCES.items() if part in used)
+def _keeps_rows_together(problem: DatasetInfo) -> bool:
+    data = problem.data
+    has_repeats = problem.splitter.repeats == "together" and distinct(data.x).max() + 1 < len(data)
+    return bool(data.schema.group or has_repeats)
 
 
-def _named(sources: Mapping[str, Sequence[str]]) -> Section | None:
+def named(sources: Mapping[str, Sequence[str]], key: str, library: str = "") -> Section | None:
     """The models or optimizers that are not ours to describe, by their labels."""
     # A name without a source comes last, so that it does not seem to share the next one's.
     order = sorted(sources, key=lambda label: not sources[label])
     names = [with_citation(label, sources[label]) for label in order]
-    return paragraph(Message("methods.own_models", names=names)) if names else None
+    return paragraph(Message(key, names=names, library=library)) if names else None

@@ -34,19 +34,25 @@ def summary_of(analysis: DatasetAnalysis, words: Wording) -> Summary:
     named = summary.terms([*learners[:3], *optimizers, *learners], words)
     tasks = dict.fromkeys(words(f"summary.keyword_{_kind(each)}") for each in described)
     subject = _targets(described[0], words)[:1] if len(described) == 1 else []
-    public = [each for each in described if bundled(each)]
     schemas = [each.data.schema for each in described]
     return Summary(
         title=_title(analysis, tuned, words),
         abstract=[*opening, summary.effort(analysis, words), *(own[0] for own in claims)],
         keywords=[*subject, *tasks, *named][: summary.MOST_KEYWORDS],
         conclusions=[paragraph(*own, shown=MANUSCRIPT) for own in claims],
-        availability=[words("summary.public" if public == described else "summary.own_data")],
+        availability=list(_availability(described, words)),
         names=[
             *(each.name for each in described),
             *(name for schema in schemas for name in (*schema.inputs, *schema.targets)),
         ],
     )
+
+
+def _availability(outcomes: list[DatasetOutcome], words: Wording) -> Iterator[str]:
+    public = list(filter(None, map(bundled, outcomes)))
+    yield words("summary.public" if len(public) == len(outcomes) else "summary.own_data")
+    if len(outcomes) == 1 and public:
+        yield words("summary.credit", credit=public[0].credit)
 
 
 def _kind(outcome: DatasetOutcome) -> str:
@@ -94,7 +100,8 @@ def _of_each(analysis: DatasetAnalysis, words: Wording) -> Iterator[list[str]]:
         ]
         searches = outcome.having("search")
         for base in outcome.having("random"):
-            if rivals := [m for m in searches if outcome.baseline(m, "random") is base]:
+            rivals = [m for m in searches if outcome.baseline(m, "random") is base]
+            if not all(outcome.compare(each.name, base.name).too_few for each in rivals):
                 control = words("summary.control", base=base.label)
                 yield [words.join([control, challenge(outcome, base, rivals, words, span="")])]
         for said in variants.findings.ablations(outcome, words, span=""):

@@ -75,10 +75,23 @@ def searched(analysis: DatasetAnalysis, words: Wording) -> Iterator[str]:
         yield words("tuning.fitnesses", fitnesses=_each_with_its_methods(kinds, words))
     elif kinds:
         yield words("tuning.minimised", fitness=next(iter(kinds)))
+        yield _measure(analysis, words)
     if any(words("tuning.criterion_cv_ordered") in kind for kind in kinds):
         yield words("tuning.forward")
+    sampled = analysis.results.runs.reindex(columns=["method", "searched_rows"]).dropna()
+    for count, runs in sampled.groupby("searched_rows"):
+        if labels := [m.label for m in analysis.searches if m.name in {*runs.method}]:
+            yield words("tuning.sampled", methods=labels, count=f"{count:,.0f}")
     if selecting := [m.label for m in analysis.searches if selection.NAME in m.refinements]:
         yield words("tuning.selecting", methods=selecting)
+
+
+def _measure(analysis: DatasetAnalysis, words: Wording) -> str:
+    """Said only where it is the same for all searches."""
+    kinds = {each.problem.kind for each in analysis.per_problem}
+    is_plain = not any(each.data.schema.is_framed for each in analysis.per_problem)
+    is_elm = all(method.model == "elm" for method in analysis.searches)
+    return words(f"tuning.measure_{kinds.pop()}") if len(kinds) == 1 and is_plain and is_elm else ""
 
 
 def chosen(outcome: DatasetOutcome, analysis: DatasetAnalysis, words: Wording) -> Iterator[str]:
