@@ -1,6 +1,7 @@
-"""The improved CEEMDAN (Colominas et al. 2014), which is what EMD-signal's CEEMDAN computes."""
+"""The improved CEEMDAN (Colominas et al. 2014), equal to EMD-signal's with the same noise."""
 
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import Annotated, Any, Self
 
 import numpy as np
@@ -44,12 +45,29 @@ class CEEMDAN(IntoModes):
         return replace(self, modes=MODES) if self.modes == "auto" else self
 
     def oscillations(self, scores: Floats) -> Floats:
-        import PyEMD
+        from mhbench.models.decomposition.sifting import mean_mode, oscillates, sifted
 
-        seed, count = stream(self.seed, "ceemdan").integers(2**32), int(self.modes)
-        sifter = PyEMD.CEEMDAN(self.trials, NOISE, parallel=False, seed=seed)
-        *fast, _ = sifter(scores, max_imf=count - 1)
-        return np.vstack([np.zeros((count - len(fast), len(scores))), *fast[::-1]])
+        count = int(self.modes)
+        noises, parts = _noises(self.seed, self.trials, len(scores), count - 1), []
+        parts.append(mean_mode(scores + NOISE * noises[0])[0])
+        rest = scores - parts[0]
+        for noise in noises[1:]:
+            if not oscillates(sifted(rest)[0]) or np.ptp(rest) < 0.01 or np.abs(rest).sum() < 0.05:
+                break
+            slower = mean_mode(rest + NOISE * rest.std() * noise)[1]
+            parts.append(rest - slower)
+            rest = slower
+        return np.vstack([np.zeros((count - len(parts), len(scores))), *parts[::-1]])
 
     def describe(self) -> dict[str, str]:
         return in_both("models.ceemdan")
+
+
+@lru_cache(1)
+def _noises(seed: int, trials: int, length: int, count: int) -> Floats:
+    """The first modes of white noise, as (modes, trials, length). All full windows share them."""
+    from mhbench.models.decomposition.sifting import modes
+
+    rng = np.random.RandomState(stream(seed, "ceemdan").integers(2**32))
+    found = np.stack([modes(each, count) for each in rng.normal(size=(trials, length))], axis=1)
+    return found / found[0].std(axis=1, keepdims=True)
