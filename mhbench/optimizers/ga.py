@@ -1,16 +1,22 @@
-"""pymoo's genetic algorithm: binary tournaments, SBX, polynomial mutation, elitist survival."""
+"""A genetic algorithm: binary tournaments, pymoo's SBX and polynomial mutation, and elitism."""
 
 from dataclasses import dataclass
 
+import numpy as np
+
+from mhbench.arrays import Floats
 from mhbench.optimizers.adapters.pymoo import Pymoo
-from mhbench.optimizers.operators import seed_from
 from mhbench.optimizers.parameters import Checked, Population, Share, Weight
 from mhbench.task import Task
+
+MOST_MATINGS = 100
+SPARE = 1.2
+"""A mating makes so many times the children that are needed, since some are copies."""
 
 
 @dataclass(frozen=True)
 class GA(Checked):
-    """Genetic algorithm, from pymoo."""
+    """Genetic algorithm, with pymoo's operators and defaults."""
 
     citation = ("holland1975", "deb1995", Pymoo.source)
     uses_clip = False
@@ -22,23 +28,38 @@ class GA(Checked):
     mutation_eta: Weight = 20.0
 
     def search(self, task: Task) -> None:
-        from pymoo.algorithms.soo.nonconvex import ga
-        from pymoo.core.duplicate import DefaultDuplicateElimination
-        from pymoo.core.problem import Problem
-        from pymoo.core.termination import NoTermination
-
-        problem = Problem(n_var=task.dim, xl=task.lower, xu=task.upper)
         while True:  # It starts again if mating can make nothing new.
-            algorithm = ga.GA(
-                pop_size=self.population_size,
-                sampling=task.sample(self.population_size),
-                crossover=ga.SBX(prob=self.crossover_rate, eta=self.crossover_eta),
-                mutation=ga.PM(prob=self.mutation_rate, eta=self.mutation_eta),
-                # Only equal points are duplicates, whatever the scale.
-                eliminate_duplicates=DefaultDuplicateElimination(epsilon=0),
-            )
-            algorithm.setup(problem, termination=NoTermination(), seed=seed_from(task.rng))
-            while (children := algorithm.ask()) is not None:
-                x = children.get("X")
-                fitness = task.evaluate(x)  # An improvement may replace rows of x.
-                algorithm.tell(infills=children.set("X", x, "F", fitness[:, None]))
+            x = task.sample(self.population_size)
+            fitness = task.evaluate(x)
+            while len(children := self.new_children(x, fitness, task)):
+                fitness = np.concatenate([fitness, task.evaluate(children)])
+                best = fitness.argsort(kind="stable")[: self.population_size]
+                x, fitness = np.concatenate([x, children])[best], fitness[best]
+
+    def new_children(self, x: Floats, fitness: Floats, task: Task) -> Floats:
+        """As many as there are parents, none equal to a parent or to another."""
+        points = {point.tobytes(): point for point in x}
+        known = len(points)
+        for _ in range(MOST_MATINGS):
+            points |= {child.tobytes(): child for child in self.mated(x, fitness, task)}
+            if len(points) >= known + len(x):
+                break
+        return np.array([*points.values()][known : known + len(x)])
+
+    def mated(self, x: Floats, fitness: Floats, task: Task) -> Floats:
+        # On arrays, pymoo's operators take a fraction of the time that its `GA` takes.
+        from pymoo.operators.crossover.sbx import cross_sbx
+        from pymoo.operators.mutation.pm import mut_pm
+
+        rng, box, pairs = task.rng, (task.lower, task.upper), int(SPARE * len(x) / 2) + 1
+        entrants = np.concatenate([rng.permutation(len(x)) for _ in range(4)])[: 4 * pairs]
+        one, other = np.resize(entrants, (2, 2, pairs))
+        parents = x[np.where(fitness[one] <= fitness[other], one, other)]
+
+        half, eta = np.full((pairs, 1), 0.5), np.full((pairs, 1), self.crossover_eta)
+        crosses = rng.random((pairs, 1)) < self.crossover_rate
+        children = cross_sbx(parents, *box, eta, half * crosses, half, random_state=rng)
+
+        mutates = rng.random(2 * pairs) < self.mutation_rate
+        eta, rates = np.full(2 * pairs, self.mutation_eta), mutates * min(0.5, 1 / task.dim)
+        return mut_pm(children.reshape(-1, task.dim), *box, eta, rates, False, random_state=rng)
