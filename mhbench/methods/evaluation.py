@@ -16,7 +16,8 @@ from mhbench.models.fitted.intervals import Intervals
 from mhbench.models.fitted.pipeline import Pipeline
 from mhbench.seeds import run_seed, stream
 
-MOST_SHUFFLED_ROWS = 2000
+PREDICTIONS, FEWEST_SHUFFLED, MOST_SHUFFLED = 30_000, 30, 2000
+"""Between those limits, as many test rows are shuffled as take so many predictions."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -97,7 +98,8 @@ class Evaluation:
     def importance(self) -> Floats:
         """How much the test error grows when an input is shuffled, all its columns together."""
         rng, schema = stream(self.seed, "importance"), self.data.schema
-        rows = rng.permutation(self.test)[:MOST_SHUFFLED_ROWS]
+        most = np.clip(PREDICTIONS // len(schema.inputs), FEWEST_SHUFFLED, MOST_SHUFFLED)
+        rows = rng.permutation(self.test)[:most]
         x, others, past = self.data.x[rows], rng.permutation(rows), self.data.past
         names = np.array([column.name for column in schema.columns])
         errors = []

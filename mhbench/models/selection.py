@@ -31,6 +31,9 @@ class Selecting(TunableModel):
         rows = training.only(_promising(training)) if self.model.sizes_itself else training
         return replace(self, model=self.model.settled(rows))
 
+    def searched(self, training: Training) -> Training:
+        return self.model.searched(training)
+
     def criterion(self, data: Dataset) -> str:
         return self.model.criterion(data)
 

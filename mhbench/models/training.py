@@ -66,6 +66,11 @@ class Training:
         """At most so many of these rows, in their order."""
         return np.sort(self.rng("sample").permutation(rows)[:most])
 
+    def at_most(self, count: int) -> Self:
+        """These rows, or of more a sample, which is the same for every method of a run."""
+        rows = np.arange(len(self.y))
+        return self.take(self.sample(rows, count)) if len(rows) > count else self
+
     def take(self, rows: Ints) -> Self:
         weights = None if self.weights is None else self.weights[rows]
         data = self.data.take(rows)

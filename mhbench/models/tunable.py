@@ -55,6 +55,10 @@ class TunableModel(Model):
         """With what it chooses before any search, alike for all methods of a run."""
         return self
 
+    def searched(self, training: Training) -> Training:
+        """The rows on which candidates are scored, if a search on all would take too long."""
+        return training
+
     def criterion(self, data: Dataset) -> str:
         """The name of its fitness on these rows."""
         return "cv" if self.fitness == "auto" else self.fitness
@@ -114,7 +118,8 @@ class TunableModel(Model):
         """Search the space, then refit the best point on all training rows."""
         model = self.settled(training)
         space = model.space(training)
-        objective = Guarded(model.objective(training, space))
+        rows = model.searched(training)
+        objective = Guarded(model.objective(rows, space))
         best = minimize(
             optimizer, objective, space.lower, space.upper, seed=training.seed, **limits
         )
@@ -124,8 +129,9 @@ class TunableModel(Model):
         fit = refit(training)
         tuning = {"criterion": model.criterion(training.data), "failure": objective.cause}
         tuning |= space.summary(best.x)
-        failed = {"failed_candidates": objective.failed} if objective.failed else {}
-        return replace(fit, chosen=fit.chosen | failed, search=best, tuning=tuning, refit=refit)
+        notes = {"failed_candidates": objective.failed} if objective.failed else {}
+        notes |= {"searched_rows": len(rows.y)} if len(rows.y) < len(training.y) else {}
+        return replace(fit, chosen=fit.chosen | notes, search=best, tuning=tuning, refit=refit)
 
     def check(self, data: Dataset, splitter: Splitter) -> None:
         if self.fitness == "loo" and splitter.ordered:

@@ -4,7 +4,10 @@ from abc import abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from typing import Annotated
+
 import numpy as np
+from annotated_types import Ge
 
 from mhbench.arrays import Floats, Ints
 from mhbench.models.common.candidates import one_by_one
@@ -21,6 +24,12 @@ Kernels = Callable[..., tuple[Floats, float]]
 @dataclass(frozen=True)
 class KernelMachine(TunableModel):
     weighs = True
+
+    searched_rows: Annotated[int, Ge(100)] = 1400
+    """Candidates are scored on a sample of so many rows, and the best is fitted on all."""
+
+    def searched(self, training: Training) -> Training:
+        return training.at_most(self.searched_rows)
 
     @abstractmethod
     def kernels(self, rows: Training) -> Kernels:
@@ -72,7 +81,8 @@ class KernelMachine(TunableModel):
         return 8 * (7 * rows**2 // 2 + 4 * rows * features + 3 * sums.BLOCK)
 
     def effort(self, rows: int, evaluations: int) -> float:
-        return max(30, evaluations) * (100 + rows**3 / 2e5)
+        candidate = 100 + min(rows, self.searched_rows) ** 3 / 2e5
+        return max(30, evaluations) * candidate + rows**3 / 1e5
 
 
 def penalised(matrix: Floats, ridge: float, rows: Training) -> tuple[Floats, Floats]:

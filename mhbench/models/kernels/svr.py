@@ -5,7 +5,7 @@ from functools import partial
 from typing import Annotated
 
 import numpy as np
-from annotated_types import Gt
+from annotated_types import Ge, Gt
 
 from mhbench.models.base import Fit
 from mhbench.models.common.standardized import Standardized
@@ -33,6 +33,8 @@ class TunedSVR(TunableModel):
 
     most_rows: Annotated[int, Gt(0)] = 10_000
     """A larger table is sampled, since the time grows faster than the rows squared."""
+    searched_rows: Annotated[int, Ge(100)] = 1000
+    """Candidates are scored on a sample of so many rows."""
     search_steps: Annotated[int, Gt(0)] = 100
     """Solver steps per row for a candidate, where a large C takes thousands; the best gets all."""
 
@@ -41,19 +43,22 @@ class TunedSVR(TunableModel):
         ranges = {"C": Real(0.1, 1000, log=True), "gamma": Real(1e-3 / inputs, 30 / inputs, True)}
         return Space(**ranges | ({} if training.classifies else {"epsilon": Real(1e-3, 1, True)}))
 
+    def searched(self, training: Training) -> Training:
+        return training.at_most(self.searched_rows)
+
     def objective(self, training: Training, space: Space) -> Objective:
         steps = self.search_steps * min(len(training.y), self.most_rows)
         return self.refitting(training, space, partial(self.fit_with, max_iter=steps))
 
     def fit_with(self, training: Training, **values: float) -> Fit:
-        rows = training.take(training.sample(np.arange(len(training.y)), self.most_rows))
+        rows = training.at_most(self.most_rows)
         x, y = Standardized.of(rows.x), Standardized.of(rows.y)
         if training.classifies:
             y = Standardized(rows.y, np.zeros_like(y.mean), np.ones_like(y.spread))
         return Fit(machine(rows, x, y, **values), dict(values))
 
     def effort(self, rows: int, evaluations: int) -> float:
-        return evaluations * min(rows, self.most_rows) ** 2 / 2
+        return (evaluations * min(rows, self.searched_rows) ** 2 + min(rows, self.most_rows) ** 2) / 2
 
 
 def machine(rows: Training, x: Standardized, y: Standardized, **values: float) -> KernelSum:

@@ -13,6 +13,7 @@ from mhbench.models.space import Integer, Real, Space
 from mhbench.models.training import Training
 from mhbench.models.trees.arrays import Tree, Trees
 from mhbench.models.tunable import TunableModel
+from mhbench.task import Objective
 
 SURE = 30
 """The log-odds against a class that a fit never saw."""
@@ -79,5 +80,21 @@ class TunedBoosting(Booster):
         total = (fitted.decision_function if rows.classifies else fitted.predict)(rows.x[:1])
         return [t._replace(value=t.value * fitted.learning_rate) for t in trees], total[0]
 
+    def objective(self, training: Training, space: Space) -> Objective:
+        return self.refitting(training, space, CompiledBoosting().fit_with)
+
     def effort(self, rows: int, evaluations: int) -> float:
-        return 3 * super().effort(rows, evaluations)
+        return 3e5 + max(evaluations, 1) * 70 * rows
+
+
+class CompiledBoosting(TunedBoosting):
+    """The same model in a tenth of the time, with other random numbers."""
+
+    def boost(self, rows: Training, y: Floats, **values: Any) -> tuple[list[Tree], float]:
+        from mhbench.models.trees import growing
+
+        count, rate, share = (values.pop(name) for name in SHARED)
+        sizes = int(count), max(int(share * len(y)), 1), growing.limits(rows.x, **values)
+        table = *growing.in_order(rows.x), y.copy(), rows.roots[:, 0] ** 2
+        trees, total = growing.boosted(*table, *sizes, rows.rng("trees"), rate, rows.classifies)
+        return list(map(Tree._make, trees)), total
