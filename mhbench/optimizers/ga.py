@@ -61,5 +61,5 @@ class GA(Checked):
         children = cross_sbx(parents, *box, eta, half * crosses, half, random_state=rng)
 
         mutates = rng.random(2 * pairs) < self.mutation_rate
-        eta, rates = np.full(2 * pairs, self.mutation_eta), mutates * min(0.5, 1 / task.dim)
-        return mut_pm(children.reshape(-1, task.dim), *box, eta, rates, False, random_state=rng)
+        etas, rates = np.full(2 * pairs, self.mutation_eta), mutates * min(0.5, 1 / task.dim)
+        return mut_pm(children.reshape(-1, task.dim), *box, etas, rates, False, random_state=rng)

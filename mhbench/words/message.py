@@ -11,6 +11,13 @@ from mhbench.words.catalogue import SPACES, in_both
 ON = "true"
 """The value that turns a switch on."""
 
+JOINTS = {
+    "and": {"en": (", ", " and "), "zh": ("、", "和")},
+    "or": {"en": (", ", " or "), "zh": ("、", "或")},
+    "clauses": {"en": ("; ", "; and "), "zh": ("；", "；")},
+}
+"""What stands between a list's items, and before its last."""
+
 
 @dataclass(frozen=True)
 class Setting:
@@ -80,14 +87,17 @@ def say(key: str, lang: str, /, **values: object) -> str:
     return _Filler(lang, as_flag).vformat(in_both(key)[lang], (), values)
 
 
-def listed(items: Sequence[str], lang: str) -> str:
-    comma, last = ("、", "和") if lang == "zh" else (", ", " and ")
+def listed(items: Sequence[str], lang: str, joint: str = "and") -> str:
+    comma, last = JOINTS[joint][lang]
     return last.join(filter(None, [comma.join(items[:-1]), *items[-1:]]))
 
 
 @dataclass(frozen=True)
 class _Filler(Formatter):
-    """`{runs:run|runs}` agrees with a number or a list, and `{--split:random}` names a setting."""
+    """`{runs:run|runs}` agrees with a number or a list, and `{--split:random}` names a setting.
+
+    `{names:or}` joins a list by one of the `JOINTS`.
+    """
 
     lang: str
     naming: Naming
@@ -102,7 +112,8 @@ class _Filler(Formatter):
         if is_choice:
             return one if (len(value) if isinstance(value, list) else value) == 1 else several
         if isinstance(value, list):
-            return listed([self.format_field(each, "") for each in value], self.lang)
+            items = [self.format_field(each, "") for each in value]
+            return listed(items, self.lang, format_spec or "and")
         if isinstance(value, Message):
             return value.text(self.lang, self.naming)
         return format(value, format_spec)

@@ -68,6 +68,17 @@ def test_ceemdan_is_the_librarys_with_the_slow_modes_merged():
     assert not np.allclose(ours, CEEMDAN(modes=3, trials=4, seed=6).split(window))
 
 
+@given(seed=st.integers(0, 999), length=st.integers(8, 120), drift=st.floats(0, 5))
+def test_ceemdan_is_the_librarys_on_any_window(seed, length, drift):
+    noise, t = np.random.default_rng(seed).normal(size=length), np.arange(length)
+    window = noise + drift * noise.cumsum() + np.sin(t / 2)
+    sifter = PyEMD.CEEMDAN(2, 0.2, parallel=False, seed=stream(seed, "ceemdan").integers(2**32))
+    *fast, _ = sifter(window - window.mean(), max_imf=3)
+    ours = CEEMDAN(modes=4, trials=2, seed=seed).split(window)
+    assert_allclose(ours[::-1][: len(fast)], fast, atol=1e-7)
+    assert_allclose(ours.sum(axis=0), window)
+
+
 def test_the_trend_is_a_trailing_mean_over_one_period():
     data = load(slope(), DataOptions(lags=1))
     trend, periodic = summed.datasets(Trend().settled(data), data)

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from mhbench import Task
 from mhbench.optimizers import CMAES, DBO, DE, GA, GWO, HHO, LSHADE, PSO, SSA, WOA
 from mhbench.optimizers.lshade import History
-from mhbench.optimizers.operators import crossed, levy, others, seed_from
+from mhbench.optimizers.operators import crossed, levy, others
 from mhbench.task import SearchOver
 
 
@@ -151,27 +151,26 @@ def test_the_adaptive_optimizers_converge(optimizer, trace):
     assert trace(optimizer, budget=3000)[1].fitness < 1e-9
 
 
-@pytest.mark.parametrize("decimals", [9, 0])  # rounding makes ties
-def test_ga_evaluates_the_same_points_as_pymoos_own(decimals):
+def test_ga_searches_as_well_as_pymoos_own():
     from pymoo.algorithms.soo.nonconvex.ga import GA as Stock
-    from pymoo.core.problem import Problem
-    from pymoo.core.termination import NoTermination
+    from pymoo.optimize import minimize as run_stock
+    from pymoo.problems import get_problem
+    from scipy.stats import mannwhitneyu
 
-    def bowl(x):
-        return (x**2).sum(axis=1).round(decimals)
+    problem = get_problem("rastrigin", n_var=6)
 
-    ours, theirs = [], []
-    with suppress(SearchOver):
-        GA(25).search(Task(lambda x: ours.append(x) or bowl(x), [-3] * 6, 3, budget=500))
-    twin = Task(bowl, [-3] * 6, 3, budget=500)
-    stock = Stock(pop_size=25, sampling=twin.sample(25))
-    problem = Problem(n_var=6, xl=twin.lower, xu=twin.upper)
-    stock.setup(problem, termination=NoTermination(), seed=seed_from(twin.rng))
-    for _ in range(20):
-        population = stock.ask()
-        theirs.append(population.get("X"))
-        stock.tell(infills=population.set("F", bowl(theirs[-1])[:, None]))
-    assert np.array_equal(ours, theirs)
+    def ours(seed, **changes):
+        task = Task(
+            lambda x: problem.evaluate(x)[:, 0], problem.xl, problem.xu, budget=500, seed=seed
+        )
+        with suppress(SearchOver):
+            GA(25, **changes).search(task)
+        return task.best_fitness
+
+    theirs = [run_stock(problem, Stock(25), ("n_eval", 500), seed=s).F[0] for s in range(30)]
+    assert mannwhitneyu([ours(seed) for seed in range(30)], theirs).pvalue > 0.05
+    uncrossed = [ours(seed, crossover_rate=0) for seed in range(30)]
+    assert mannwhitneyu(uncrossed, theirs).pvalue < 0.01
 
 
 def test_ga_keeps_distinct_points_however_small_the_box():

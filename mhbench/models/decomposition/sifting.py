@@ -38,7 +38,7 @@ def oscillates(x: Floats) -> bool:
 def _has_settled(before: Floats, after: Floats, change: Floats) -> bool:
     energy = np.sum(change**2)
     is_small = energy < 0.2 * np.sum(before**2) or energy < 0.001 * np.ptp(before)
-    return np.sum(after**2) >= 1e-10 and (is_small or np.sum((change / after) ** 2) < 0.2)
+    return bool(np.sum(after**2) >= 1e-10 and (is_small or np.sum((change / after) ** 2) < 0.2))
 
 
 @cached()

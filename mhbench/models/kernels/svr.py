@@ -58,7 +58,9 @@ class TunedSVR(TunableModel):
         return Fit(machine(rows, x, y, **values), dict(values))
 
     def effort(self, rows: int, evaluations: int) -> float:
-        return (evaluations * min(rows, self.searched_rows) ** 2 + min(rows, self.most_rows) ** 2) / 2
+        return (
+            evaluations * min(rows, self.searched_rows) ** 2 + min(rows, self.most_rows) ** 2
+        ) / 2
 
 
 def machine(rows: Training, x: Standardized, y: Standardized, **values: float) -> KernelSum:

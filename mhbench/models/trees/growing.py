@@ -146,7 +146,12 @@ def _tree(
                 goes_left[order[chosen, i]] = i < cut
             _partition(order, start, end, goes_left, spare)
     used = len(nodes)
-    return feature[:used].copy(), threshold[:used].copy(), children[:used].copy(), value[:used].copy()
+    return (
+        feature[:used].copy(),
+        threshold[:used].copy(),
+        children[:used].copy(),
+        value[:used].copy(),
+    )
 
 
 @cached(inline="always")

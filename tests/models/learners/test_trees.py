@@ -1,11 +1,17 @@
 """The trees as arrays predict what their libraries do."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
 from scipy.stats import zscore
 from sklearn import ensemble
 
 from mhbench.models import LightGBM, TunedBoosting, TunedForest, XGBoost
+from mhbench.models.trees import forest
+from mhbench.models.trees.boosting import CompiledBoosting
 
 VALUES = {"n_estimators": 15, "learning_rate": 0.2}
 
@@ -73,3 +79,39 @@ def test_on_classes_it_is_the_gini_forest(training_of, wave):
     )
     ours = TunedForest().fit_with(training, **values).predictor.predict(new)
     assert (ours + 1) / 2 == pytest.approx(theirs.fit(x, labels).predict_proba(new))
+
+
+@settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
+@given(
+    seed=st.integers(0, 99), depth=st.integers(1, 4), leaf=st.integers(8, 20), classes=st.booleans()
+)
+def test_without_sampling_compiled_boosting_is_scikit_learns(
+    training_of, wave, seed, depth, leaf, classes
+):
+    x, y = wave(120, seed, noise=0.3)
+    x, y = x.round(2), (y[:, 0] > 0.8).astype(int) if classes else y
+    training = training_of(x, y, classes=classes, class_weight="balanced" if classes else "none")
+    # On classes, splits tie until a few stumps have told the rows apart.
+    sizes = {"max_depth": 1 if classes else depth, "min_samples_leaf": leaf, "max_features": 1.0}
+    ours, theirs = (
+        model().fit_with(training, **VALUES, **sizes, subsample=1.0).predictor.predict(x)
+        for model in (CompiledBoosting, TunedBoosting)
+    )
+    assert ours == pytest.approx(theirs, abs=1e-6)
+
+
+@pytest.mark.parametrize("classes", [False, True])
+def test_with_sampling_compiled_trees_differ_from_scikit_learns_as_two_seeds_do(
+    classes, training_of, wave
+):
+    (x, y), (new, _) = wave(150, noise=0.2), wave(200, seed=1)
+    training = training_of(x, np.digitize(y[:, 0], [-0.3, 0.8]) if classes else y, classes=classes)
+    shared = {"n_estimators": 200, "max_depth": 5, "min_samples_leaf": 3, "max_features": 0.7}
+    boosted = {"learning_rate": 0.01, "subsample": 0.6}
+    for ours, theirs, values in [
+        (forest.compiled, TunedForest().fit_with, shared | {"max_samples": 0.6}),
+        (CompiledBoosting().fit_with, TunedBoosting().fit_with, shared | boosted),
+    ]:
+        fits = [(ours, training), (theirs, training), (theirs, replace(training, seed=1))]
+        own, first, second = (fit(rows, **values).predictor.predict(new) for fit, rows in fits)
+        assert 0 < np.std(own - first) < 1.4 * np.std(second - first)

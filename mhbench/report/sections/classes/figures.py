@@ -54,10 +54,12 @@ def roc(outcome: DatasetOutcome, theme: Theme) -> Chart | None:
     is_pair = len(classes) == 2
     shown = found[[counts.argmin()]] if is_pair else np.sort(found[np.argsort(-counts)[:PANELS]])
     panels: dict[str, list] = {classes[i]: [] for i in shown}
+    areas = []
     for method in run.labels:
         style, shares = theme.style(method), run.record(method)["probabilities"][test]
         for i in shown:
             curve, area = (f(actual == i, shares[:, i]) for f in (metrics.roc, metrics.area))
+            areas.append(area)
             label = f"{style.label} (AUC {area:.3f})" if is_pair else style.label
             line = style.line | {"label": label}
             points = np.asarray(curve)[:, thinned(np.shape(curve)[1], LINE)]
@@ -85,4 +87,6 @@ def roc(outcome: DatasetOutcome, theme: Theme) -> Chart | None:
         if len(found) > PANELS
         else ""
     )
-    return Chart(theme.join(caption, few, caption_of(run, theme.words)), paint)
+    low, high = f"{min(areas):.3f}", f"{max(areas):.3f}"
+    said = theme.say("classes.areas" if low != high else "classes.one_area", low=low, high=high)
+    return Chart(theme.join(caption, few, caption_of(run, theme.words)), paint, finding=said)

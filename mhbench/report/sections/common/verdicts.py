@@ -107,7 +107,15 @@ def allowed(
     name = "report.allowed" if comparison.second_level else "report.allowed_median"
     level = footnotes.confidence(comparison.options)
     whose, metric = words(f"report.whose_{span}", method=method), inline(comparison.label)
-    return words(name, spans=spans, metric=metric, level=level, whose=whose) if spans else ""
+    equal = [label for label, test in found.items() if test.ties == test.pairs]
+    has_gap = any(np.prod(test.allowed) > 0 for test in found.values())
+    return words.join(
+        [
+            words("report.always_equal", methods=[method, *equal]) if equal else "",
+            words(name, spans=spans, metric=metric, level=level, whose=whose) if spans else "",
+            words("report.excludes_zero") if has_gap else "",
+        ]
+    )
 
 
 def spans_of(ends: dict[str, tuple[float, float]], span: str, words: Wording) -> list[str]:

@@ -56,6 +56,7 @@ def _description(outcome: DatasetOutcome, analysis: DatasetAnalysis, theme: Them
         series,
         autocorrelations,
         distributions,
+        sentences.most_skewed(outcome, words) if distributions and not series else "",
         figures.correlations(outcome, theme),
         *forecasts.screening(outcome, words),
         problem=outcome.title,

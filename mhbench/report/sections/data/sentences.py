@@ -256,3 +256,12 @@ def _straightening(outcomes: Sequence[DatasetOutcome], words: Wording) -> Iterat
             runs=len(records),
             method=method.label,
         )
+
+
+def most_skewed(outcome: DatasetOutcome, words: Wording) -> str:
+    numeric = (each for each in variables(outcome) if not each.levels)
+    skews = pd.Series({each.name: pd.Series(each.values).skew() for each in numeric}).dropna()
+    if skews.empty:
+        return ""
+    name = skews.abs().idxmax()
+    return words("data.most_skewed", name=name, skew=amount(skews[name], digits=2))

@@ -31,11 +31,10 @@ def _shap(found: Explained, theme: Theme) -> Section:
         beeswarm = cited(beeswarm, "explanation.beeswarm_cited")
         partial = cited(partial, "explanation.partial_cited")
     is_drawn = bars if found.is_of_all else beeswarm
-    # A forecast's inputs are varied around a base forecast, which hides most of their effect.
-    has_reach = partial and partial.sentence and not found.data.schema.is_framed
     said = paragraph(
         sentences.whose(found, words),
         sentences.leading(found, words),
+        words("explanation.summed") if found.is_of_all else "",
         sentences.caveat(found, words),
         beeswarm,
         table if is_drawn else cited(table, "explanation.shap_table_cited"),
@@ -43,7 +42,7 @@ def _shap(found: Explained, theme: Theme) -> Section:
         sentences.directions(found, words),
         figures.dependence(found, theme),
         partial,
-        sentences.reach(found, words) if has_reach else "",
+        sentences.reach(found, words) if partial and partial.sentence else "",
         *exports.shap(found, words),
     )
     # A model that reads none of its inputs has nothing to say in a paper.

@@ -66,10 +66,9 @@ def leading(found: Explained, words: Wording) -> str:
         return ""
     own = found.data.schema.targets
     inputs = [words("explanation.own_past", name=name) if name in own else name for name in inputs]
-    said = words(
+    return words(
         "explanation.leading", method=found.label, what=all_quantities(found, words), inputs=inputs
     )
-    return words.join([said, words("explanation.summed") if found.is_of_all else ""])
 
 
 def _leading(found: Explained) -> list[int]:
@@ -106,9 +105,9 @@ def _with_trend(found: Explained, place: int, output: int, words: Wording) -> st
 
 def _in_prose(found: Explained, place: int, words: Wording) -> str:
     column = found.column(place)
-    if column.lag == 0 and not found.whole.is_change[place]:
-        return words("explanation.latest", name=column.name)
-    return found.value_label(place)
+    if column.lag is None or column.lag > 0 or found.whole.is_change[place]:
+        return found.value_label(place)
+    return words("explanation.ahead" if column.lag else "explanation.latest", name=column.name)
 
 
 def _pushed(found: Explained, places: list[int], output: int, what: str, words: Wording) -> str:

@@ -80,6 +80,8 @@ def _table(run: TypicalRun, frame: pd.DataFrame, words: Wording) -> Table:
     levels, stride = run.outcome.results.study.interval, -(-len(frame) // MOST_ROWS)
     shown = frame.iloc[::-stride].iloc[::-1, : 2 + 2 * len(levels)]
     times = shown.time.map("{:g}".format) if run.axis != "date" else shown.time.astype(str)
+    if times.str.fullmatch(r".*:\d\d:00").all():
+        times = times.str.removesuffix(":00")
     rows: list[list[Cell]] = [
         [time, *map(Number, values)]
         for time, values in zip(times, shown.iloc[:, 1:].to_numpy(), strict=True)

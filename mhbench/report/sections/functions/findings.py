@@ -38,8 +38,7 @@ def tallies(analysis: FunctionAnalysis, words: Wording) -> Iterator[str]:
         ]
         if said and len(group.outcomes) > 1:
             problems = footnotes.problems_of(group.scope, words)
-            counts = words("functions.semicolon").join(said)
-            yield words("functions.tally", one=labels[reference], problems=problems, counts=counts)
+            yield words("functions.tally", one=labels[reference], problems=problems, counts=said)
 
 
 def infeasible(outcomes: Sequence[FunctionOutcome], words: Wording) -> str:
@@ -125,7 +124,7 @@ def still_falling(outcomes: Sequence[FunctionOutcome], words: Wording) -> str:
         words("functions.count_for", count=count, of=len(outcomes), methods=labels)
         for count, labels in alike.items()
     ]
-    said = words("functions.still_falling", counts=words("functions.semicolon").join(each))
+    said = words("functions.still_falling", counts=each)
     settled = words("functions.none_falling", methods=level) if level else ""
     return words.join([said if each else "", settled])
 

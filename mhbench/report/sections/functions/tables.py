@@ -71,6 +71,7 @@ def _digits(outcome: FunctionOutcome) -> int:
 def listing(outcomes: Sequence[FunctionOutcome], words: Wording) -> Table:
     """A column that would be empty is left out."""
     problems = [each.problem for each in outcomes]
+    has_designs = any(each.about.is_design for each in outcomes)
     found: dict[str, list[Cell]] = {
         "functions.dimension": [each.dim for each in problems if not each.about.box],
         "report.range": list(map(_range, problems)),
@@ -84,7 +85,7 @@ def listing(outcomes: Sequence[FunctionOutcome], words: Wording) -> Table:
     heads = [Column(words(key), key, is_optional=key == "functions.ranked_as") for key in columns]
     return Table(
         "functions",
-        words("functions.functions_title"),
+        words("functions.problems_heading" if has_designs else "functions.functions_title"),
         [problem_column("functions", words), *heads],
         list(zip([each.title for each in outcomes], *columns.values(), strict=True)),
         words.join(designs.variant(each, words) for each in outcomes),

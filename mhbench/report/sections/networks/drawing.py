@@ -47,10 +47,12 @@ def network(outcome: DatasetOutcome, theme: Theme) -> Chart | None:
             if row:
                 _arrow(ax, (WIDTH / 2, row - 1 + HEIGHT / 2), (WIDTH / 2, row - HEIGHT / 2), "-|>")
 
-    named = {"method": methods[0].label, "run": drawn.run, "weights": drawn.weights}
+    named = {"method": methods[0].label, "run": drawn.run}
     part = component_name(drawn.component, theme.words)
     of_part = theme.say("networks.of_component", component=part) if part else ""
-    return Chart(theme.join(theme.say("networks.network", **named), of_part), paint)
+    caption = theme.join(theme.say("networks.network", **named), of_part)
+    said = theme.say("networks.size", run=drawn.run, units=drawn.units, weights=drawn.weights)
+    return Chart(caption, paint, finding=said)
 
 
 def _layers(net: Network, schema: Schema, words: Wording) -> Iterator[Layer]:

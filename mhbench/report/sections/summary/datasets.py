@@ -52,7 +52,7 @@ def _availability(outcomes: list[DatasetOutcome], words: Wording) -> Iterator[st
     public = list(filter(None, map(bundled, outcomes)))
     yield words("summary.public" if len(public) == len(outcomes) else "summary.own_data")
     if len(outcomes) == 1 and public:
-        yield words("summary.credit", credit=public[0].credit)
+        yield words("summary.credit", credit=public[0].credit, licence=public[0].licence)
 
 
 def _kind(outcome: DatasetOutcome) -> str:

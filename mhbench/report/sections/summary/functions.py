@@ -12,6 +12,8 @@ from mhbench.words import Wording
 
 SUITES = ("", "classic", "engineering")
 """Those whose functions have names of their own."""
+MOST_TALLIED = 5
+"""The wins and losses of more methods are too many for an abstract."""
 
 
 def summary_of(analysis: FunctionAnalysis, answer: Sequence[str], words: Wording) -> Summary:
@@ -23,7 +25,7 @@ def summary_of(analysis: FunctionAnalysis, answer: Sequence[str], words: Wording
     rankings = filter(None, (group.ranking for group in analysis.groups))
     verdicts = [ranking.findings.verdicts(each, words, with_sizes=False) for each in rankings]
     ablations = list(variants.findings.ablations_across(analysis, words))
-    bias, tallies = findings.centre_bias(analysis, words), findings.tallies(analysis, words)
+    bias, tallies = findings.centre_bias(analysis, words), list(findings.tallies(analysis, words))
     named = {"count": len(methods), "method": methods[0].label, "task": task}
     suites = (each.about.suite for each in analysis.ranked if each.about.suite not in SUITES)
     keywords = [words("summary.keyword_search"), *dict.fromkeys(suites)]
@@ -40,6 +42,7 @@ def summary_of(analysis: FunctionAnalysis, answer: Sequence[str], words: Wording
             else "",
             summary.effort(analysis, words),
             *(verdicts or answer),
+            *(tallies[:1] if len(methods) <= MOST_TALLIED else []),
             bias,
         ],
         keywords=[*keywords, *summary.terms([*optimizers], words)][: summary.MOST_KEYWORDS],

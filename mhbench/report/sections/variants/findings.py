@@ -21,12 +21,15 @@ def ablations_across(analysis: Analysis[Outcome], words: Wording) -> Iterator[st
     """On how many problems an improved method does better than each variant, and worse."""
     outcomes, by_double_signs = countable(analysis.ranked)
     for full in analysis.results.methods if len(outcomes) > 1 else ():
-        said = []
+        alike: dict[Tally, list[str]] = {}
         for name in full.ablations:
             if any(found := tally(outcomes, full.name, name)):
-                pair = {"one": full.label, "other": analysis.labels[name]}
-                own = "variants.tally_surely" if by_double_signs else _tally_key(found)
-                said.append(words(own, of=sum(found), **pair, **found._asdict()))
+                alike.setdefault(found, []).append(analysis.labels[name])
+        said = []
+        for found, others in alike.items():
+            key = "variants.tally_surely" if by_double_signs else _tally_key(found)
+            counts = {"of": sum(found), **found._asdict()}
+            said.append(words(key, one=full.label, other=others, **counts))
         if said:
             yield words.join([words("variants.ask_ablation", method=full.label), *said])
 
