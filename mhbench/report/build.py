@@ -14,6 +14,7 @@ from mhbench.headers import Renaming
 from mhbench.report.analysis import labelled, names
 from mhbench.report.folder import Folder
 from mhbench.report.kinds import design, external, kind_of
+from mhbench.report.kinds.base import Kind
 from mhbench.report.parts.figure import Figure
 from mhbench.report.parts.report import Cover, Report
 from mhbench.report.parts.section import Export
@@ -61,18 +62,24 @@ def write(results: Results, path: Path) -> Summary:
     labelled.check(results.problems, results.methods, results.study.labels)
     kind, study = kind_of(results), results.study
     with Folder(path, study.figures) as folder:
-        bare = Renaming(code_names.of_methods(kind.analysis))  # The manuscript shares the figures.
-        theme = theme_of(study, {k: bare(v) for k, v in kind.analysis.labels.items()}, folder)
+        theme = theme_of(study, _in_figures(kind), folder)
         planned, cover = kind.report(theme), kind.cover()
         as_written = write_exhibits(planned, theme, folder, study.jobs)
         report, own = as_written(planned), kind.for_manuscript(study.lang)
         paper = report if own is kind else as_written(own.report(theme))
         english = None
         if study.lang != "en":
-            english = kind.for_manuscript("en").report(replace(theme, lang="en"))
+            other = kind.for_manuscript("en")
+            english = other.report(replace(theme, lang="en", labels=_in_figures(other)))
         _write_documents(report, cover, Document(paper, cover.paper_title, english), folder)
     undrawn = _undrawn(study, planned, FIGURES.values())
     return replace(summary_of(report), skipped=folder.skipped, undrawn=undrawn)
+
+
+def _in_figures(kind: Kind) -> dict[str, str]:
+    """The methods' labels without code names, since the manuscript shares the figures."""
+    bare = Renaming(code_names.of_methods(kind.analysis))
+    return {name: bare(label) for name, label in kind.analysis.labels.items()}
 
 
 def summarize(results: Results) -> Summary:

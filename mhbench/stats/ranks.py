@@ -23,6 +23,10 @@ class Friedman(NamedTuple):
     source: Literal["exact", "permuted", "approximate"]
     """Of p. The approximation is by the distribution of F."""
 
+    @property
+    def is_bound(self) -> bool:
+        return self.source == "permuted" and self.p < 1 / PERMUTATIONS
+
 
 def ranks(losses: Floats) -> Floats:
     """1 for the lowest loss of each row; ties share their mean rank."""

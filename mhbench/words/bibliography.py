@@ -24,13 +24,18 @@ class Source:
         fields = self.fields
         if "note" in fields:
             return fields["note"]
-        names = fields["author"].split(" and ")
-        authors = f"{names[0]} et al." if "others" in names else listed(names, "en")
         place = self._place
         for name, form in ("volume", " {}"), ("number", "({})"), ("pages", ", {}"):
             if name in fields:
                 place += form.format(fields[name])
-        return f"{authors} ({fields['year']}). {fields['title']}. {place}."
+        return f"{self.opening} {place}."
+
+    @property
+    def opening(self) -> str:
+        """Its authors, year and title."""
+        names = self.fields["author"].split(" and ")
+        authors = f"{names[0]} et al." if "others" in names else listed(names, "en")
+        return f"{authors} ({self.fields['year']}). {self.fields['title']}."
 
     def text(self, lang: str) -> str:
         """With its DOI, and in Chinese by GB/T 7714—2015."""
@@ -44,6 +49,7 @@ class Source:
         place = ": ".join(filter(None, [fields.get("address"), self._place]))
         volume = fields.get("volume", "") + (f"({fields['number']})" if "number" in fields else "")
         when = ", ".join(filter(None, [fields["year"], volume if self.kind == "article" else ""]))
+        when = when.replace("–", "-")
         pages = ": " + fields["pages"].replace("–", "-") if "pages" in fields else ""
         form = GBT.get(self.kind, "[Z]. {}, ").format(place)
         return f"{', '.join(authors)}. {fields['title']}{form}{when}{pages}." + (
@@ -58,12 +64,13 @@ class Source:
 
 def source(cited: str) -> Source:
     """By its key. Any other text, such as a user's own citation, is kept whole as a note."""
-    return _known().get(cited) or Source("misc", {"note": cited})
+    # Studies of format 3 and before hold a source's text.
+    alike = (each for each in _known().values() if cited.startswith(each.opening))
+    return _known().get(cited) or next(alike, Source("misc", {"note": cited}))
 
 
 @cache
 def _known() -> dict[str, Source]:
-    """Also by their text, which is what studies of format 3 and before hold."""
     from pybtex.database import parse_file
     from pybtex.richtext import Text
 
@@ -75,4 +82,4 @@ def _known() -> dict[str, Source]:
         fields = {"author": " and ".join(map(str, entry.persons["author"])), **entry.fields}
         texts = {k: v if k == "doi" else str(Text.from_latex(v)) for k, v in fields.items()}
         found[key] = Source(entry.type, texts)
-    return found | {str(each): each for each in found.values()}
+    return found

@@ -119,5 +119,5 @@ def test_the_report_says_when_coverage_fell_far_short(here, cli, table):
     table[:50].to_csv("train.csv", index=False)
     table[50:].assign(y=table.y + 400).to_csv("shifted.csv", index=False)
     line = "compare train.csv --methods linear --runs 1 --interval 0.8 --figures none --jobs 1"
-    assert "covered too few" in cli(f"{line} --test shifted.csv --out a")[1]
-    assert "covered too few" not in cli(f"{line} --test data.csv --out b")[1]
+    assert "fell well short" in cli(f"{line} --test shifted.csv --out a")[1]
+    assert "fell well short" not in cli(f"{line} --test data.csv --out b")[1]

@@ -263,7 +263,7 @@ def test_the_scatter_says_if_r2_orders_its_run_unlike_the_means(paint):
     runs = results.runs.copy()
     runs.loc[(runs.method == "WOA-ELM") & (runs.run != number), "test_r2"] = -1
     caption = paint(kind_of(replace(results, runs=runs)).analysis)["slope_scatter"].caption
-    assert "order by test R², from the best down, is WOA-ELM > PSO-ELM, which is not" in caption
+    assert "order by test R², from the best down, was WOA-ELM > PSO-ELM, which differs" in caption
 
 
 def test_a_forecast_shows_skill_in_the_place_of_r2(paint):

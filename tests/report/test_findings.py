@@ -80,7 +80,7 @@ def test_five_datasets_are_too_few_and_eight_are_enough(on_data):
 
 def test_centre_bias_names_only_the_biased(on_functions):
     text = said(on_functions({"f": {"woa": 0, "de": 1}, "f+": {"woa": 100, "de": 1}}))
-    assert re.search(r"geometric mean, by \S+ for WOA\. A factor above ten", text)
+    assert re.search(r"multiplied the error by \S+ for WOA \(geometric mean", text)
 
 
 def test_an_ablation_is_tallied_over_the_functions(on_functions):

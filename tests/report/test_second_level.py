@@ -24,7 +24,7 @@ WALK = Path(__file__).with_name("random_walk.csv")
 SMOG = Path(__file__).parents[1] / "data" / "cases" / "smog_hourly.csv"
 STRONG = re.compile(r"\bbeat|significant|\b(wins?|won|loses|lost)\b|显著|胜(?!$)")
 DEFINITION = re.compile(r"\+\+|−−|was called significant")
-TALLY = re.compile(r"(wins|loses|胜|负) ?\([−+]\)|where a tie means|记为平")
+TALLY = re.compile(r"(wins|loses|胜|负) ?\([−+]\)|had \d+ wins|\d+胜\d+平")
 """On test functions one test decides, and its totals are in the field's own words."""
 NOISES = {"woa": 1, "pso": 1.02, "ga": 1.25, "random": 1.3, "elm": 4, "persistence": 1.3}
 

@@ -73,7 +73,9 @@ def test_an_erratic_method_does_not_choose_alone(typical):
 
 def test_a_run_in_another_order_says_so(typical):
     rows = [[2, 1, 5], [1, 4, 3]]  # the means are 1.5, 2.5 and 4
-    assert "is B > A > C, which is not that of the means." in caption_of(typical(rows), WORDS)
+    assert "was B > A > C, which differs from that of the means." in caption_of(
+        typical(rows), WORDS
+    )
     assert "is C > A > B," in caption_of(typical(rows, best="highest"), WORDS)
     assert "is A = B > C," in caption_of(typical([[1, 1, 5], [1, 4, 3]]), WORDS)
 
@@ -84,7 +86,9 @@ def test_a_run_in_the_order_of_the_means_says_nothing_of_it(typical):
 
 def test_a_run_that_flatters_says_so(typical):
     run = typical([[1, 4], [5.1, 5], [5.2, 5], [4.7, 4.6]])
-    assert "In it the test RMSE of A is 1.000, against a mean of 4.000" in caption_of(run, WORDS)
+    assert "In that run, the test RMSE of A was 1.000, against a mean of 4.000" in caption_of(
+        run, WORDS
+    )
 
 
 def test_failed_runs_are_passed_over(typical):
@@ -109,7 +113,7 @@ def test_no_run_has_fewer_pairs_against_the_table(typical, seed, runs, methods):
     against = [sum((r[a] < r[b]) != (means[a] < means[b]) for a, b in pairs) for r in rows]
     run = typical(rows)
     assert against[run.number - 1] == min(against) == len(run.departures)
-    assert ("not that of the means" in caption_of(run, WORDS)) == (min(against) > 0)
+    assert ("differs from that of the means" in caption_of(run, WORDS)) == (min(against) > 0)
 
 
 @pytest.mark.parametrize(("kind", "said"), [(KFoldSplit, "fold"), (RollingSplit, "block")])

@@ -1,5 +1,6 @@
 """Ablation of a user's switches, lists of parameters, and several dimensions."""
 
+import re
 from pathlib import Path
 
 import numpy as np
@@ -135,7 +136,8 @@ def test_on_datasets_the_table_of_variants_counts_double_signs_as_the_sentence_d
     for variant, row in totals.iterrows():
         wins = signs.query("Variant == @variant").Verdict.eq("−−").sum()
         assert row["Full method better (++)"] == wins
-        assert f"better than {variant} on {wins} of 2" in Path("out/report.html").read_text("utf-8")
+        said = f"better than [^.]*{re.escape(variant)}[^.]* on {wins} of 2"
+        assert re.search(said, Path("out/report.html").read_text("utf-8"))
 
 
 def test_each_dimension_has_its_budget_and_its_own_ranking():

@@ -153,7 +153,9 @@ class Table(Exhibit):
         rows: list[Sequence[Cell]] = []
         for row in self.rows:
             below = [_spread(cell) for cell in row]
-            rows.append([replace(c, spread=nan) if isinstance(c, Number) else c for c in row])
+            rows.append(
+                [_above(cell) if under else cell for cell, under in zip(row, below, strict=True)]
+            )
             if any(below):
                 rows.append([*row[: self.label_columns], *below[self.label_columns :]])
         return replace(self, rows=rows, is_stacked=True)
@@ -190,7 +192,12 @@ class Table(Exhibit):
 def _spread(cell: Cell) -> str:
     if not isinstance(cell, Number) or isnan(cell.spread):
         return ""
-    return f"± {numeral(cell.spread, 3)}"
+    return f"± {numeral(cell.spread, 3)}" + (f" ({cell.mark})" if cell.mark else "")
+
+
+def _above(cell: Cell) -> Cell:
+    """A sign between a mean and its spread would read as arithmetic."""
+    return replace(cell, spread=nan, mark="") if isinstance(cell, Number) else cell
 
 
 def _alone(cell: Cell) -> Cell:

@@ -41,7 +41,7 @@ def x_ticks(ax: Axes, axis: str, columns: float) -> None:
 def count_evaluations(ax: Axes) -> None:
     """Short ticks for a narrow panel, such as 100k."""
     ax.xaxis.set(
-        major_locator=MaxNLocator(3, steps=[1, 1.5, 2, 5, 7.5]),
+        major_locator=MaxNLocator(3, steps=[1, 1.5, 2, 3, 5, 7.5]),
         major_formatter=EngFormatter(sep=""),
     )
     ax.update_datalim([(0, 0)], updatey=False)

@@ -54,7 +54,7 @@ def to_latex(table: Table, more_caption: str = "") -> bytes:
     first, *others = pieces = table.pieces()
     if len(pieces) * (len(table.rows) + 3) <= LONG_TABLE:
         body = "\n\\par\\medskip\n".join(_grid(piece, "tabular") for piece in pieces)
-        begin = r"\begin{table}[htbp]\centering"
+        begin = r"\begin{table}[!htbp]\centering"
         lines = [begin + STYLE, caption + r"\smallskip", body, note, r"\end{table}"]
     else:
         # Each longtable takes a number, with or without a caption.
@@ -101,7 +101,7 @@ def preamble(body: str, lang: str, then: str = "") -> list[str]:
         r"\documentclass{article}",
         r"\usepackage[a4paper,margin=2cm]{geometry}",
         r"\usepackage{booktabs,longtable}",
-        r"\usepackage[T1]{fontenc}\usepackage{lmodern}"
+        r"\usepackage{iftex}\ifPDFTeX\usepackage[T1]{fontenc}\usepackage{lmodern}\fi"
         if is_latin
         else f"\\usepackage[scheme={scheme}]{{ctex}}",
     ]

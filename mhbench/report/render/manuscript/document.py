@@ -48,6 +48,12 @@ class Label:
 
     kind: Literal["table", "figure"]
     number: int
+    place: Literal["", "from", "to"] = ""
+    """In a range of figures."""
+
+    def text(self, words: Wording, number: object) -> str:
+        key = f"report.labels_{self.place}" if self.place else f"report.label_{self.kind}"
+        return words(key, number=number)
 
 
 Span = str | Math | Cited | Label
@@ -162,10 +168,10 @@ class Document:
 
     def _labels(self, numbered: Sequence[Numbered]) -> list[str] | str:
         """Of more than two, the first and the last."""
-        marks = [self._mark(each.label) for each in numbered]
-        if len(marks) <= 2:
-            return marks
-        return self.words("report.from_to", low=marks[0], high=marks[-1])
+        if len(numbered) <= 2:
+            return [self._mark(each.label) for each in numbered]
+        first, last = numbered[0].label, numbered[-1].label
+        return self._mark(replace(first, place="from")) + self._mark(replace(last, place="to"))
 
     def _edited(self, exhibit: Numbered) -> Numbered:
         if isinstance(shown := exhibit.shown, Table):

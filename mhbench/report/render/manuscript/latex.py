@@ -33,7 +33,12 @@ PACKAGES = r"""\usepackage{amsmath,graphicx}
 \makeatother
 \extrafloats{200}
 \renewcommand{\topfraction}{.9}\renewcommand{\textfraction}{.05}
-\renewcommand{\floatpagefraction}{.75}"""
+\renewcommand{\floatpagefraction}{.75}
+\setlength{\emergencystretch}{3em}"""
+IN_CHINESE = r"""
+% Citations are raised, and a short caption still breaks its line before the English one.
+\usepackage[super,square,comma,sort&compress]{natbib}\renewcommand{\bibnumfmt}[1]{[#1]}
+\usepackage[singlelinecheck=false]{caption}"""
 
 
 def to_tex(paper: Document) -> bytes:
@@ -60,7 +65,7 @@ def to_tex(paper: Document) -> bytes:
             case Numbered(label, Figure() as drawn):
                 lines += [
                     "",
-                    r"\begin{figure}[htbp]\centering",
+                    r"\begin{figure}[!htbp]\centering",
                     f"\\fitted{{figures/{drawn.stem}.pdf}}",
                     f"{caption_of(drawn.caption, _second(block))}\\label{{fig:{label.number}}}",
                     r"\end{figure}",
@@ -68,8 +73,7 @@ def to_tex(paper: Document) -> bytes:
     if paper.references:
         lines += ["", r"\FloatBarrier\bibliographystyle{unsrt}\bibliography{paper}"]
     body = "\n".join(lines)
-    # Without this package, a caption that is short would not break its line.
-    packages = PACKAGES + "\n\\usepackage[singlelinecheck=false]{caption}" * (words.lang == "zh")
+    packages = PACKAGES + IN_CHINESE * (words.lang == "zh")
     head = preamble(
         body + to_bib(paper).decode(), words.lang, then="then bibtex, and that twice more"
     )
@@ -102,9 +106,8 @@ def _span(span: Span, words: Wording) -> str:
         case Cited(numbers):
             return f"\\cite{{{','.join(f'ref{number}' for number in numbers)}}}"
         case Label(kind, number):
-            return words(f"report.label_{kind}", number=f"\\ref{{{kind[:3]}:{number}}}").replace(
-                " ", "~"
-            )
+            text = span.text(words, f"\\ref{{{kind[:3]}:{number}}}")
+            return text.replace(" ", "~").replace("–", "--")
     return escaped(span)
 
 

@@ -172,10 +172,11 @@ def _add(paragraph: Any, span: Span, words: Wording) -> None:
             paragraph.add_run(f"[{', '.join(map(str, numbers))}]").font.superscript = (
                 words.lang == "zh" or None
             )
+        case Label(number=number, place="from" | "to"):
+            # A field would be updated to the whole label.
+            paragraph.add_run(span.text(words, number))
         case Label(kind, number):
-            _field(
-                paragraph, rf"REF {kind}{number} \h", words(f"report.label_{kind}", number=number)
-            )
+            _field(paragraph, rf"REF {kind}{number} \h", span.text(words, number))
         case _:
             paragraph.add_run(span)
 

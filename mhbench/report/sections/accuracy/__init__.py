@@ -12,6 +12,7 @@ from mhbench.report.plot.theme import Theme
 from mhbench.report.sections.accuracy import figures, findings, sizes, tables, tests
 from mhbench.report.sections.common import footnotes
 from mhbench.report.sections.common.cells import problem_column
+from mhbench.report.sections.common.verdicts import by_verdict
 from mhbench.words import Wording
 
 
@@ -61,7 +62,14 @@ def _tests(outcome: DatasetOutcome, words: Wording) -> Parts:
         gains, note = ["accuracy.new_low", "accuracy.new_high"], "accuracy.new_limits"
     in_paper = whole.select(*verdict, *adjusted, *gains)
     limits = words(note, level=footnotes.confidence(outcome.options))
-    in_paper = replace(in_paper, note=limits)
+    # The opening has the verdicts of the best method alone.
+    others = [name for name in outcome.order[1:] if name != outcome.reference]
+    is_new = (
+        outcome.order[0] != outcome.reference
+        and not outcome.compare(outcome.order[0], outcome.reference).too_few
+    )
+    said = by_verdict(outcome, outcome.reference, others, words, span="") if is_new else []
+    in_paper = replace(in_paper, note=limits, finding=words.join(said))
     return [
         whole,
         only(TERMINAL, printed(in_terminal)),

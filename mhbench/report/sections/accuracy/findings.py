@@ -1,5 +1,8 @@
 """Who did best on one problem."""
 
+import numpy as np
+import pandas as pd
+
 from mhbench.report.analysis.datasets import DatasetOutcome
 from mhbench.report.analysis.names import SIDES
 from mhbench.report.analysis.outcome import Outcome
@@ -40,14 +43,18 @@ def _best_search(outcome: Outcome, words: Wording) -> str:
     within = [name for name in outcome.order if name in searches]
     if len(within) < 2 or outcome.order[0] in searches:
         return ""
-    first, *others = within
+    (first, *others), means = within, outcome.matrix.mean()
     tested = [other for other in others if not outcome.compare(first, other).too_few]
     best = words(
         "accuracy.best_search",
-        method=outcome.labels[first],
-        value=amount(outcome.matrix[first].mean(), outcome.unit),
+        methods=[outcome.labels[name] for name in _level_with(means[within], means[first])],
+        value=amount(means[first], outcome.unit),
     )
     return words.join([best, *by_verdict(outcome, first, tested, words)])
+
+
+def _level_with(values: pd.Series, value: float) -> list[str]:
+    return values.index[np.isclose(values, value, rtol=1e-9, atol=0)].tolist()
 
 
 def _drifting(outcome: Outcome, words: Wording) -> str:
@@ -75,9 +82,10 @@ def spread(outcome: Outcome, words: Wording) -> str:
     """Among the methods whose runs differ."""
     spreads = outcome.matrix.std().rename(outcome.labels)
     spreads = spreads[spreads > 1e-12 * outcome.matrix.abs().max(axis=None)].sort_values()
-    if spreads.nunique() < 2:
+    if len(_level_with(spreads, spreads.min())) == len(spreads):
         return ""
-    (steadiest, least), *_, (wildest, most) = spreads.items()
+    least, most = spreads.iloc[[0, -1]]
+    steadiest, wildest = _level_with(spreads, least), _level_with(spreads, most)
     values = {"least": amount(least, outcome.unit, 3), "most": amount(most, outcome.unit, 3)}
     is_all = len(spreads) == len(outcome.labels)
     key = "accuracy.spread" if is_all else "accuracy.spread_of_some"

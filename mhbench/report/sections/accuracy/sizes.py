@@ -58,5 +58,7 @@ def _size(outcome: DatasetOutcome, first: str, other: str, words: Wording) -> st
     if not (found.expected and -np.inf < low <= gain <= high < most):
         return said
     ends = {"low": amount(low * scale, unit, 3), "high": amount(high * scale, unit, 3)}
+    if kind == "points":
+        ends["high"] = words("accuracy.points", value=ends["high"])
     level = footnotes.confidence(outcome.options)
     return words("accuracy.with_interval", size=said, level=level, **ends)

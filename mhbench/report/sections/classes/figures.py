@@ -15,6 +15,9 @@ from mhbench.report.plot.theme import GREY, Theme
 from mhbench.report.sections.common.typical import PANELS, caption_of, panelled
 from mhbench.study.record import TEST
 
+NEARLY_PERFECT = 0.98
+"""With larger areas, the curves differ only in the corner."""
+
 
 @figure("classes.confusion")
 def confusion(outcome: DatasetOutcome, theme: Theme) -> Chart:
@@ -64,6 +67,7 @@ def roc(outcome: DatasetOutcome, theme: Theme) -> Chart | None:
             line = style.line | {"label": label}
             points = np.asarray(curve)[:, thinned(np.shape(curve)[1], LINE)]
             panels[classes[i]].append((points, style.sparse(points.sum(axis=0)) | line))
+    is_near = min(areas) > NEARLY_PERFECT
 
     def paint(canvas: Canvas) -> None:
         across = min(2 * canvas.columns + (len(panels) in (3, 5, 6, 9)), len(panels))
@@ -74,6 +78,13 @@ def roc(outcome: DatasetOutcome, theme: Theme) -> Chart | None:
             for points, line in curves:
                 ax.plot(*points, **line, lw=0.8, ms=2.6)
             ax.set(box_aspect=1, xticks=[0, 0.5, 1], yticks=[0, 0.5, 1])
+            if is_near:
+                ax.set(
+                    xticks=[0, 0.1, 0.2],
+                    yticks=[0.8, 0.9, 1],
+                    xlim=(-0.01, 0.21),
+                    ylim=(0.79, 1.01),
+                )
         canvas.label(theme.say("classes.false_positives"), theme.say("classes.true_positives"))
         canvas.legend = axes[0].lines[1:]
 
@@ -89,4 +100,5 @@ def roc(outcome: DatasetOutcome, theme: Theme) -> Chart | None:
     )
     low, high = f"{min(areas):.3f}", f"{max(areas):.3f}"
     said = theme.say("classes.areas" if low != high else "classes.one_area", low=low, high=high)
-    return Chart(theme.join(caption, few, caption_of(run, theme.words)), paint, finding=said)
+    notes = theme.say("classes.corner") if is_near else "", few, caption_of(run, theme.words)
+    return Chart(theme.join(caption, *notes), paint, finding=said)

@@ -21,7 +21,8 @@ def commonest_mistake(outcome: DatasetOutcome, words: Wording) -> str:
     said = words("classes.mistakes", method=method, wrong=int(wrong.sum()), count=len(test))
     (actual, predicted), *others = np.argwhere(wrong == wrong.max())
     named = {"actual": classes[actual], "predicted": classes[predicted], "count": int(wrong.max())}
-    return said if others else words.join([said, words("classes.commonest", **named)])
+    key = "classes.commonest" if wrong.max() < wrong.sum() else "classes.only_mistake"
+    return said if others else words.join([said, words(key, **named)])
 
 
 def weakest(table: Table, method: str, key: str, words: Wording) -> str:

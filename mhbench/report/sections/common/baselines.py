@@ -43,4 +43,5 @@ def _lost_steps(outcome: Outcome, words: Wording) -> str:
     spans = ["–".join(map(str, np.unique(run[[0, -1]]))) for run in runs]
     key = "forecasts.lost_steps" if len(spans) <= MOST_SPANS else "forecasts.many_lost_steps"
     counts = {"count": len(lost), "of": len(losses), "metric": inline(words.metric(metric))}
-    return words(key, steps=spans, **counts) if spans else ""
+    best = [outcome.labels[name] for name in losses.loc[lost].idxmin(axis=1).unique()]
+    return words(key, steps=spans, baselines=best, **counts) if spans else ""

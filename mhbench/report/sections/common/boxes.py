@@ -19,7 +19,7 @@ def boxes(table: pd.DataFrame, label: str, caption: str, theme: Theme) -> Chart 
     drawn = marks.finite(table)
     if not len(drawn):
         return None
-    floor, infinite = marks.log_floor(drawn), int(table.count().sum()) - len(drawn)
+    floor, infinite = marks.log_floor(drawn, 10), int(table.count().sum()) - len(drawn)
 
     def paint(canvas: Canvas) -> None:
         ax = canvas.rows([style.label for style in samples])

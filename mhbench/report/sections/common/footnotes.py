@@ -29,6 +29,13 @@ def key(comparisons: Sequence[Comparison], words: Wording) -> str:
     options = comparisons[0].options
     test, alpha = wilcoxon_name(options, words), f"{options.alpha:g}"
     said = [words("report.key", test=test, alpha=alpha, reference=references(comparisons))]
+    if any(
+        each.compare(each.reference, name).too_few
+        for each in comparisons
+        for name in each.labels
+        if name != each.reference
+    ):
+        said.append(words("report.key_too_few"))
     if tests := second_levels(comparisons):
         said.append(
             words("report.key_second_level", tests=[test_name(test, words) for test in tests])
@@ -99,6 +106,15 @@ def budgets(methods: Sequence[MethodInfo], words: Wording) -> str:
         if labels := [method.label for method in methods if method.role == role]:
             said.append(words(f"report.outside_{role}", methods=labels))
     return words.join(said)
+
+
+def unmoved(methods: Sequence[MethodInfo], words: Wording) -> str:
+    """The searches whose first population took their whole budget."""
+    searches = (each for each in methods if each.role == "search")
+    labels = [
+        m.label for m in searches if 0 < (m.budget or 0) <= m.parameters.get("population_size", 0)
+    ]
+    return words("report.unmoved", methods=labels) if labels else ""
 
 
 def wilcoxon_name(options: ReportOptions, words: Wording) -> str:

@@ -40,6 +40,8 @@ WITHOUT_ROWS = {
     "report.behind_here": "report.behind",
 }
 """Runs on a test function have no samples to speak of."""
+MOST_SPANS = 4
+"""Of more intervals, a sentence gives only the outermost ends."""
 
 
 def winner(
@@ -108,12 +110,18 @@ def allowed(
     level = footnotes.confidence(comparison.options)
     whose, metric = words(f"report.whose_{span}", method=method), inline(comparison.label)
     equal = [label for label, test in found.items() if test.ties == test.pairs]
-    has_gap = any(np.prod(test.allowed) > 0 for test in found.values())
+    apart = [label for label, test in found.items() if np.prod(test.allowed) > 0]
+    values = {"metric": metric, "level": level, "whose": whose}
+    said = words(name, spans=spans, **values)
+    if len(spans) > MOST_SPANS:
+        ends = [end for test in found.values() for end in test.allowed if np.isfinite(end)]
+        low, high = amount(min(ends), digits=3), amount(max(ends), digits=3)
+        said = words("report.allowed_within", low=low, high=high, **values)
     return words.join(
         [
             words("report.always_equal", methods=[method, *equal]) if equal else "",
-            words(name, spans=spans, metric=metric, level=level, whose=whose) if spans else "",
-            words("report.excludes_zero") if has_gap else "",
+            said if spans else "",
+            words("report.excludes_zero", methods=apart) if apart else "",
         ]
     )
 

@@ -244,9 +244,10 @@ def _straightening(outcomes: Sequence[DatasetOutcome], words: Wording) -> Iterat
         records = list(outcome.records(method.name))
         marks = [each["straightened"] for each in records if "straightened" in each.arrays]
         inputs = np.array(outcome.data.schema.inputs)[np.any(marks, axis=0)].tolist()
+        is_of_all = all(each in changed[outcome] or each.naive for each in outcome.methods)
         yield words(
             "data.straightened_always"
-            if len(marks) == len(records) > 1
+            if len(marks) == len(records) > 1 and is_of_all
             else "data.straightened_on",
             problem=outcome.name,
             inputs=words("data.many_inputs", count=len(inputs))

@@ -15,9 +15,11 @@ from mhbench.report.plot.canvas import Canvas
 from mhbench.report.plot.lettering import SIZE, fit
 from mhbench.report.plot.specification import figure
 from mhbench.report.plot.theme import COLOURS, GREY, INK, PALE, Style, Theme
+from mhbench.report.sections.common.prose import clauses
 from mhbench.report.sections.designs.sentences import label, percent
 from mhbench.report.sections.designs.tables import score_name
 from mhbench.words.numbers import short
+from mhbench.words.wording import inline
 
 MOST_POINTS, MOST_LINES, MOST_INPUTS = 2000, 300, 20
 AT_ENDS = {0.0: ("right", "center", -0.03), 1.0: ("left", "center", 0.03)}
@@ -62,7 +64,7 @@ def front(found: Found, theme: Theme) -> Chart | None:
             ax.locator_params(nbins=4)
             ax.tick_params(pad=0)
         else:
-            style = {"color": COLOURS[6], "lw": 0.5, "label": labels[3], "zorder": 1}
+            style = {"color": COLOURS[6], "lw": 0.5, "alpha": 0.35, "label": labels[3], "zorder": 1}
             bars = [
                 draw(shown.designs[:, 1 - axis], *np.array(ends[axis]).T, **style)
                 for axis, draw in enumerate([ax.hlines, ax.vlines])
@@ -158,4 +160,11 @@ def searches(found: Found, theme: Theme) -> Chart | None:
         canvas.label(*titles)
         canvas.legend = ax.lines
 
-    return Chart(theme.say("designs.searches", score=titles[1], runs=found.options.runs), paint)
+    halfway = [
+        theme.say("designs.halfway_for", method=style.label, value=float(value))
+        for style, runs in curves.items()
+        if np.isfinite(value := runs.mean(skipna=False).iloc[STAGES // 2 - 1])
+    ]
+    values = {"score": inline(titles[1]), "values": clauses(halfway, theme.words)}
+    caption = theme.say("designs.searches", score=titles[1], runs=found.options.runs)
+    return Chart(caption, paint, finding=theme.say("designs.halfway", **values) if halfway else "")

@@ -61,7 +61,7 @@ def recommended(found: Found, words: Wording) -> str:
         words("designs.weight_of", name=found.shown(each.name), weight=f"{each.weight:.2f}")
         for each in found.problem.objectives
     ]
-    return words("designs.compromise", weights=weights, values=clauses(said, words))
+    return words("designs.compromise", weights=clauses(weights, words), values=clauses(said, words))
 
 
 def _value(name: str, value: float, unit: str, words: Wording) -> str:

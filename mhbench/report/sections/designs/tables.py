@@ -131,8 +131,7 @@ def nearest(found: Found, words: Wording) -> Iterator[Table]:
 
 def _measured(header: str, values: Floats, words: Wording) -> str:
     name, unit = name_and_unit(header)
-    ends = {"low": amount(values.min()), "high": amount(values.max(), unit)}
-    return words("designs.nearest_found", name=name, count=len(values), **ends)
+    return words("designs.nearest_found", name=name, value=amount(values[0], unit))
 
 
 def searches(found: Found, words: Wording) -> Table:

@@ -34,7 +34,6 @@ def _shap(found: Explained, theme: Theme) -> Section:
     said = paragraph(
         sentences.whose(found, words),
         sentences.leading(found, words),
-        words("explanation.summed") if found.is_of_all else "",
         sentences.caveat(found, words),
         beeswarm,
         table if is_drawn else cited(table, "explanation.shap_table_cited"),

@@ -66,9 +66,8 @@ def leading(found: Explained, words: Wording) -> str:
         return ""
     own = found.data.schema.targets
     inputs = [words("explanation.own_past", name=name) if name in own else name for name in inputs]
-    return words(
-        "explanation.leading", method=found.label, what=all_quantities(found, words), inputs=inputs
-    )
+    key = "explanation.leading_of_all" if found.is_of_all else "explanation.leading"
+    return words(key, method=found.label, what=all_quantities(found, words), inputs=inputs)
 
 
 def _leading(found: Explained) -> list[int]:
@@ -126,7 +125,8 @@ def reach(found: Explained, words: Wording) -> str:
     drawn = means.dropna(how="all")[:LEADING]
     place, unit = (drawn.max(axis=1) - drawn.min(axis=1)).idxmax(), found.outcome.target_unit
     low, high = (amount(end, unit, 3) for end in drawn.loc[place].agg(["min", "max"]))
-    return words("explanation.reach", name=_in_prose(found, place, words), low=low, high=high)
+    key = "explanation.reach" if len(drawn) > 1 else "explanation.reach_alone"
+    return words(key, name=_in_prose(found, place, words), low=low, high=high)
 
 
 def whose(found: Explained, words: Wording) -> str:

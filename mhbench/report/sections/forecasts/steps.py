@@ -19,7 +19,7 @@ from mhbench.report.parts.shown import cited, printed
 from mhbench.report.parts.table import Table, headed, named
 from mhbench.report.plot.axes import x_ticks
 from mhbench.report.plot.canvas import Canvas
-from mhbench.report.plot.marks import fan
+from mhbench.report.plot.marks import fan, logarithmic
 from mhbench.report.plot.specification import figure
 from mhbench.report.plot.theme import INK, Theme
 from mhbench.report.sections.common import footnotes
@@ -127,6 +127,8 @@ def by_step(outcome: DatasetOutcome, theme: Theme) -> Chart | None:
         ax = canvas.axes()
         for style, values in lines.items():
             ax.plot(ahead, values, **style.sparse(ahead), ms=3)
+        if (drawn := np.concatenate(list(lines.values()))).max() > 10 * drawn.min() > 0:
+            logarithmic(ax, "y")
         x_ticks(ax, "step", canvas.columns)
         ax.grid(axis="y")
         canvas.label(theme.say("forecasts.step_ahead"), label)

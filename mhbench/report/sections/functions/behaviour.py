@@ -100,10 +100,11 @@ def diversity(outcome: FunctionOutcome, theme: Theme) -> Chart | None:
         return None
     medians = {theme.style(name): np.median(runs, axis=0) for name, runs in measured.items()}
     runs, label = measured[outcome.explained], outcome.labels[outcome.explained]
+    titles = [theme.say("functions.panel_diversity"), label]
     counts, exploring = runs[0, 0], exploration(runs[:, 1]).mean(axis=0)
 
     def paint(canvas: Canvas) -> None:
-        spread, shares = canvas.panels(["", label], canvas.columns, 1.3, sharex=True)
+        spread, shares = canvas.panels(titles, canvas.columns, 1.3, sharex=True)
         for style, (x, y) in medians.items():
             spread.plot(x, y, **style.sparse(x))
         shares.plot(counts, exploring, color=INK, label=theme.say("functions.exploration"))

@@ -33,7 +33,9 @@ def best(outcome: FunctionOutcome, words: Wording) -> Table:
         for name in outcome.labels
     }
     found = {name: each for name, each in records.items() if each.scores["fitness"] < np.inf}
-    lowest = [Number(each.scores["fitness"], digits=DIGITS) for each in found.values()]
+    # Values that are printed alike are equally bold.
+    rounded = (float(f"{each.scores['fitness']:.{DIGITS}g}") for each in found.values())
+    lowest = [Number(value, digits=DIGITS) for value in rounded]
     lowest = embolden(lowest, "lowest") if lowest else []
     columns: dict[str, dict[str, Cell]] = {
         words("functions.best_value_column"): dict.fromkeys(records, words("functions.none"))

@@ -176,7 +176,8 @@ def lowest_means(outcomes: Sequence[FunctionOutcome], words: Wording) -> str:
         counts.update(outcome.labels[name] for name in least if len(means) > 1)
     most = max(counts.values(), default=0)
     tops = [label for label, count in counts.items() if count == most]
-    said = words("functions.lowest_means", methods=tops, count=most, of=len(outcomes))
+    key = "functions.lowest_everywhere" if most == len(outcomes) else "functions.lowest_means"
+    said = words(key, methods=tops, count=most, of=len(outcomes))
     return said if tops else ""
 
 

@@ -60,7 +60,11 @@ def band(outcome: DatasetOutcome, theme: Theme) -> Chart | None:
 
     coverage = f"{100 * outcome.values('test_picp')[run.lead][run.number]:.1f}"
     caption = theme.say(
-        "intervals.band", method=style.label, level=f"{100 * levels[0]:g}", coverage=coverage
+        "intervals.band",
+        method=style.label,
+        level=f"{100 * levels[0]:g}",
+        coverage=coverage,
+        run=run.number,
     )
     thinning = thinning_note(axis, theme) if len(shown) < len(whole) else ""
     return Chart(theme.join(caption, thinning, caption_of(run, theme.words)), paint)

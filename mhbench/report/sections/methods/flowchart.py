@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+from mhbench.optimizers.improvements.starts import STARTS
 from mhbench.report.analysis.outcome import Outcome
 from mhbench.report.analysis.study import Analysis
 from mhbench.report.parts.figure import Chart
@@ -85,10 +86,13 @@ def _steps(method: MethodInfo, words: Wording) -> Iterator[Step]:
 
 def _search(method: MethodInfo, evaluation: str, words: Wording) -> Iterator[Step]:
     move = words("flowchart.move", optimizer=words.label(method.optimizer_label))
-    if added := [words.improvement(name) for name in method.improvements]:
+    start, names = words("flowchart.start"), method.improvements
+    if added := [words.improvement(name) for name in names if name not in STARTS]:
         move = words("flowchart.improved", move=move, names=added)
+    if added := [words.improvement(name) for name in names if name in STARTS]:
+        start = words("flowchart.improved", move=start, names=added)
     key = "flowchart.share_spent" if method.decomposition else "flowchart.spent"
-    yield Step(words("flowchart.start"), SEARCH)
+    yield Step(start, SEARCH)
     yield Step(evaluation, SEARCH)
     again = words("flowchart.draw") if method.role == "random" else move
     yield Step(words(key, budget=method.allowance), SEARCH, again)

@@ -54,12 +54,18 @@ def _of_classes(analysis: DatasetAnalysis, words: Wording) -> Iterator[str]:
     if weighted := [method.label for method in balanced if not method.naive]:
         yield words("methods.balanced", methods=weighted)
     scaled = [method.label for method in classes[0].methods if not _gives_probabilities(method)]
+
+    def named(labels: list[str]) -> list[str] | str:
+        return (
+            words("methods.every_model") if 1 < len(labels) == len(classes[0].methods) else labels
+        )
+
     # A tuned support vector machine is a classifier too.
     separating = [m.label for m in classes[0].methods if m.model == "svr" and m.budget]
     if signed := [label for label in scaled if label not in separating]:
-        yield words("methods.signed", methods=signed)
+        yield words("methods.signed", methods=named(signed))
     if "test_auc" in classes[0].scores and scaled:
-        yield words("methods.probabilities", methods=scaled)
+        yield words("methods.probabilities", methods=named(scaled))
 
 
 def _gives_probabilities(method: MethodInfo) -> bool:

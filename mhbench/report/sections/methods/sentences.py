@@ -85,6 +85,7 @@ def searches(
     yield _by_value(
         budgets, "budget", ("methods.same_budget", "methods.budgets", "methods.one_budget"), words
     )
+    yield footnotes.unmoved(analysis.searches, words)
     yield from rules
     if (target := analysis.options.target_fitness) is not None:
         yield words("methods.stopped_at", fitness=target)

@@ -16,6 +16,7 @@ from mhbench.words import Wording
 
 CONDITIONAL = {"changes", "class_weight"}
 """Settings that every model has, but that only a series or classes read."""
+OF_SEARCHES = {"searched_rows", "search_steps", "most_units"}
 
 
 def settings(methods: Sequence[MethodInfo], read: Collection[str], words: Wording) -> Table:
@@ -54,6 +55,8 @@ def _with_effect(method: MethodInfo) -> MethodInfo:
     idle |= {key for key, value in values.items() if value == "auto"}
     if method.naive:
         idle |= method.options.keys() - {"period"}
+    if not method.budget:
+        idle |= OF_SEARCHES
     if values.get("kernel", "polynomial") != "polynomial":
         idle.add("degree")
     idle |= {key for key in ("straightens", "variant") if values.get(key) in (False, "paper")}

@@ -85,6 +85,8 @@ def _layers(net: Network, schema: Schema, words: Wording) -> Iterator[Layer]:
     if net.further:
         yield layer("dense", words("networks.with_further", units=units, further=net.further))
     outputs = str(len(schema.classes or schema.targets))
+    if net.further:
+        outputs = words("networks.with_further", units=outputs, further=net.further)
     yield layer("softmax" if schema.classes else "output", outputs, DATA)
 
 

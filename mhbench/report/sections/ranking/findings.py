@@ -31,7 +31,8 @@ def verdicts(ranking: Ranking, words: Wording, with_sizes: bool = True) -> str:
     (first, *others), reference = ranking.mean_ranks.index, ranking.reference
     if ranking.too_few(reference):
         needed = ranking.needed(reference)
-        said.append(words("ranking.too_few_to_rank", problems=problems, needed=needed))
+        named = {"count": len(ranking.ranks), "reference": ranking.labels[reference]}
+        said.append(words("ranking.too_few_to_rank", problems=problems, needed=needed, **named))
         return words.join(said)
     if ranking.friedman.p < ranking.options.alpha and first != reference:
         said += _across(
@@ -51,10 +52,16 @@ def leader(ranking: Ranking, words: Wording) -> str:
         methods=tops,
         rank=f"{mean_ranks.min():.2f}",
     )
-    p = in_text(numeral(ranking.friedman.p, 3))
+    p = friedman_p(ranking)
     return words.join(
         [best, words("ranking.friedman_differ" if differ else "ranking.friedman_same", p=p)]
     )
+
+
+def friedman_p(ranking: Ranking) -> str:
+    """With its sign, since the least p of a permutation test is only a bound."""
+    sign = "≤" if ranking.friedman.is_bound else "="
+    return f"{sign} {in_text(numeral(ranking.friedman.p, 3))}"
 
 
 def _across(

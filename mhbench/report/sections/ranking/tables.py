@@ -10,6 +10,7 @@ from mhbench.report.parts.cells import Cell, Number, embolden
 from mhbench.report.parts.table import Table, per_method
 from mhbench.report.sections.common import footnotes
 from mhbench.report.sections.common.cells import mean_cells, p_value, problem_column, rank, square
+from mhbench.report.sections.ranking.findings import friedman_p
 from mhbench.stats.verdicts import TIE, TOO_FEW
 from mhbench.words import Wording
 from mhbench.words.numbers import numeral
@@ -75,8 +76,8 @@ def friedman(ranking: Ranking, words: Wording) -> Table:
         [words("ranking.p_adjusted"), *(p_value(p[n]) if n != reference else "" for n in methods)],
         [words("report.verdict"), *(verdicts.get(name, "") for name in methods)],
     ]
-    chi2, f, chance, source = ranking.friedman
-    shown = {"f": f if np.isfinite(f) else "∞", "p": numeral(chance, 3)}
+    chi2, f, _, source = ranking.friedman
+    shown = {"f": f if np.isfinite(f) else "∞", "p": friedman_p(ranking)}
     critical = (
         "ranking.critical" if ranking.options.posthoc == "nemenyi" else "ranking.critical_unused"
     )

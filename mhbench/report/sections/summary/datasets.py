@@ -10,6 +10,7 @@ from mhbench.report.parts.section import paragraph
 from mhbench.report.parts.shown import MANUSCRIPT
 from mhbench.report.sections import ranking, summary, variants
 from mhbench.report.sections.accuracy import findings, sizes
+from mhbench.report.sections.common import footnotes
 from mhbench.report.sections.common.verdicts import challenge
 from mhbench.report.sections.data.sentences import bundled
 from mhbench.report.sections.explanation import sentences as explanation
@@ -35,9 +36,10 @@ def summary_of(analysis: DatasetAnalysis, words: Wording) -> Summary:
     tasks = dict.fromkeys(words(f"summary.keyword_{_kind(each)}") for each in described)
     subject = _targets(described[0], words)[:1] if len(described) == 1 else []
     schemas = [each.data.schema for each in described]
+    effort = summary.effort(analysis, words), footnotes.unmoved(methods, words)
     return Summary(
         title=_title(analysis, tuned, words),
-        abstract=[*opening, summary.effort(analysis, words), *(own[0] for own in claims)],
+        abstract=[*opening, *effort, *(own[0] for own in claims)],
         keywords=[*subject, *tasks, *named][: summary.MOST_KEYWORDS],
         conclusions=[paragraph(*own, shown=MANUSCRIPT) for own in claims],
         availability=list(_availability(described, words)),
@@ -94,8 +96,9 @@ def _of_each(analysis: DatasetAnalysis, words: Wording) -> Iterator[list[str]]:
     """Claims on one subject each, of which the first is for the abstract too."""
     for outcome in analysis.described:
         verdict = findings.verdict(outcome, words, short=True)
+        given = footnotes.conditional(outcome, words)
         yield [
-            words.join([verdict, sizes.against_plain(outcome, words)]),
+            words.join([given, verdict, sizes.against_plain(outcome, words)]),
             findings.fit(outcome, words),
         ]
         searches = outcome.having("search")

@@ -72,7 +72,8 @@ def transfer(outcome: DatasetOutcome, words: Wording) -> str:
         return ""
     answers = {2: "tuning.reached_surely", 1: "tuning.reached_here", 0: "tuning.not_shown"}
     said = [change, words(answers.get(found.level, "tuning.reversed"))]
-    if not found.level:
+    if not found.level and outcome.order[0] not in (method.name, base.name):
+        # The best method's intervals stand with its verdicts.
         said.append(allowed(outcome, {base.label: found}, "over", words, method.label))
     return words.join(said)
 
