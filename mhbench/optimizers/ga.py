@@ -10,7 +10,7 @@ from mhbench.optimizers.parameters import Checked, Population, Share, Weight
 from mhbench.task import Task
 
 MOST_MATINGS = 100
-SPARE = 1.2
+SPARE = 1.1
 """A mating makes so many times the children that are needed, since some are copies."""
 
 
