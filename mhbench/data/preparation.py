@@ -59,9 +59,13 @@ class Preparation:
     def inputs(self, x: Floats) -> Floats:
         """A model's features for these rows."""
         encoded = _encode(x, self.features)
-        held = np.where(np.isnan(encoded), self.fill, encoded).clip(*self.limits)
-        straight = skew.straightened(held, self.x_low, self.x_high, self.bend)
-        return (straight - self.x_offset) * self.x_factor
+        # This works in place, since SHAP and importance pass very many rows.
+        np.copyto(encoded, self.fill, where=np.isnan(encoded))
+        encoded.clip(*self.limits, out=encoded)
+        straight = skew.straightened(encoded, self.x_low, self.x_high, self.bend)
+        straight -= self.x_offset
+        straight *= self.x_factor
+        return straight
 
     def straightened(self, schema: Schema) -> Bools:
         """Which of `Schema.inputs` are straightened."""
@@ -136,7 +140,8 @@ def _features(train: Dataset, changing: set[str]) -> Ints:
 
 def _encode(x: Floats, features: Ints) -> Floats:
     column, subtracted, level = features.T
-    encoded = x[:, column] - _columns(x, subtracted)
+    encoded, is_change = x[:, column].astype(float, copy=False), subtracted != NONE
+    encoded[:, is_change] -= x[:, subtracted[is_change]]
     for text in np.unique(column[level != NONE]):
         marks = x[:, [text]] == level[column == text]
         encoded[:, column == text] = np.where(marks.any(axis=1, keepdims=True), marks, np.nan)

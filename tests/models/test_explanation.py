@@ -11,9 +11,9 @@ from mhbench.data.options import DataOptions
 from mhbench.data.reading.loading import load
 from mhbench.methods.parsing import parse
 from mhbench.models.fitted import shapley
-from mhbench.models.fitted.explanation import BACKGROUND, Explanation
+from mhbench.models.fitted.explanation import MOST_BEHIND, Explanation
 
-TRAIN, TEST = np.arange(BACKGROUND), np.arange(100, 120)
+TRAIN, TEST = np.arange(MOST_BEHIND), np.arange(100, 120)
 
 
 def explained(frame, method="linear", **options):

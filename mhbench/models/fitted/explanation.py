@@ -17,11 +17,13 @@ from mhbench.models.fitted import shapley
 from mhbench.models.fitted.pipeline import Pipeline
 from mhbench.seeds import stream
 
-BACKGROUND = 20
-"""Training rows that stand in for an input that is left out."""
+CELLS, FEWEST_BEHIND, MOST_BEHIND = 10**8, 4, 20
+"""Between those limits, the background has as many rows as make so many cells to predict from."""
 PREDICTIONS, FEWEST_ROWS, MOST_ROWS = 500_000, 20, 200
 """Between those limits, as many test rows are explained as take so many predictions."""
-MOST_INPUTS, LEADING, GRID, BLOCK = 1000, 4, 20, 5000
+MOST_INPUTS, LEADING, GRID = 1000, 4, 20
+BLOCK = 100_000
+"""So many cells are predicted from at a time, and stay in the cache."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,12 +51,11 @@ class Explanation:
     def of(cls, model: Pipeline, data: Dataset, train: Ints, test: Ints, seed: int) -> Self:
         rng, count = stream(seed, "explanation"), len(data.schema.inputs)
         read = np.ones(count, bool) if model.fit.selected is None else model.fit.selected
-        each = BACKGROUND * shapley.coalitions(int(read.sum()))
-        most = np.clip(PREDICTIONS // each, FEWEST_ROWS, MOST_ROWS)
-        rows, background = (
-            np.sort(rng.permutation(test)[:most]),
-            rng.permutation(train)[:BACKGROUND],
+        each = MOST_BEHIND * shapley.coalitions(int(read.sum()))
+        rows = np.sort(
+            rng.permutation(test)[: np.clip(PREDICTIONS // each, FEWEST_ROWS, MOST_ROWS)]
         )
+        background = rng.permutation(train)[: background_size(count)]
         mixer = _Mixer(model, data.take(np.r_[rows, background]))
         tied, players = np.zeros(count, bool), np.arange(count)
         values = _shap(mixer, len(rows), players, read, rng)
@@ -76,6 +77,12 @@ class Explanation:
                 grids[i, : len(grid)] = grid
                 dependence[i, : len(grid)] = [mixer.mean_with(i, at, len(rows)) for at in grid]
         return cls(rows, values, base, inputs, is_change, grids, dependence, tied)
+
+
+def background_size(inputs: int) -> int:
+    """How many training rows stand in for an input that is left out."""
+    cells = FEWEST_ROWS * shapley.coalitions(inputs) * inputs
+    return int(np.clip(CELLS // cells, FEWEST_BEHIND, MOST_BEHIND))
 
 
 def cancels(values: Floats) -> bool:
@@ -118,7 +125,7 @@ class _Mixer:
         self.can_set = ~np.isin(schema.inputs, schema.targets if reads_past else ())
 
     def outputs(self, numbers: Ints) -> Floats:
-        blocks = np.array_split(numbers, 1 + len(numbers) // BLOCK)
+        blocks = np.array_split(numbers, 1 + len(numbers) * len(self.player) // BLOCK)
         x, columns = self.data.x, np.arange(len(self.player))
         # A series' past goes with its target, which is its last input.
         return np.concatenate([self._of(x[b[:, self.player], columns], b[:, -1]) for b in blocks])

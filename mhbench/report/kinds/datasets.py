@@ -1,6 +1,7 @@
 """A study of one dataset or several."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cached_property, partial
 from itertools import combinations
 
@@ -36,6 +37,9 @@ from mhbench.report.sections.methods import Particulars, of_datasets
 from mhbench.report.sections.summary import Summary
 from mhbench.report.sections.summary import datasets as summary
 from mhbench.words import Wording
+
+AT_EVERY_HORIZON = ("predictions", "band")
+"""A later horizon has these figures, and any that were asked for by name."""
 
 
 class Datasets(Kind[DatasetAnalysis]):
@@ -155,6 +159,9 @@ class Datasets(Kind[DatasetAnalysis]):
     def _dataset(self, outcome: DatasetOutcome, theme: Theme) -> Parts:
         """The page has everything. Of many datasets, the other media have less."""
         title = outcome.name if len(self.winners()) > 1 else ""
+        if outcome.problem.is_later_horizon:
+            named = {*AT_EVERY_HORIZON, *map(str.casefold, self.analysis.options.figures)}
+            theme = replace(theme, asked=named.intersection(theme.asked))
         whole = section(title, *self.subsections(outcome, theme), problem=outcome.title)
         is_small = self.analysis.is_small
         if outcome.problem.is_later_horizon:

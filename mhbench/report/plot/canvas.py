@@ -22,6 +22,7 @@ from mhbench.report.parts.figure import Chart
 from mhbench.report.plot.lettering import SIZE, embed_as_truetype, families, fit, inches, tall
 from mhbench.report.plot.marks import as_rows
 from mhbench.report.plot.theme import INK, PALE, Style, Theme
+from mhbench.report.plot.truetype import without_layout_tables
 
 INCHES = {"one": 3.5, "two": 7.2}
 METADATA: dict[str, Any] = {"pdf": {"CreationDate": None}, "svg": {"Date": None}}
@@ -151,7 +152,7 @@ def render(chart: Chart, theme: Theme) -> dict[str, bytes]:
     """A chart in every format, by suffix."""
     files = {}
     # Our style alone, after which the user's own settings are back.
-    with context(["default", STYLE | {"font.family": families()}]):
+    with context(["default", STYLE | {"font.family": families()}]), without_layout_tables():
         canvas = Canvas(replace(theme, width="two") if chart.is_wide else theme)
         chart.paint(canvas)
         if chart.title:

@@ -1,13 +1,16 @@
-"""Some letters of the bundled Chinese font, converted to TrueType outlines."""
+"""The fonts in a PDF, among them letters of the bundled Chinese font as TrueType outlines."""
 
+from contextlib import AbstractContextManager
 from functools import cache
 from hashlib import sha256
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from unittest.mock import patch
 
 from fontTools.fontBuilder import FontBuilder
 from fontTools.pens.cu2quPen import Cu2QuPen
 from fontTools.pens.ttGlyphPen import TTGlyphPen
+from fontTools.subset import Options
 from fontTools.ttLib import TTFont
 from matplotlib.font_manager import fontManager
 
@@ -49,3 +52,9 @@ def _source() -> TTFont:
 @cache
 def _folder() -> TemporaryDirectory[str]:
     return TemporaryDirectory(prefix="mhbench-", ignore_cleanup_errors=True)
+
+
+def without_layout_tables() -> AbstractContextManager[object]:
+    """A PDF reads none of these, and trimming them would take a third of a figure's time."""
+    dropped = [*Options().drop_tables, "GSUB", "GPOS", "GDEF", "MATH", "kern"]
+    return patch.object(Options, "_drop_tables_default", dropped, create=True)

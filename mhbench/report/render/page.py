@@ -1,11 +1,13 @@
 """report.html: one file that needs neither a network nor the folder around it."""
 
 from base64 import b64encode
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from io import BytesIO
 from pathlib import Path
 from typing import NamedTuple
 
+from joblib import cpu_count
 from PIL import Image
 
 from mhbench.report.parts.figure import Figure
@@ -41,12 +43,16 @@ def to_html(report: Report, cover: Cover, folder: Path) -> bytes:
     problems = [each for each in results.every(Section) if each.problem]
     across = {figure.stem for figure in _without_problems(results).every(Figure)}
 
-    def image(figure: Figure) -> str:
+    def embedded(figure: Figure) -> str:
         room = IMAGE_BYTES // len(figures)
         if figure.chart.is_wide and figure.stem in across:
             room = max(room, GRID_BYTES)
         return _embedded(folder / "figures" / f"{figure.stem}.png", room)
 
+    with ThreadPoolExecutor(cpu_count()) as threads:
+        images = dict(
+            zip((each.stem for each in figures), threads.map(embedded, figures), strict=True)
+        )
     cards = [Card("", list(_without_problems(results).main_findings()))]
     cards += [Card(each.problem, list(each.main_findings())) for each in problems]
     page = TEMPLATES.get_template("report.html").render(
@@ -61,7 +67,7 @@ def to_html(report: Report, cover: Cover, folder: Path) -> bytes:
         numbers={table.slug: number for number, table in enumerate(tables, 1)},
         anchors={each.problem: f"on-{number}" for number, each in enumerate(problems, 1)},
         is_open=len(problems) <= MOST_OPEN,
-        image=image,
+        image=lambda figure: images[figure.stem],
         methods=words.join(worded(each, words, references.cite) for each in cover.methods),
         references=references,
         **{kind.__name__: kind for kind in (Section, Finding, Table, Figure, Export)},

@@ -6,7 +6,7 @@ from itertools import takewhile
 import numpy as np
 import pandas as pd
 
-from mhbench.models.fitted.explanation import BACKGROUND, LEADING, cancels
+from mhbench.models.fitted.explanation import LEADING, background_size, cancels
 from mhbench.report.analysis.datasets import DatasetAnalysis
 from mhbench.report.analysis.explained import Explained, attempt
 from mhbench.report.sections.common.prose import amount, clauses
@@ -40,7 +40,8 @@ def basis(found: Explained, words: Wording) -> str:
     outcome, shown = found.outcome, len(found.whole.rows)
     record = outcome.results.record(outcome.problem.name, outcome.explained, found.run)
     tested, trained = (int(np.sum(record["sides"] == side)) for side in (TEST, TRAIN))
-    counts = {"shown": shown, "count": tested, "background": min(BACKGROUND, trained)}
+    background = min(background_size(len(found.data.schema.inputs)), trained)
+    counts = {"shown": shown, "count": tested, "background": background}
     said = words(
         "explanation.shap_sample" if shown < tested else "explanation.shap_all",
         run=found.run,
