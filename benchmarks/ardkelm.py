@@ -34,7 +34,6 @@ def measure() -> Iterator[Row]:
     yield (
         f"An ARD kernel ELM's evaluation over its Cholesky factorisation, {ROWS} rows",
         shown,
-        "3×",
     )
 
     def run(x: np.ndarray) -> float:
@@ -45,4 +44,4 @@ def measure() -> Iterator[Row]:
     noise = rng.normal(size=(300, 1000))
     narrow, spectra, wide = run(noise[:, :8]), run(noise.cumsum(axis=1)), run(noise)
     shown = f"{spectra / narrow:.1f}×, {wide / narrow:.1f}× ({narrow:.2f} s)"
-    yield "Its run on 300 rows of 1,000 collinear, or independent, inputs against 8", shown, ""
+    yield "Its run on 300 rows of 1,000 collinear, or independent, inputs against 8", shown

@@ -1,4 +1,4 @@
-"""Causal VMD of a long series, against vmdpy on the same windows."""
+"""Causal decompositions of a long series, against their libraries on the same windows."""
 
 import tempfile
 import time
@@ -6,10 +6,12 @@ from collections.abc import Iterator
 
 import numpy as np
 import pandas as pd
+import PyEMD
 from problems import Row, seconds
 from vmdpy import VMD as theirs
 
 import mhbench
+from mhbench.models.decomposition import CEEMDAN
 from mhbench.models.decomposition.vmd import vmd
 
 HOURS = 10_000
@@ -23,7 +25,13 @@ def measure() -> Iterator[Row]:
     windows = load[: 10 * 256].reshape(10, 256)
     ours = seconds(lambda: [vmd(each, 6, 2000) for each in windows])
     baseline = seconds(lambda: [theirs(each, 2000, 0, 6, 0, 1, 1e-7) for each in windows])
-    yield "VMD of 256 values into 6 modes, against vmdpy", f"{baseline / ours:.0f}× faster", ""
+    yield "VMD of 256 values into 6 modes, against vmdpy", f"{baseline / ours:.0f}× faster"
+
+    ours = seconds(lambda: [CEEMDAN(modes=4).split(each) for each in windows])
+    sifter = PyEMD.CEEMDAN(CEEMDAN.trials, 0.2, parallel=False)
+    baseline = seconds(lambda: [sifter(each, max_imf=3) for each in windows], times=1)
+    shown = f"{baseline / ours:.0f}× faster ({100 * ours:.1f} ms a window)"
+    yield "CEEMDAN of 256 values into 4 modes, against EMD-signal", shown
 
     frame = pd.DataFrame({"time": pd.date_range("2020", periods=HOURS, freq="h"), "load": load})
     spent = {}
@@ -33,4 +41,4 @@ def measure() -> Iterator[Row]:
             mhbench.compare(frame, methods=method, lags=6, runs=2, figures="none", out=folder)
             spent[method] = time.perf_counter() - start
     shown = f"{spent['vmd-woa']:.0f} s, {spent['vmd-woa'] / spent['woa']:.1f}× that of `woa`"
-    yield f"Two runs of `vmd-woa` on {HOURS:,} hourly values, on all cores", shown, "A few minutes"
+    yield f"Two runs of `vmd-woa` on {HOURS:,} hourly values, on all cores", shown

@@ -40,8 +40,8 @@ def measure() -> Iterator[Row]:
             seconds, rmse = np.mean(ours, axis=0)
             what = f"A tuned LSTM on {len(data):,} windows, {candidates:.0f} candidates"
             shown = f"{seconds:.1f} s, {their_seconds / seconds:.1f}× faster than the script"
-            yield what, shown, "3×"
-            yield "… its test RMSE, and the script's", f"{rmse:.3f}, {their_rmse:.3f}", "No higher"
+            yield what, shown
+            yield "… its test RMSE, and the script's", f"{rmse:.3f}, {their_rmse:.3f}"
 
 
 def _with_keras(home: Path) -> str:

@@ -21,13 +21,13 @@ def measure() -> Iterator[Row]:
         def seconds(line: str) -> float:
             return timed(line, folder)[0]
 
-        yield "mhbench --help", f"{min(seconds('--help') for _ in range(5)):.2f} s", "0.3 s"
+        yield "mhbench --help", f"{min(seconds('--help') for _ in range(5)):.2f} s"
         spent, memory = timed(f"{MANY} --figures none --out many", folder)
         size = Path(folder, "many", "study.sqlite").stat().st_size
         shown = f"{spent:.0f} s, parent {memory / 2**20:.0f} MB, store {size / 2**20:.0f} MB"
-        yield "A study of 20,000 short runs", shown, ""
+        yield "A study of 20,000 short runs", shown
         spent, memory = timed("report many --figures all", folder)
-        yield "Its report, with every figure", f"{spent:.0f} s, parent {memory / 2**20:.0f} MB", ""
+        yield "Its report, with every figure", f"{spent:.0f} s, parent {memory / 2**20:.0f} MB"
 
 
 def timed(line: str, folder: str) -> tuple[float, int]:

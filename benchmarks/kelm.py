@@ -37,4 +37,4 @@ def measure() -> Iterator[Row]:
     np.testing.assert_allclose(objective(), baseline(), rtol=1e-6)
     ours, theirs = seconds(objective), seconds(baseline)
     name = f"Kernel ELM against `cross_val_score` on `KernelRidge`, {ROWS} rows"
-    yield name, f"{theirs / ours:.1f}×", "3×"
+    yield name, f"{theirs / ours:.1f}×"

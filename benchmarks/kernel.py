@@ -12,7 +12,7 @@ from mhbench.models.elm import network
 def measure() -> Iterator[Row]:
     square = np.random.default_rng(0).random((1500, 1500))
     rate = 2 * len(square) ** 3 / seconds(np.matmul, square, square)
-    yield "dgemm rate", f"{rate / 1e9:.0f} GFLOP/s", ""
+    yield "dgemm rate", f"{rate / 1e9:.0f} GFLOP/s"
     for size, (rows, inputs, nodes) in SIZES.items():
         prepared = training(rows, inputs)
         objective, loop = compiled(prepared, nodes), numpy_loop(prepared, nodes)
@@ -24,11 +24,10 @@ def measure() -> Iterator[Row]:
         )
         flops = rows * nodes * (2 * inputs + nodes + 1) + 5 * (nodes**3 / 3 + 2 * nodes**2)
         shown = f"{theirs / ours:.1f}× ({ours * 1e6:.1f} µs against {theirs * 1e6:.0f})"
-        yield f"Kernel against the NumPy loop, {size}", shown, "8×" * (size == "usual")
+        yield f"Kernel against the NumPy loop, {size}", shown
         yield (
             f"Kernel over its floor, {size}",
             f"{ours * rate / flops:.2f}×",
-            "≤ 2×" * (size != "small"),
         )
     yield from _growth()
 
@@ -48,9 +47,8 @@ def _growth() -> Iterator[Row]:
             yield (
                 f"Time per evaluation, {rows:,} rows over a tenth as many",
                 f"{now / before:.1f}×",
-                "≤ 12×",
             )
         before = now
     data = prepared.x.nbytes + prepared.y.nbytes
     shown = f"{peak / data:.1f}× ({peak / 2**20:.0f} MB)"
-    yield f"Peak memory of scoring and refitting over the data, {rows:,} rows, 100 nodes", shown, ""
+    yield f"Peak memory of scoring and refitting over the data, {rows:,} rows, 100 nodes", shown

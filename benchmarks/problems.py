@@ -13,8 +13,8 @@ from mhbench.models.elm.objective import CompiledObjective
 from mhbench.models.training import Training
 from mhbench.task import Objective
 
-Row = tuple[str, str, str]
-"""A measure, its value, and its target."""
+Row = tuple[str, str]
+"""A measure and its value."""
 
 RIDGE = 1e-6
 SIZES = {

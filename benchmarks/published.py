@@ -27,22 +27,22 @@ PYTHON = """def alg(N, T, lb, ub, dim, fobj):
 
 def measure() -> Iterator[Row]:
     if not shutil.which("octave-cli"):
-        yield "A point from Octave", "Octave was not found", ""
+        yield "A point from Octave", "Octave was not found"
         return
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "ALG.m").write_text(MATLAB, "utf-8")
         Path(folder, "alg.py").write_text(PYTHON, "utf-8")
         in_octave, in_python = (str(Path(folder, name)) for name in ("ALG.m", "alg.py:alg"))
         first = seconds(_search, in_octave, 1, times=1)
-        yield "Starting Octave and rehearsing, once", f"{first:.2f} s", ""
-        yield "Each further run's start", f"{1e3 * seconds(_search, in_octave, 1):.0f} ms", ""
+        yield "Starting Octave and rehearsing, once", f"{first:.2f} s"
+        yield "Each further run's start", f"{1e3 * seconds(_search, in_octave, 1):.0f} ms"
         ours, single = _per_point(in_python), _per_point(in_octave)
         workers = Parallel(-1)(delayed(_per_point)(in_octave) for _ in range(cpu_count()))
         call = 1e6 * _in_octave_alone(folder) / EVALUATIONS
-    yield "One point of a Python function", f"{ours:.0f} µs", ""
+    yield "One point of a Python function", f"{ours:.0f} µs"
     for name, whole in ("with a worker on each core", max(workers)), ("in one search", single):
         shown = f"{whole - ours:.0f} µs more, {(whole - ours) / call:.1f}× a sphere in Octave"
-        yield f"Passing a point from Octave {name}", shown, "Under 50 µs"
+        yield f"Passing a point from Octave {name}", shown
 
 
 def _per_point(optimizer: str) -> float:

@@ -23,5 +23,5 @@ def measure() -> Iterator[Row]:
         tenth, whole = (seconds(load, path, DataOptions(), times=15) for path in (small, large))
         theirs = seconds(pd.read_csv, large, times=15)
     shown = f"{whole / theirs:.1f}× ({whole:.2f} s against {theirs:.2f})"
-    yield "Reading 1,000,000 × 20 from csv over `pandas.read_csv`, all cores", shown, "≤ 3×"
-    yield "The same over reading 100,000 rows", f"{whole / tenth:.1f}×", "about 10×"
+    yield "Reading 1,000,000 × 20 from csv over `pandas.read_csv`, all cores", shown
+    yield "The same over reading 100,000 rows", f"{whole / tenth:.1f}×"

@@ -1,101 +1,81 @@
-"""Against release 0.1.0, in alternation so that the machine's drift cancels. It needs git."""
+"""Whole commands against the last release, one after the other. It needs git."""
 
 import os
 import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Iterator
-from itertools import count
+from collections.abc import Iterator
 from pathlib import Path
-from statistics import median
 
-from problems import Row, seconds
+import numpy as np
+import pandas as pd
+from harness import MANY
+from problems import Row
 
-from mhbench.data.options import DataOptions
-from mhbench.data.reading.loading import load
-from mhbench.data.splitters import RandomSplit
-from mhbench.models import ELM
-
-RELEASE, ROOT = "6c2a230", Path(__file__).parents[1]
-ONE_RUN = """
-import mhbench, numpy, timeit
-x = numpy.random.default_rng(0).random((721, 8))
-model = mhbench.ELMRegressor(optimizer="woa", hidden=100, ridge=1e-6)
-print(min(timeit.repeat(lambda: model.fit(x, numpy.sin(3 * x).sum(axis=1)), number=1, repeat=4)))
-"""
+RELEASE, ROOT = "6ff691f", Path(__file__).parents[1]
+ITS_LIBRARIES = ("crepes", "shap", "slicer", "tomli-w", "tqdm")
+BARE = "--figures none --explain none"
+SEARCHES = {
+    "pso-boosting on 500 rows": "500x8.csv --methods pso-boosting --runs 4",
+    "pso-forest on 500 rows": "500x8.csv --methods pso-forest --runs 4",
+    "pso-kelm on 3,500 rows": "3500x8.csv --methods pso-kelm --runs 2",
+    "pso-svr on 3,500 rows, 24 candidates": "3500x8.csv --methods pso-svr --runs 2 --budget 24",
+}
+"""Their runs are timed, and scored on so many test rows that the errors can be compared."""
+COMMANDS = {
+    "A short study of 600 inputs": "compare 800x600.csv --runs 3 --budget 300",
+    "compare concrete": "compare concrete",
+    "Ten horizons": "compare seattle_weather --lags 7 --horizon 1,2,3,4,5,6,7,8,9,10"
+    " --methods woa,elm,linear --runs 3 --budget 300",
+    "20,000 short runs and their report": MANY,
+}
 
 
 def measure() -> Iterator[Row]:
     with tempfile.TemporaryDirectory() as scratch:
-        folder, numbers = Path(scratch), count()
-        old = {"PYTHONPATH": str(_install(folder))}
+        folder = Path(scratch)
+        versions = {"then": {"PYTHONPATH": str(_install(folder))}, "now": {}}
+        for rows, inputs in (500, 8), (3500, 8), (5000, 8), (800, 600):
+            _table(rows, inputs).to_csv(folder / f"{rows}x{inputs}.csv", index=False)
 
-        def python(*arguments: str, env: dict[str, str]) -> bytes:
-            command = [sys.executable, *arguments]
-            done = subprocess.run(command, cwd=folder, env=os.environ | env, capture_output=True)
-            done.check_returncode()
-            return done.stdout
+        def command(line: str, out: str, version: str) -> tuple[float, pd.DataFrame]:
+            arguments = [sys.executable, "-m", "mhbench", *line.split(), "--out", out + version]
+            start, env = time.perf_counter(), os.environ | versions[version]
+            subprocess.run(arguments, cwd=folder, env=env, capture_output=True, check=True)
+            return time.perf_counter() - start, pd.read_csv(folder / (out + version) / "runs.csv")
 
-        def command(line: str, env: dict[str, str] | None = None) -> float:
-            start = time.perf_counter()
-            python("-m", "mhbench", *line.format(f"new{next(numbers)}").split(), env=env or {})
-            return time.perf_counter() - start
+        for version in versions:  # This fills the caches of compiled code and fonts.
+            command(
+                "compare yacht --methods pso,pso-forest,pso-boosting --runs 1 --budget 6",
+                "",
+                version,
+            )
+        for number, (name, line) in enumerate(SEARCHES.items()):
+            study = f"compare {line} --test 5000x8.csv {BARE}"
+            then, now = (command(study, f"s{number}", version)[1] for version in versions)
+            yield name, _shown(then.seconds.mean(), now.seconds.mean(), then, now)
+        for number, (name, line) in enumerate(COMMANDS.items()):
+            (before, then), (after, now) = (command(line, f"c{number}", v) for v in versions)
+            yield name, _shown(before, after, then, now)
 
-        def one_run(env: dict[str, str]) -> float:
-            return float(python("-c", ONE_RUN, env=env | {"OPENBLAS_NUM_THREADS": "1"}))
 
-        yield (
-            "A WOA run at 721 × 8 with 100 nodes: the release over now",
-            _ratio(lambda: one_run(old), lambda: one_run({}), 3),
-            "1.4×",
-        )
-        for env in old, {}:  # the caches of fonts
-            command("compare yacht --runs 1 --budget 300 --out {}", env)
-        then, now = (
-            command("compare concrete --out then", old),
-            command("compare concrete --out now"),
-        )
-        yield "compare concrete: now over the release", _shown(now, then), "At most 4×; aim for 3"
-        again = (
-            lambda: command("compare concrete --out then", old),
-            lambda: command("compare concrete --out now"),
-        )
-        yield "The same, finished: the release over now", _ratio(*again, 2), "3×"
-        share = 30 * _choosing() / os.cpu_count() / now
-        yield (
-            "Choosing the size and λ, once a run, as a share of that study",
-            f"{share:.1%}",
-            "Under 10%",
-        )
-        short = "compare concrete --figures none --explain none --out {} --runs"
-        exact = (lambda: command(f"{short} 4 --ridge 0"), lambda: command(f"{short} 4"))
-        yield "Four runs of it with --ridge 0 over the default", _ratio(*exact, 1), "At most 5×"
-        long = "compare concrete --methods woa,pso --figures none --explain none --out {} --jobs"
-        yield (
-            "One worker over two",
-            _ratio(lambda: command(f"{long} 1"), lambda: command(f"{long} 2"), 2),
-            "1.8×",
-        )
+def _table(rows: int, inputs: int) -> pd.DataFrame:
+    """Friedman's first function, of five of the inputs."""
+    rng = np.random.default_rng(rows)
+    a, b, c, d, e, *_ = x = rng.random((inputs, rows))
+    y = 10 * np.sin(np.pi * a * b) + 20 * (c - 0.5) ** 2 + 10 * d + 5 * e + rng.normal(size=rows)
+    return pd.DataFrame(x.T).add_prefix("x").assign(y=y)
 
 
 def _install(folder: Path) -> Path:
     subprocess.run(["git", "archive", "-o", folder / "old.zip", RELEASE], cwd=ROOT, check=True)
     install = [sys.executable, "-m", "pip", "install", "-q", "--no-deps", "--target"]
-    subprocess.run([*install, folder / "old", folder / "old.zip"], check=True)
+    subprocess.run([*install, folder / "old", folder / "old.zip", *ITS_LIBRARIES], check=True)
     return folder / "old"
 
 
-def _choosing() -> float:
-    data, splitter = load("concrete", DataOptions()), RandomSplit()
-    return seconds(
-        ELM().settled, ELM().prepare(data.take(splitter.outer(data, 1, 0)[0]), splitter, 0)
-    )
-
-
-def _ratio(first: Callable[[], float], second: Callable[[], float], turns: int) -> str:
-    return _shown(*map(median, zip(*((first(), second()) for _ in range(turns)), strict=True)))
-
-
-def _shown(first: float, second: float) -> str:
-    return f"{first / second:.2f}× ({first:.3g} s against {second:.3g})"
+def _shown(before: float, after: float, then: pd.DataFrame, now: pd.DataFrame) -> str:
+    old, new = (runs.groupby(["dataset", "method"]).test_rmse.mean() for runs in (then, now))
+    times = f"{before / after:.2f}× faster ({after:.3g} s against {before:.3g})"
+    return f"{times}, with {(new / old).mean():.3f} times the test error"

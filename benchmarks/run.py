@@ -18,6 +18,7 @@ PARTS = (
     "published",
     "kelm",
     "ardkelm",
+    "trees",
     "deep",
     "decomposition",
     "reading",
@@ -30,7 +31,7 @@ blas = threadpool_info()[0]
 print(f"{platform.system()}, {cpu_count()} × {get_host_cpu_name()}, {64 * WIDTH}-bit vectors")
 print(f"{blas['internal_api']} {blas['version']} for {blas.get('architecture')}")
 print(", ".join(f"{name} {version}" for name, version in versions().items()))
-print("\n| Measure | Result | Target |\n|---|---|---|")
+print("\n| Measure | Result |\n|---|---|")
 for part in sys.argv[1:] or PARTS:
     with threadpool_limits(1):
         for row in import_module(part).measure():

@@ -29,11 +29,11 @@ def measure() -> Iterator[Row]:
     for optimizer in WOA(), SSA(), PSO(), GA():
         share = min(_own_share(optimizer, *SIZES["usual"]) for _ in range(5))
         name = type(optimizer).__name__
-        yield f"{name}'s own share of a search, usual", f"{share:.0%}", "< 15%" * (name != "GA")
+        yield f"{name}'s own share of a search, usual", f"{share:.0%}"
     large, usual = dataset(*SIZES["large"][:2]), dataset(1000, 8)
     speedup = _fit_seconds("woa", large, 100) / _fit_seconds("woa", large, 100, cpu_count())
-    yield f"One fit on {cpu_count()} threads against one, large", f"{speedup:.2f}×", ""
-    yield "One gradient fit, 1,000 rows", f"{_fit_seconds('gradient', usual):.1f} s", "≤ 5 s"
+    yield f"One fit on {cpu_count()} threads against one, large", f"{speedup:.2f}×"
+    yield "One gradient fit, 1,000 rows", f"{_fit_seconds('gradient', usual):.1f} s"
 
 
 def _fit_seconds(method: str, data: object, nodes: int | None = None, threads: int = 1) -> float:
@@ -54,9 +54,9 @@ def _whole_run(
     np.save(folder / "rows.npy", np.hstack([prepared.x, prepared.y]))
     command = [python, Path(__file__).with_name("peer.py"), folder / "rows.npy", str(nodes)]
     peer = float(subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout)
-    for name, theirs, target in ("the NumPy loop", loop, "15×"), ("IntelELM", peer, "25×"):
+    for name, theirs in ("the NumPy loop", loop), ("IntelELM", peer):
         shown = f"{theirs / ours:.1f}× ({ours:.3f} s against {theirs:.2f})"
-        yield f"A WOA-ELM run against {name}, {size}", shown, target * (size == "usual")
+        yield f"A WOA-ELM run against {name}, {size}", shown
 
 
 def _own_share(optimizer: object, rows: int, inputs: int, nodes: int) -> float:

@@ -28,7 +28,7 @@ def measure() -> Iterator[Row]:
         ours, theirs = _per_evaluation(year, dim)
         ratios = ours / theirs
         shown = f"{ratios.median():.2f}× in the median, {ratios.max():.2f}× at most"
-        yield f"CEC {year} in {dim} dimensions against minionpy alone", shown, "At most 2×"
+        yield f"CEC {year} in {dim} dimensions against minionpy alone", shown
     cells = len(ours) * len(METHODS.split(","))
     with tempfile.TemporaryDirectory() as folder:
         names, study = " ".join(f"cec2017:{n}" for n in SLICE), f"--dim 30 --methods {METHODS}"
@@ -37,20 +37,20 @@ def measure() -> Iterator[Row]:
         )
         times = pd.read_csv(Path(folder, "a/tables/complexity.csv"), index_col=0)
         inside, whole = times.iloc[:, 0].mean(), times.iloc[:, 1].mean()
-        yield "The slice", f"{wall:.0f} s", ""
-        yield "A run: its evaluations; all of it", f"{inside:.2f} s; {whole:.2f} s", ""
-        yield "The harness's own time per evaluation", f"{1e6 * _harness():.2f} µs", ""
+        yield "The slice", f"{wall:.0f} s"
+        yield "A run: its evaluations; all of it", f"{inside:.2f} s; {whole:.2f} s"
+        yield "The harness's own time per evaluation", f"{1e6 * _harness():.2f} µs"
         hours = cells * RUNS * (BUDGET * ours.mean() + whole - inside) / cpu_count() / 3600
-        yield f"All {cells * RUNS:,} runs, projected", f"{hours:.1f} h on {cpu_count()} cores", ""
+        yield f"All {cells * RUNS:,} runs, projected", f"{hours:.1f} h on {cpu_count()} cores"
         with closing(sqlite3.connect(Path(folder, "a/study.sqlite"))) as store:
             query = "SELECT avg(length(arrays) + length(scores)) FROM runs GROUP BY run"
             (first,), (later,) = store.execute(query)
         size = cells * (first + (RUNS - 1) * later)
-        yield "Their store, projected", f"{size / 2**20:.0f} MB, {later / 1024:.1f} KB a run", ""
+        yield "Their store, projected", f"{size / 2**20:.0f} MB, {later / 1024:.1f} KB a run"
         timed(f"compare cec2017 {study} --budget 300 --figures none --out b", folder)
         spent, memory = timed("report b --figures all", folder)
         shown = f"{spent:.0f} s, parent {memory / 2**20:.0f} MB"
-        yield "The report on as many short runs, with every figure", shown, ""
+        yield "The report on as many short runs, with every figure", shown
 
 
 def _per_evaluation(year: int, dim: int) -> tuple[pd.Series, pd.Series]:

@@ -76,7 +76,7 @@ def test_direction_comes_from_the_flag_or_a_known_metric(run_stats):
 def test_runs_on_several_datasets_get_both_kinds_of_test(run_stats):
     printed = run_stats(pd.concat([RUNS.assign(dataset=name) for name in ("p", "q")]))
     assert "On q, A had the best mean" in printed
-    assert "too few datasets" in printed
+    assert "With only 2 datasets, no pairwise test" in printed
 
 
 @pytest.mark.slow

@@ -29,7 +29,7 @@ def test_a_clear_winner(on_data):
     assert "PSO was significantly better than WOA, RANDOM and ELM, and this advantage" in text
     assert "PSO was significantly better than RANDOM," in text
     assert "WOA could not be distinguished from RANDOM." in text
-    assert "at least in part, to the test samples, and is expected to hold on new data." in text
+    assert "a better test score, and that advantage is expected to hold on new data." in text
 
 
 def test_equal_methods_beat_nobody(on_data):
@@ -72,7 +72,7 @@ def test_a_forecast_is_held_against_persistence(on_data):
 def test_five_datasets_are_too_few_and_eight_are_enough(on_data):
     noises = {"woa": 1, "random": 3, "elm": 6}
     few, enough = (said(on_data(noises, names, runs=7)) for names in ("abcde", "abcdefgh"))
-    assert "too few datasets" in few
+    assert "With only 5 datasets, no pairwise test" in few
     assert "Over all datasets" not in few
     assert "Over all datasets, WOA was better than RANDOM and ELM" in enough
     assert "8 of 8 for WOA" in enough

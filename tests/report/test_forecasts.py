@@ -93,7 +93,7 @@ def test_screening_and_the_heat_map_are_against_the_change_on_training_rows(slop
     names, x, targets, y = _as_modelled(outcome, series.training(outcome))
     assert (names, targets) == (["rain(t+1)", "rain(t)", "rain(t−1)", "Δy(t)"], ["Δy(t+1)"])
     assert np.corrcoef(x[:, 1], y[:, 0])[0, 1] == pytest.approx(expected)
-    assert "conditional on rain" in str(runs.attrs["findings"])
+    assert "conditional on the true values of rain" in str(runs.attrs["findings"])
 
 
 def test_autocorrelations_of_a_known_process():

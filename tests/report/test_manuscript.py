@@ -97,9 +97,10 @@ def test_references_in_both_styles():
     huang, doi = source("huang2006"), "10.1016/j.neucom.2005.12.126"
     title = "Extreme learning machine: theory and applications"
     assert huang.text("zh") == (
-        f"HUANG G B, ZHU Q Y, SIEW C K. {title}[J]. Neurocomputing, 2006, 70: 489-501. DOI:{doi}."
+        f"HUANG G B, ZHU Q Y, SIEW C K. {title}[J]. Neurocomputing, 2006, 70(1-3): 489-501. "
+        f"DOI:{doi}."
     )
-    assert huang.text("en").endswith(f"Neurocomputing 70, 489–501. https://doi.org/{doi}")
+    assert huang.text("en").endswith(f"Neurocomputing 70(1–3), 489–501. https://doi.org/{doi}")
     assert source("lei2018").text("zh").startswith("LEI J, G'SELL M, RINALDO A, et al. ")
     assert "[C]//" in source("shi1998").text("zh")
 
@@ -111,4 +112,4 @@ def test_a_wide_table_is_narrowed_before_it_is_cut():
     assert len(table.pieces()) > 1
     (piece,) = table.stacked().pieces()
     shown = [[text for text, _ in row] for row in piece.body]
-    assert shown == [["f", *["1.50e-07 +"] * 7], ["", *["± 2.50e-08"] * 7]]
+    assert shown == [["f", *["1.50e-07 (+)"] * 7], ["", *["± 2.50e-08"] * 7]]

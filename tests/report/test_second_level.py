@@ -109,7 +109,7 @@ def test_a_tie_says_what_the_data_still_allow_in_table_and_sentence(on_data, spl
     assert [cell.value for cell in tables["wilcoxon-d"].rows[0][-2:]] == [low, high]
     assert [cell.value for cell in tables["gains-d"].rows[0][-2:]] == [-high, -low]
     shown = "[{}, {}]".format(*tables["wilcoxon-d"].text[1][-2:])
-    assert f"over RANDOM was {shown.replace('-', '−')} for WOA" in contents.on_page(Finding)[1].text
+    assert f"test RMSE was {shown.replace('-', '−')} for WOA" in contents.on_page(Finding)[1].text
 
 
 def test_wins_over_datasets_are_double_signs(on_data):

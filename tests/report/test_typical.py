@@ -76,7 +76,7 @@ def test_a_run_in_another_order_says_so(typical):
     assert "was B > A > C, which differs from that of the means." in caption_of(
         typical(rows), WORDS
     )
-    assert "is C > A > B," in caption_of(typical(rows, best="highest"), WORDS)
+    assert "was C > A > B," in caption_of(typical(rows, best="highest"), WORDS)
     assert "is A = B > C," in caption_of(typical([[1, 1, 5], [1, 4, 3]]), WORDS)
 
 

@@ -192,12 +192,16 @@ class Table(Exhibit):
 def _spread(cell: Cell) -> str:
     if not isinstance(cell, Number) or isnan(cell.spread):
         return ""
-    return f"± {numeral(cell.spread, 3)}" + (f" ({cell.mark})" if cell.mark else "")
+    return f"± {numeral(cell.spread, 3)}"
 
 
 def _above(cell: Cell) -> Cell:
-    """A sign between a mean and its spread would read as arithmetic."""
-    return replace(cell, spread=nan, mark="") if isinstance(cell, Number) else cell
+    """A bare sign between a mean and its spread would read as arithmetic."""
+    return (
+        replace(cell, spread=nan, mark=cell.mark and f"({cell.mark})")
+        if isinstance(cell, Number)
+        else cell
+    )
 
 
 def _alone(cell: Cell) -> Cell:

@@ -100,5 +100,9 @@ def roc(outcome: DatasetOutcome, theme: Theme) -> Chart | None:
     )
     low, high = f"{min(areas):.3f}", f"{max(areas):.3f}"
     said = theme.say("classes.areas" if low != high else "classes.one_area", low=low, high=high)
-    notes = theme.say("classes.corner") if is_near else "", few, caption_of(run, theme.words)
+    notes = (
+        theme.say("classes.corner" if is_near else "classes.diagonal"),
+        few,
+        caption_of(run, theme.words),
+    )
     return Chart(theme.join(caption, *notes), paint, finding=said)

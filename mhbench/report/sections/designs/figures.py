@@ -15,7 +15,7 @@ from mhbench.report.plot.canvas import Canvas
 from mhbench.report.plot.lettering import SIZE, fit
 from mhbench.report.plot.specification import figure
 from mhbench.report.plot.theme import COLOURS, GREY, INK, PALE, Style, Theme
-from mhbench.report.sections.common.prose import clauses
+from mhbench.report.sections.common.prose import amount, clauses
 from mhbench.report.sections.designs.sentences import label, percent
 from mhbench.report.sections.designs.tables import score_name
 from mhbench.words.numbers import short
@@ -161,7 +161,7 @@ def searches(found: Found, theme: Theme) -> Chart | None:
         canvas.legend = ax.lines
 
     halfway = [
-        theme.say("designs.halfway_for", method=style.label, value=float(value))
+        theme.say("designs.halfway_for", method=style.label, value=amount(value))
         for style, runs in curves.items()
         if np.isfinite(value := runs.mean(skipna=False).iloc[STAGES // 2 - 1])
     ]

@@ -16,9 +16,10 @@ def section_of(outcome: DatasetOutcome, analysis: DatasetAnalysis, theme: Theme)
     words = theme.words
     tuned = tables.tuned(outcome, words)
     curves = figures.convergence(outcome, theme)
+    has_course = any(len(each) > 1 for each in outcome.convergence.values())
     return section(
         words("tuning.tuned_heading" if tuned else "report.convergence_heading"),
-        cited(curves, "tuning.convergence_cited", problem=outcome.title),
+        cited(curves, "tuning.convergence_cited", problem=outcome.title) if has_course else curves,
         findings.settling(outcome, words) if curves else "",
         cited(tuned, "tuning.tuned_cited"),
         *sentences.chosen(outcome, analysis, words),

@@ -26,7 +26,7 @@ def convergence(outcome: Outcome, theme: Theme) -> Chart | None:
         theme.style(method): (table.index.to_numpy(), above(table.to_numpy().T, outcome))
         for method, table in outcome.convergence.items()
     }
-    if all(len(counts) < 2 for counts, _ in bands.values()):
+    if not bands:
         return None
     untuned = outcome.values("fitness")[[method.name for method in outcome.having("untuned")]]
     levels = {theme.style(name): level for name, level in untuned.median().dropna().items()}
