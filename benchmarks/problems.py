@@ -4,6 +4,7 @@ from collections.abc import Callable
 from timeit import repeat
 
 import numpy as np
+import pandas as pd
 
 from mhbench.arrays import Floats
 from mhbench.data.dataset import Column, Dataset, Schema
@@ -67,3 +68,11 @@ def numpy_loop(training: Training, nodes: int) -> Callable[[Floats], Floats]:
 def seconds(call: Callable[..., object], *arguments: object, times: int = 5) -> float:
     """The quickest of a few calls."""
     return min(repeat(lambda: call(*arguments), number=1, repeat=times))
+
+
+def friedman(rows: int, inputs: int) -> pd.DataFrame:
+    """Friedman's first function, of five of the inputs."""
+    rng = np.random.default_rng(rows)
+    a, b, c, d, e, *_ = x = rng.random((inputs, rows))
+    y = 10 * np.sin(np.pi * a * b) + 20 * (c - 0.5) ** 2 + 10 * d + 5 * e + rng.normal(size=rows)
+    return pd.DataFrame(x.T).add_prefix("x").assign(y=y)

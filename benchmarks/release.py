@@ -8,10 +8,9 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 
-import numpy as np
 import pandas as pd
 from harness import MANY
-from problems import Row
+from problems import Row, friedman
 
 RELEASE, ROOT = "6ff691f", Path(__file__).parents[1]
 ITS_LIBRARIES = ("crepes", "shap", "slicer", "tomli-w", "tqdm")
@@ -37,7 +36,7 @@ def measure() -> Iterator[Row]:
         folder = Path(scratch)
         versions = {"then": {"PYTHONPATH": str(_install(folder))}, "now": {}}
         for rows, inputs in (500, 8), (3500, 8), (5000, 8), (800, 600):
-            _table(rows, inputs).to_csv(folder / f"{rows}x{inputs}.csv", index=False)
+            friedman(rows, inputs).to_csv(folder / f"{rows}x{inputs}.csv", index=False)
 
         def command(line: str, out: str, version: str) -> tuple[float, pd.DataFrame]:
             arguments = [sys.executable, "-m", "mhbench", *line.split(), "--out", out + version]
@@ -58,14 +57,6 @@ def measure() -> Iterator[Row]:
         for number, (name, line) in enumerate(COMMANDS.items()):
             (before, then), (after, now) = (command(line, f"c{number}", v) for v in versions)
             yield name, _shown(before, after, then, now)
-
-
-def _table(rows: int, inputs: int) -> pd.DataFrame:
-    """Friedman's first function, of five of the inputs."""
-    rng = np.random.default_rng(rows)
-    a, b, c, d, e, *_ = x = rng.random((inputs, rows))
-    y = 10 * np.sin(np.pi * a * b) + 20 * (c - 0.5) ** 2 + 10 * d + 5 * e + rng.normal(size=rows)
-    return pd.DataFrame(x.T).add_prefix("x").assign(y=y)
 
 
 def _install(folder: Path) -> Path:

@@ -23,6 +23,7 @@ PARTS = (
     "decomposition",
     "reading",
     "harness",
+    "features",
     "release",
     "suite",
 )

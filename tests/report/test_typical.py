@@ -77,7 +77,7 @@ def test_a_run_in_another_order_says_so(typical):
         typical(rows), WORDS
     )
     assert "was C > A > B," in caption_of(typical(rows, best="highest"), WORDS)
-    assert "is A = B > C," in caption_of(typical([[1, 1, 5], [1, 4, 3]]), WORDS)
+    assert "was A = B > C," in caption_of(typical([[1, 1, 5], [1, 4, 3]]), WORDS)
 
 
 def test_a_run_in_the_order_of_the_means_says_nothing_of_it(typical):
