@@ -11,7 +11,7 @@ from mhbench.data.options import DataOptions
 from mhbench.data.reading.loading import load
 from mhbench.methods.parsing import parse
 from mhbench.models.fitted import shapley
-from mhbench.models.fitted.explanation import MOST_BEHIND, Explanation
+from mhbench.models.fitted.explanation import MOST_BEHIND, Explanation, background_size
 
 TRAIN, TEST = np.arange(MOST_BEHIND), np.arange(100, 120)
 
@@ -113,3 +113,8 @@ def test_inputs_that_the_search_turned_off_get_exactly_nothing():
     assert 0 < model.fit.selected.sum() < 12
     assert not found.values[:, ~model.fit.selected].any()
     assert found.values[:, model.fit.selected].all()
+
+
+def test_the_cells_that_shap_predicts_from_do_not_grow_with_the_square_of_the_inputs():
+    sizes = {count: background_size(count) for count in (8, 300, 600, 1000)}
+    assert sizes == {8: 20, 300: 20, 600: 6, 1000: 4}

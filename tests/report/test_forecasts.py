@@ -25,6 +25,17 @@ def slope():
     return pd.DataFrame({"date": dates, "rain": rain, "y": moved.cumsum()})
 
 
+def test_later_horizons_get_their_predictions_and_the_figures_that_are_named(slope, here):
+    settings = {"methods": "linear", "lags": 2, "runs": 2, "explain": "none", "out": "out"}
+    mhbench.compare(slope, horizon="1,3", figures="all,scatter", **settings)
+    first, later = (
+        {file.stem.rpartition("_")[2] for file in Path("out/figures").glob(f"*h-{h}_*.png")}
+        for h in (1, 3)
+    )
+    assert later == {"predictions", "scatter"}
+    assert first > later | {"box"}
+
+
 def test_horizons_share_their_test_rows_and_are_scored_by_hand(slope, here):
     drawn = "horizons,changes,series,autocorrelation,correlations"
     settings = {"methods": "linear", "lags": 2, "runs": 2, "out": "out"}

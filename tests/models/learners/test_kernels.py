@@ -16,6 +16,7 @@ from mhbench.models import LSSVM, ArdKernelELM, HybridKernelELM, KernelELM, Tune
 from mhbench.models.common.standardized import is_spectrum
 from mhbench.models.kernels.ard import REACH, matern
 from mhbench.models.kernels.scores import Scores, relevance
+from mhbench.optimizers import PSO
 
 ARD = {"ridge": 0.02, "scale": 0.7, "smoothness": 1.5, "additive": 0.3}
 SCALES = np.array([2.0, 0.5, 1.0])
@@ -167,3 +168,17 @@ def test_on_classes_it_is_a_weighted_classifier_for_each(edges, training_of, wav
         theirs = svm.SVC(C=5, gamma=0.3).fit(scaled(x), labels == label, weights)
         assert column == pytest.approx(theirs.decision_function(scaled(new)), abs=0.01)
     assert "epsilon" not in TunedSVR().space(training).dimensions
+
+
+@pytest.mark.parametrize("kind", [KernelELM, TunedSVR])
+def test_a_search_scores_a_sample_and_the_best_is_fitted_on_all(kind, training_of, wave):
+    (x, y), (new, _) = wave(300), wave(20, seed=1)
+    training, model = training_of(x, y), kind(searched_rows=100)
+    fit, sample = model.tune(training, PSO(6), budget=12), model.searched(training)
+    assert len(sample.y) == fit.chosen["searched_rows"] == 100
+    space = model.space(training)
+    assert fit.search.fitness == pytest.approx(
+        model.objective(sample, space)(fit.search.x[None])[0]
+    )
+    whole = model.fit_with(training, **space.decode(fit.search.x))
+    assert fit.predictor.predict(new) == pytest.approx(whole.predictor.predict(new))
