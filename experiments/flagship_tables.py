@@ -1,6 +1,6 @@
 """Print the tables of results/flagship/README.md: flagship_tables.py PART RESULTS_FOLDER.
 
-PART is optimizers, settings or models.
+PART is optimizers, settings, models or forecasts.
 """
 
 import sys
@@ -17,97 +17,98 @@ from mhbench.stats.ranks import friedman
 from mhbench.study import store
 
 SEARCHES = ["woa", "ssa", "pso", "ga", "lshade", "cmaes"]
+Pairs = list[tuple[str, str]]
 
 
-def ratios(outcomes: list[Outcome], pairs: list[tuple[str, str]]) -> pd.DataFrame:
-    """On each dataset, the first method's error over the second's, and its sign."""
-
-    def cell(outcome: Outcome, one: str, other: str) -> str:
-        mean, sign = outcome.matrix.mean(), outcome.compare(one, other).verdict
-        return f"{mean[one] / mean[other]:.3f} {sign}".removesuffix(" =")
-
-    return pd.DataFrame({o.title: {pair[0]: cell(o, *pair) for pair in pairs} for o in outcomes}).T
+def change(outcome: Outcome, one: str, other: str) -> str:
+    """The first method's error against the second's in per cent, with its interval and sign."""
+    mean, test = outcome.matrix.mean(), outcome.compare(one, other)
+    high, low = -100 * np.array(test.allowed) / mean[other]
+    numbers = f"{100 * (mean[one] / mean[other] - 1):z.1f} ({low:z.1f}, {high:z.1f})"
+    return f"{numbers.replace('-', '−')} {test.verdict}".removesuffix(" =")
 
 
-def duel(outcomes: list[Outcome], one: str, other: str) -> dict[str, object]:
-    """Two methods over all the datasets, and with each dataset left out in turn."""
-    tests = [each.compare(one, other) for each in outcomes]
-    signs, errors = Counter(test.verdict for test in tests), means_of(outcomes, [one, other])
-    ratio = errors[one] / errors[other]
-    uncorrected = [np.sign(t.expected.gain) for t in tests if max(t.p, t.expected.p) < 0.05]
-    subsets = [[each for each in outcomes if each is not out] for out in outcomes]
-    medians = [ratio.drop(out.title).median() for out in outcomes]
-    verdicts = [
-        ranking_of(Scope("datasets"), subset, other).verdict(one, other) for subset in subsets
-    ]
+def changes(outcomes: list[Outcome], pairs: Pairs) -> pd.DataFrame:
+    return pd.DataFrame(
+        {o.title: {pair[0]: change(o, *pair) for pair in pairs} for o in outcomes}
+    ).T
+
+
+def duel(outcomes: list[Outcome], one: str, other: str) -> dict[str, str]:
+    """Two methods over all the datasets."""
+    signs = Counter(each.compare(one, other).verdict for each in outcomes)
+    errors = means_of(outcomes, [one, other])
+    percent = 100 * (errors[one] / errors[other] - 1)
     return {
         "++ / −−": f"{signs['++']} / {signs['−−']}",
-        "without Holm": f"{uncorrected.count(1)} / {uncorrected.count(-1)}",
-        "median": f"{ratio.median():.3f}",
-        "range": f"{ratio.min():.2f} to {ratio.max():.2f}",
-        "median, one left out": f"{min(medians):.3f} to {max(medians):.3f}",
+        "median": f"{percent.median():z.1f}".replace("-", "−"),
+        "range": f"{percent.min():z.1f} to {percent.max():z.1f}".replace("-", "−"),
         "across datasets": ranking_of(Scope("datasets"), outcomes, other).verdict(one, other),
-        "+ with one left out": verdicts.count("+"),
     }
 
 
-def duels(outcomes: list[Outcome], pairs: list[tuple[str, str]]) -> pd.DataFrame:
+def duels(outcomes: list[Outcome], pairs: Pairs) -> pd.DataFrame:
     return pd.DataFrame({" : ".join(pair): duel(outcomes, *pair) for pair in pairs}).T
 
 
 def order(outcomes: list[Outcome], names: list[str]) -> pd.DataFrame:
-    """Mean ranks among these methods, and how often each leads when a dataset is left out."""
     ranks = means_of(outcomes, names).rank(axis=1)
-    subsets = pd.DataFrame({out: ranks.drop(out).mean() for out in ranks.index}).T
-    leads = subsets.eq(subsets.min(axis=1), axis=0).sum()
     p = friedman(ranks.to_numpy()).p
-    return pd.DataFrame({f"mean rank (Friedman's p = {p:.2g})": ranks.mean(), "leads": leads}).T
+    return pd.DataFrame({f"mean rank (Friedman's p = {p:.2g})": ranks.mean().round(2)}).T
 
 
 def pace(outcomes: list[Outcome]) -> pd.DataFrame:
-    """Each search's mean rank by fitness along the way, and medians of its gain and time."""
+    """Each search's mean rank by fitness along the way, and medians of its gain."""
     marks, tables = np.array([30, 300, 750, 2250, 3000]), []
     for outcome in outcomes:
         curves = {name: outcome.curves(name, marks).mean(axis=0) for name in SEARCHES}
-        fitness, seconds = pd.DataFrame(curves, marks).T, outcome.values("seconds").median()
+        fitness = pd.DataFrame(curves, marks).T
         table = fitness[[300, 3000]].rank().add_prefix("rank at ")
         gain = fitness[30] - fitness[3000]
         table["first quarter"] = (fitness[30] - fitness[750]) / gain
         table["last quarter"] = (fitness[2250] - fitness[3000]) / gain
-        tables.append(table.assign(time=seconds / seconds["woa"]))
+        tables.append(table)
     by_method = pd.concat(tables).groupby(level=0, sort=False)
     return by_method.mean().iloc[:, :2].join(by_method.median().iloc[:, 2:]).round(2)
 
 
 def optimizers(outcomes: list[Outcome]) -> list[pd.DataFrame]:
-    errors, to_random = means_of(outcomes, SEARCHES), [(name, "random") for name in SEARCHES]
-    spread = (errors.max(axis=1) / errors.min(axis=1)).round(3)
+    to_random = [(name, "random") for name in SEARCHES]
     pairs = to_random + [(name, "elm") for name in (*SEARCHES, "random")]
     pairs += [("gradient", name) for name in ("woa", "pso", "boosting")]
-    table = ratios(outcomes, [*to_random, ("elm", "random")]).assign(spread=spread)
-    return [table, duels(outcomes, pairs), order(outcomes, SEARCHES), pace(outcomes)]
+    found = [changes(outcomes, to_random), duels(outcomes, pairs)]
+    return [*found, order(outcomes, SEARCHES), pace(outcomes)]
 
 
 def settings(outcomes: list[Outcome]) -> list[pd.DataFrame]:
-    usual = ["woa", "ssa", "pso", "ga", "cmaes", "cmaes-0.1", "random"]
+    usual = ["woa", "ssa", "pso", "ga", "random"]
     wide = [f"{name}-wide" for name in usual]
-    pairs = [*zip(wide, usual, strict=True), ("cmaes-0.1", "cmaes"), ("cmaes-0.1", "pso")]
-    every = [(name, "random") for name in usual[:-1] + wide]
-    found = [ratios(outcomes, every), ratios(outcomes, pairs[:-1]), duels(outcomes, pairs)]
-    in_wide = duels(outcomes, [(name, "random-wide") for name in wide[:-1]])
-    return [*found, in_wide, order(outcomes, usual), order(outcomes, wide)]
+    pairs = list(zip(wide, usual, strict=True))
+    found = [changes(outcomes, pairs), duels(outcomes, pairs)]
+    return [*found, order(outcomes, usual), order(outcomes, wide)]
 
 
 def models(outcomes: list[Outcome]) -> list[pd.DataFrame]:
     others = ["kelm", "ardkelm", "svr", "boosting"]
-    to_elm = [(name, "pso") for name in (*(f"pso-{model}" for model in others), "gradient")]
+    to_elm = [(name, "pso") for name in (*(f"pso-{m}" for m in others), "gradient", "stack")]
     to_untuned = [("pso", "elm"), *((f"pso-{model}", model) for model in others)]
-    seconds = pd.DataFrame({each.title: each.values("seconds").median() for each in outcomes}).T
-    found = [ratios(outcomes, to_elm), ratios(outcomes, to_untuned)]
-    return [*found, duels(outcomes, to_elm + to_untuned), seconds.agg(["median"]).round(2)]
+    found = [changes(outcomes, to_elm), changes(outcomes, to_untuned)]
+    return [*found, duels(outcomes, to_elm + to_untuned)]
+
+
+def forecasts(outcomes: list[Outcome]) -> list[pd.DataFrame]:
+    """Against each series' best baseline."""
+    tables = []
+    for outcome in outcomes:
+        naive = [each.name for each in outcome.methods if each.naive]
+        best = outcome.matrix[naive].mean().idxmin()
+        pairs = [(name, best) for name in ("woa", "random", "elm", "linear")]
+        tables.append(changes([outcome], pairs).assign(baseline=best))
+    return [pd.concat(tables)]
 
 
 if __name__ == "__main__":
-    part = {each.__name__: each for each in (optimizers, settings, models)}[sys.argv[1]]
+    part = {each.__name__: each for each in (optimizers, settings, models, forecasts)}[sys.argv[1]]
     for table in part(kind_of(store.read(Path(sys.argv[2]))).analysis.outcomes):
-        print(table.to_string(), end="\n\n")
+        rows = [["", *table.columns], *table.reset_index().to_numpy()]
+        print(*(f"| {' | '.join(map(str, row))} |" for row in rows), sep="\n", end="\n\n")

@@ -205,10 +205,14 @@ def _framing(outcome: DatasetOutcome, words: Wording) -> Iterator[str]:
         read = dict(re.findall(r"(.+?): ([-\d ]+)(?:;|$)", first.lags))
         own = {name: [lag for lag in lags.split() if int(lag) >= 0] for name, lags in read.items()}
         named = [
-            words("data.lags_of", name=name, lags=", ".join(lags)) for name, lags in own.items()
+            words("data.lags_of", name=name, lags=", ".join(lags))
+            for name, lags in own.items()
+            if lags
         ]
-        if len(named) <= MOST_NAMED:
+        if 0 < len(named) <= MOST_NAMED:
             yield words("data.lags_read", read=named)
+        if ahead := [name for name, lags in read.items() if "-" in lags]:
+            yield words("data.lags_ahead", names=ahead)
     for choice in "from_latest", "driver_effects":
         if first.get(choice) == 1:
             yield words(f"data.{choice}")

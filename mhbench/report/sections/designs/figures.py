@@ -161,7 +161,7 @@ def searches(found: Found, theme: Theme) -> Chart | None:
         canvas.legend = ax.lines
 
     halfway = [
-        theme.say("designs.halfway_for", method=style.label, value=amount(value))
+        theme.say("designs.halfway_for", method=inline(style.label), value=amount(value))
         for style, runs in curves.items()
         if np.isfinite(value := runs.mean(skipna=False).iloc[STAGES // 2 - 1])
     ]
