@@ -8,6 +8,7 @@ from string import Formatter
 import pytest
 
 import mhbench
+from mhbench.optimizers.improvements.starts import STARTS
 from mhbench.words import catalogue, has
 
 PACKAGE = Path(mhbench.__file__).parent
@@ -122,3 +123,8 @@ def test_a_message_names_settings_only_in_a_way_that_each_interface_can_follow()
 
 def test_no_error_is_worded_in_the_code():
     assert re.findall(r'(?:UserError|Notice|Failure)\(\s*f?"[^\n]*', source()) == []
+
+
+def test_the_flowchart_knows_which_improvements_make_the_first_population():
+    marked = {name for name, entry in catalogue.entries("theory").items() if entry.get("starts")}
+    assert marked == set(STARTS)

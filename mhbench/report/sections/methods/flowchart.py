@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from mhbench.optimizers.improvements.starts import STARTS
 from mhbench.report.analysis.outcome import Outcome
 from mhbench.report.analysis.study import Analysis
 from mhbench.report.parts.figure import Chart
@@ -12,7 +11,7 @@ from mhbench.report.plot.lettering import fit
 from mhbench.report.plot.specification import figure
 from mhbench.report.plot.theme import CENTRED, INK, Theme
 from mhbench.study.results import MethodInfo
-from mhbench.words import Wording
+from mhbench.words import Wording, in_both
 
 DATA, SEARCH = "#FFFFFF", "#D6E6F4"
 WIDTH, HEIGHT = 0.56, 0.62
@@ -87,9 +86,10 @@ def _steps(method: MethodInfo, words: Wording) -> Iterator[Step]:
 def _search(method: MethodInfo, evaluation: str, words: Wording) -> Iterator[Step]:
     move = words("flowchart.move", optimizer=words.label(method.optimizer_label))
     start, names = words("flowchart.start"), method.improvements
-    if added := [words.improvement(name) for name in names if name not in STARTS]:
+    starts = [name for name in names if in_both(f"theory.{name}").get("starts")]
+    if added := [words.improvement(name) for name in names if name not in starts]:
         move = words("flowchart.improved", move=move, names=added)
-    if added := [words.improvement(name) for name in names if name in STARTS]:
+    if added := [words.improvement(name) for name in starts]:
         start = words("flowchart.improved", move=start, names=added)
     key = "flowchart.share_spent" if method.decomposition else "flowchart.spent"
     yield Step(start, SEARCH)
