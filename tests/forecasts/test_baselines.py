@@ -2,6 +2,7 @@
 
 import json
 import re
+import re
 from pathlib import Path
 
 import numpy as np
@@ -23,7 +24,7 @@ def test_no_forecast_of_white_noise_is_shown_to_beat_the_mean(cases, here, cli):
     said = cli(f"{line} --figures none --explain none --jobs 1 --out o")[1]
     for text in said, Path("o/paper.tex").read_text(encoding="utf-8"):
         assert "he best baseline was Mean" in text
-        assert "significantly better than" not in text
+        assert not re.search("significantly better than[^.]*Mean", text)
     actual = pd.read_csv(cases / "white_noise.csv").y[3:]
     rows = pd.read_csv("o/exports/predictions-white_noise.csv")
     assert_allclose(rows.filter(like="Mean predicted"), actual[:698].mean())

@@ -124,8 +124,8 @@ def test_test_rows_do_not_reach_it(here, logarithmic):
 @pytest.mark.parametrize(
     ("lang", "said"),
     [
-        ("en", "in all 3 runs of WOA-ELM, and affected age and purity."),
-        ("zh", "WOA-ELM的3次运行均采用了该变换，涉及age和purity。"),
+        ("en", "in all 3 runs, and affected age and purity."),
+        ("zh", "3次运行均采用了该变换，涉及age和purity。"),
     ],
 )
 def test_the_methods_text_says_what_was_done(here, logarithmic, lang, said):
