@@ -27,8 +27,8 @@ class HHO(Checked):
             tried = task.evaluate(trials)
 
             missed = dives & (tried >= fitness)
-            swoops = task.rng.random(x[missed].shape) * levy(task.rng, x[missed].shape)
-            second = task.clip(aims[missed] + swoops)
+            aims = aims[missed]
+            second = task.clip(aims + task.rng.random(aims.shape) * levy(task.rng, aims.shape))
             tried[missed] = task.evaluate(second)
             trials[missed] = second
 
@@ -48,9 +48,6 @@ class HHO(Checked):
         soft_siege = rabbit - x - E * np.abs(J * rabbit - x)
         hard_siege = rabbit - E * np.abs(rabbit - x)
         dive = rabbit - E * np.abs(J * rabbit - np.where(soft, x, mean))
-        aims = np.select(
-            [explores & heads, explores, heads & soft, heads],
-            [by_family, by_tree, soft_siege, hard_siege],
-            dive,
-        )
+        perch, siege = np.where(heads, by_family, by_tree), np.where(soft, soft_siege, hard_siege)
+        aims = np.where(explores, perch, np.where(heads, siege, dive))
         return aims, (~explores & ~heads).ravel()

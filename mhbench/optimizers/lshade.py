@@ -52,7 +52,7 @@ class LSHADE(Checked):
         r1 = others(task.rng, n, np.arange(n))
         r2 = others(task.rng, len(pool), np.arange(n), r1)
         mutant = x + F[:, None] * (x[pbest] - x + x[r1] - pool[r2])
-        nearest = np.clip(mutant, task.lower, task.upper)
+        nearest = np.minimum(np.maximum(mutant, task.lower), task.upper)
         return np.where(mutant == nearest, mutant, (x + nearest) / 2)
 
 
@@ -64,11 +64,12 @@ class History:
         self.slot = 0
 
     def draw(self, rng: np.random.Generator, n: int) -> tuple[Floats, Floats]:
-        slots, F = rng.integers(len(self.F), size=n), np.zeros(n)
+        slots = rng.integers(len(self.F), size=n)
+        F = self.F[slots] + 0.1 * rng.standard_cauchy(n)
         while (again := F <= 0).any():
             F[again] = self.F[slots[again]] + 0.1 * rng.standard_cauchy(again.sum())
-        CR = np.nan_to_num(self.CR[slots] + 0.1 * rng.standard_normal(n))
-        return np.minimum(F, 1), CR.clip(0, 1)
+        CR = np.fmax(self.CR[slots] + 0.1 * rng.standard_normal(n), 0)  # NaN gives 0.
+        return np.minimum(F, 1), np.minimum(CR, 1)
 
     def learn(self, F: Floats, CR: Floats, gain: Floats) -> None:
         weight = gain.clip(1e-150, 1e150)  # The gain from leaving an undefined point is infinite.
