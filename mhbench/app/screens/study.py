@@ -7,7 +7,6 @@ from nicegui import ui
 
 from mhbench import shell
 from mhbench.app import home, jobs, standing, starting
-from mhbench.app.form import Form
 from mhbench.app.naming import on_page
 from mhbench.app.screens import widgets
 from mhbench.app.screens.frame import Visit, address
@@ -111,8 +110,8 @@ class Study:
             self._resume.visible = found.note is not None
 
     async def _go_on(self, found: Standing) -> None:
-        form = found.note.form if found.note else Form()
+        assert found.note  # Without one, the button is hidden.
         try:
-            starting.start(await jobs.aside(starting.prepare, form, self._folder))
+            starting.start(await jobs.aside(starting.prepare, found.note.form, self._folder))
         except UserError as error:
             self._alert.text = on_page(error.message, self._words.lang)

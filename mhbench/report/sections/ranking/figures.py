@@ -62,8 +62,6 @@ def critical_difference(ranking: Ranking, theme: Theme) -> Chart:
         "count": len(ranking.losses),
         "problems": footnotes.problems_of(ranking.scope, theme.words),
     }
-    if ranking.scope.dim:
-        problems["problems"] = footnotes.problems_of(ranking.scope, theme.words)
     label = ranking.labels[reference]
     test = theme.say("ranking.nemenyi" if nemenyi else "ranking.holm")
     caption = theme.say(
