@@ -39,6 +39,6 @@ def _against(model: TunedBoosting | TunedForest, kind: type) -> Row:
         seconds(objective, points, times=2),
         seconds(study.optimize, trial, CANDIDATES, times=1),
     )
-    apart = np.abs(objective(points) / [each.value for each in study.trials] - 1).mean()
+    apart = np.abs(np.divide(objective(points), [each.value for each in study.trials]) - 1).mean()
     shown = f"{theirs / ours:.1f}× faster, with fitnesses {apart:.1%} apart"
     return f"Candidates of `{model.name}` on {ROWS} rows, against Optuna over scikit-learn", shown
