@@ -15,6 +15,7 @@ from mhbench.models.decomposition import CEEMDAN
 from mhbench.models.decomposition.vmd import vmd
 
 HOURS = 10_000
+QUIET = {"lags": 6, "runs": 2, "figures": "none", "on_event": lambda event: None}
 
 
 def measure() -> Iterator[Row]:
@@ -35,10 +36,10 @@ def measure() -> Iterator[Row]:
 
     frame = pd.DataFrame({"time": pd.date_range("2020", periods=HOURS, freq="h"), "load": load})
     spent = {}
-    for method in "woa", "vmd-woa":
+    for method in "woa", "woa", "vmd-woa":  # The first study also starts the workers.
         with tempfile.TemporaryDirectory() as folder:
             start = time.perf_counter()
-            mhbench.compare(frame, methods=method, lags=6, runs=2, figures="none", out=folder)
+            mhbench.compare(frame, methods=method, out=folder, **QUIET)
             spent[method] = time.perf_counter() - start
     shown = f"{spent['vmd-woa']:.0f} s, {spent['vmd-woa'] / spent['woa']:.1f}× that of `woa`"
     yield f"Two runs of `vmd-woa` on {HOURS:,} hourly values, on all cores", shown

@@ -68,7 +68,8 @@ def _through_each(
 
     flags = [f"--{key}={value}" for key, value in (settings | {"out": out}).items()]
     spent = {"command": timed("-m", "mhbench", job, *given, *flags)}
-    spent["Python"] = timed("-c", IN_PYTHON, order=[job, given, settings | {"out": f"a{out}"}])
+    written = {} if job == "predict" else {"out": f"a{out}"}  # In Python, it returns its table.
+    spent["Python"] = timed("-c", IN_PYTHON, order=[job, given, settings | written])
     if job in ON_PAGE:
         own = {ON_PAGE[job]: given[0] if job == "fit" else given, "out": f"b{out}"}
         spent["page"] = timed("-m", "mhbench.app.work", order=[os.getpid(), job, settings | own])

@@ -8,6 +8,7 @@ from problems import Row, dataset, seconds
 from sklearn.ensemble import GradientBoostingRegressor, RandomForestRegressor
 from sklearn.model_selection import cross_val_score
 
+from mhbench.arrays import Floats
 from mhbench.data.splitters import RandomSplit
 from mhbench.models import TunedBoosting, TunedForest
 
@@ -34,11 +35,11 @@ def _against(model: TunedBoosting | TunedForest, kind: type) -> Row:
         )
         return -training.unit * scores.mean()
 
-    objective = model.objective(training, space)
-    ours, theirs = (
-        seconds(objective, points, times=2),
-        seconds(study.optimize, trial, CANDIDATES, times=1),
-    )
-    apart = np.abs(np.divide(objective(points), [each.value for each in study.trials]) - 1).mean()
+    def scored() -> Floats:
+        # An objective remembers its candidates, so each timing needs a new one.
+        return np.array(model.objective(training, space)(points))
+
+    ours, theirs = seconds(scored, times=2), seconds(study.optimize, trial, CANDIDATES, times=1)
+    apart = np.abs(scored() / [each.value for each in study.trials] - 1).mean()
     shown = f"{theirs / ours:.1f}× faster, with fitnesses {apart:.1%} apart"
     return f"Candidates of `{model.name}` on {ROWS} rows, against Optuna over scikit-learn", shown
