@@ -29,7 +29,8 @@ PACKAGES = r"""\usepackage{amsmath,graphicx}
 \newcommand{\fitted}[1]{\sbox0{\includegraphics{#1}}%
   \includegraphics[width=\ifdim\wd0>\linewidth\linewidth\else\wd0\fi,
     height=.75\textheight,keepaspectratio]{#1}}
-\newcommand{\FloatBarrier}{\par\ifx\@deferlist\@empty\else\clearpage\fi}
+\newcommand{\FloatBarrier}{\par\ifx\@deferlist\@empty\else\newpage\fi
+  \ifx\@deferlist\@empty\else\clearpage\fi}
 \makeatother
 \extrafloats{200}
 \renewcommand{\topfraction}{.9}\renewcommand{\textfraction}{.05}
