@@ -17,6 +17,7 @@ from mhbench.errors import UserError
 MONTH, YEAR, EVERY_DAY = 30.44 * DAY, 365.2425 * DAY, "1111111"
 LONGEST_HOLIDAY, MOST_HOLIDAYS = 7, 0.15
 """In working days, and as a share of them. China's markets close for up to seven in a row."""
+A_DAY, A_MONTH = np.timedelta64(1, "D"), np.timedelta64(1, "M")
 LAST_SECOND = np.datetime64("9999-01-01", "s").astype(float)
 
 
@@ -33,7 +34,7 @@ def with_timetable(schema: Schema, records: Records) -> Schema:
     is_daily = round(step / DAY, 1) == 1
     week = _week(days) if is_daily or (len(times) and len(days) > 5) else EVERY_DAY
     weekdays = week != EVERY_DAY
-    absent = 1 - len(days) / np.busday_count(days[0], days[-1] + 1, week)
+    absent = 1 - len(days) / np.busday_count(days[0], days[-1] + A_DAY, week)
     skips_hours = len(times) and np.diff(times, append=times[0] + DAY).max() >= 1.5 * step
     return replace(
         schema,
@@ -118,9 +119,9 @@ def coming(records: Records, schema: Schema, count: int) -> NDArray[Any]:
 
 
 def _on_days_of_month(last: pd.Timestamp, days: tuple[int, ...], count: int) -> NDArray[Any]:
-    months = np.datetime64(last, "M") + np.arange(count // len(days) + 2)[:, None]
-    first, following = months.astype("datetime64[D]"), (months + 1).astype("datetime64[D]")
-    dates = np.minimum(first + np.array(days) - 1, following - 1).ravel()
+    months = np.datetime64(last, "M") + np.arange(count // len(days) + 2)[:, None] * A_MONTH
+    first, following = months.astype("datetime64[D]"), (months + A_MONTH).astype("datetime64[D]")
+    dates = np.minimum(first + (np.array(days) - 1) * A_DAY, following - A_DAY).ravel()
     times = (dates + np.timedelta64(last - last.normalize())).astype("datetime64[ms]")
     return times[times > np.datetime64(last)][:count]
 
