@@ -40,7 +40,8 @@ def test_a_study_of_classes_and_its_kept_model(here, table, cli):
         assert record.scores["test_auc"] == pytest.approx(
             roc_auc_score(actual, said, multi_class="ovr")
         )
-        found.append(precision_recall_fscore_support(actual, said.argmax(axis=1), zero_division=0))
+        chosen = said.argmax(axis=1)
+        found.append(precision_recall_fscore_support(actual, chosen, average=None, zero_division=0))
     shown = pd.read_csv("out/tables/classes-data.csv").query("Method == 'PSO-SVM'")
     columns = shown[["Precision", "Recall", "F1", "Test samples"]].to_numpy().T
     assert columns == pytest.approx(np.mean(found, axis=0))
