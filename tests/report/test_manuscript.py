@@ -59,6 +59,13 @@ def test_a_title_and_labels_need_no_new_run(study, cli):
     pd.testing.assert_frame_equal(pd.read_csv("out/runs.csv"), study)
 
 
+def test_a_built_in_design_problem_takes_a_label(here, cli):
+    quick = "--methods pso,de --runs 2 --budget 100 --jobs 1 --figures none"
+    assert cli(f'compare spring {quick} --labels "spring=Coil spring" --out out')[0] == 0
+    text = " ".join(paragraphs("out"))
+    assert "Coil spring" in text and "The spring has a continuous number" in text
+
+
 def test_two_things_under_one_name_are_refused_before_any_run(here):
     with pytest.raises(UserError, match="'b'"):
         mhbench.compare("data.csv", methods="elm", labels={"a": "b"}, out="out")

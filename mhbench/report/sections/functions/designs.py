@@ -22,7 +22,7 @@ def feasible_shares(outcome: FunctionOutcome) -> dict[str, Number]:
 def variant(outcome: FunctionOutcome, words: Wording) -> str:
     """Which of the published forms a built-in problem is."""
     is_built_in = outcome.about.suite == "engineering"
-    return words(f"functions.variant_{outcome.title.partition(' ')[0]}") if is_built_in else ""
+    return words(f"functions.variant_{outcome.problem.name}") if is_built_in else ""
 
 
 def best(outcome: FunctionOutcome, words: Wording) -> Table:
