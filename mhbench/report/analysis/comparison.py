@@ -122,8 +122,10 @@ def tally(comparisons: Sequence[Comparison], one: str, other: str) -> Tally:
     Where a double sign is possible, a single one counts as a tie.
     """
     tests = [c.compare(one, other) for c in comparisons if {one, other} <= c.labels.keys()]
-    signs = [int(test.level / (2 if test.expected else 1)) for test in tests if not test.too_few]
-    return Tally(*map(signs.count, (1, 0, -1)))
+    judged = [test for test in tests if not test.too_few]
+    decided = [test.level for test in judged if abs(test.level) == 2 or not test.expected]
+    wins, losses = sum(level > 0 for level in decided), sum(level < 0 for level in decided)
+    return Tally(wins, len(judged) - wins - losses, losses)
 
 
 def countable(comparisons: Sequence[Compared]) -> tuple[list[Compared], bool]:

@@ -8,10 +8,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from mhbench.arrays import Ints
 from mhbench.data.dataset import Dataset
 from mhbench.data.splitters import Splitter
 from mhbench.headers import name_and_unit
 from mhbench.models import selection
+from mhbench.report.analysis.by_kind import ByKind
 from mhbench.report.analysis.heldout import RowTest
 from mhbench.report.analysis.outcome import Outcome
 from mhbench.report.analysis.ranking import Scope
@@ -56,7 +58,9 @@ class DatasetOutcome(Outcome):
 
     @property
     def target_unit(self) -> str:
-        return name_and_unit(self.data.schema.targets[self.column or 0])[1] * self.is_number
+        if not self.is_number:
+            return ""
+        return name_and_unit(self.data.schema.targets[self.column or 0])[1]
 
     @property
     def unit(self) -> str:
@@ -86,6 +90,16 @@ class DatasetOutcome(Outcome):
     def is_pooled(self) -> bool:
         """Whether the tested score is of a repeat's folds together."""
         return self.splitter.pools and self.metric in pooling.POOLED
+
+    def by_kind(self, kinds: Ints) -> ByKind:
+        """The errors of its one target on each kind of test row."""
+        assert self.column is not None
+        return ByKind.of(self, self.data, self.column, kinds)
+
+    @cached_property
+    def by_step(self) -> ByKind | None:
+        ahead = self.data.ahead
+        return None if ahead is None or self.column is None else self.by_kind(ahead)
 
     @cached_property
     def tunings(self) -> dict[str, list[dict[str, Any]]]:
@@ -118,6 +132,11 @@ class DatasetOutcome(Outcome):
             for m in self.methods
             if self.target is None and selection.NAME in m.refinements
         }
+
+    @property
+    def kept_shares(self) -> pd.DataFrame:
+        """The per cent of runs that kept each input, with a column for each of those methods."""
+        return pd.DataFrame({name: 100 * kept.mean() for name, kept in self.selections.items()})
 
     @property
     def straightening(self) -> list[MethodInfo]:

@@ -19,7 +19,7 @@ def attempt(outcome: DatasetOutcome) -> tuple[int, Attempt]:
     explain, runs = outcome.results.explain, outcome.matrix[outcome.explained].dropna().index
     if not explain or outcome.column is None or outcome.problem.is_later_horizon:
         return 0, None
-    run = typical if (typical := TypicalRun.of(outcome).number) in runs else int(runs[0])
+    run = TypicalRun.of(outcome).number_for(outcome.explained)
     # Where the store had no room for that run's model, another that it holds is surer.
     key = outcome.problem.name, outcome.explained
     run = next((each for each in (run, *map(int, runs)) if outcome.results.model(*key, each)), run)
@@ -62,6 +62,11 @@ class Explained:
         """The mean absolute value by the input's place, the largest first."""
         sizes = np.abs(self.whole.values).sum(axis=2) if self.is_of_all else np.abs(self.values)
         return pd.Series(sizes.mean(axis=0)).sort_values(ascending=False, kind="stable")
+
+    @property
+    def sizes_by_output(self) -> Floats:
+        """The mean absolute values, as (inputs, targets or classes)."""
+        return np.abs(self.whole.values).mean(axis=0)
 
     @property
     def is_of_all(self) -> bool:

@@ -84,11 +84,12 @@ class FunctionAnalysis(Analysis[FunctionOutcome]):
     @cached_property
     def groups(self) -> list[Group[FunctionOutcome]]:
         """Each dimension has its own ranking."""
-        return [
-            self.group(Scope("functions", dim, f"-D{dim}" if place else "", has_designs), outcomes)
-            for place, (dim, outcomes) in enumerate(by_dimension(self.counted).items())
-            for has_designs in [any(each.about.is_design for each in outcomes)]
-        ]
+        groups: list[Group[FunctionOutcome]] = []
+        for dim, outcomes in by_dimension(self.counted).items():
+            has_designs = any(each.about.is_design for each in outcomes)
+            scope = Scope("functions", dim, f"-D{dim}" if groups else "", has_designs)
+            groups.append(self.group(scope, outcomes))
+        return groups
 
     @cached_property
     def shift_ratios(self) -> pd.DataFrame:

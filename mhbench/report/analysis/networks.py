@@ -28,11 +28,7 @@ class Network:
     @classmethod
     def all_of(cls, outcome: DatasetOutcome, method: MethodInfo) -> list[Self]:
         """One for each component, in the typical run if the method finished that."""
-        finished, typical = (
-            outcome.matrix[method.name].dropna().index,
-            TypicalRun.of(outcome).number,
-        )
-        run = typical if typical in finished else int(finished[0])
+        run = TypicalRun.of(outcome).number_for(method.name)
         record, found = outcome.results.record(outcome.problem.name, method.name, run), []
         for key in (key for key in record.scores if key.startswith("best_epoch")):
             ending = key.removeprefix("best_epoch")

@@ -97,11 +97,14 @@ class Ranking:
         p, effect = (table[pair] for table in self._posthoc)
         return SYMBOLS[int(np.sign(effect)) if max(p, self.friedman.p) < self.options.alpha else 0]
 
+    def differ(self, first: str, second: str) -> bool:
+        return self.verdict(first, second) in ("+", "−")
+
     @property
     def cliques(self) -> list[tuple[int, int]]:
         """The bars of a critical-difference diagram: first and last places in `mean_ranks`."""
         names = self.mean_ranks.index
-        differs = [[self.verdict(a, b) in "+−" for b in names] for a in names]
+        differs = [[self.differ(a, b) for b in names] for a in names]
         return ranks.cliques(np.array(differs))
 
     @property
@@ -111,7 +114,7 @@ class Ranking:
         return [
             (names[i], names[j])
             for i, j in combinations(range(len(names)), 2)
-            if self.verdict(names[i], names[j]) not in "+−"
+            if not self.differ(names[i], names[j])
             and not any(first <= i and j <= last for first, last in bars)
         ]
 

@@ -33,14 +33,18 @@ class Components:
             counts = runs.filter(regex=r"^components_kept(\[|$)").dropna(axis="columns")
             if counts.empty:
                 continue
-            run = typical if (typical := TypicalRun.of(outcome).number) in runs.index else None
-            run = run or int(runs.index[0])
+            run = TypicalRun.of(outcome).number_for(method.name)
             ending = counts.columns[0].removeprefix("components_kept")
             record = outcome.results.record(outcome.problem.name, method.name, run)
-            sizes = map(
-                int, [counts.loc[run].iloc[0], counts.min(axis=None), counts.max(axis=None)]
+            own = cls(
+                method,
+                run,
+                part=ending[1:-1],
+                shares=100 * record[f"variance_shares{ending}"],
+                kept=int(counts.loc[run].iloc[0]),
+                fewest=int(counts.min(axis=None)),
+                most=int(counts.max(axis=None)),
             )
-            own = cls(method, run, ending[1:-1], 100 * record[f"variance_shares{ending}"], *sizes)
             if not any(
                 each.kept == own.kept and np.array_equal(each.shares, own.shares) for each in found
             ):

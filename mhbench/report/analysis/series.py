@@ -22,8 +22,9 @@ def training(outcome: DatasetOutcome) -> Dataset | None:
 def modelled(outcome: DatasetOutcome, train: Dataset, column: int) -> tuple[Floats, bool]:
     """What a model has to predict of one target, and whether that is its change."""
     name = train.schema.targets[column]
-    is_change = name in trending(train, changes(outcome))
-    return train.y[:, column] - is_change * train.x[:, latest(train.schema, name)], is_change
+    if name in trending(train, changes(outcome)):
+        return train.y[:, column] - train.x[:, latest(train.schema, name)], True
+    return train.y[:, column], False
 
 
 def changes(outcome: DatasetOutcome) -> str:

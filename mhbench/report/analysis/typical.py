@@ -4,7 +4,7 @@ The methods of a run share its test rows. Runs of their own would score them on 
 """
 
 from dataclasses import dataclass
-from itertools import permutations
+from itertools import combinations
 from typing import Any, Self
 
 import numpy as np
@@ -55,7 +55,13 @@ class TypicalRun:
     @property
     def lead(self) -> str:
         """The reference method, or another if that did not finish it."""
-        return max(self.labels, key=lambda name: name == self.outcome.reference)
+        reference = self.outcome.reference
+        return reference if reference in self.labels else next(iter(self.labels))
+
+    def number_for(self, method: str) -> int:
+        """Its own number if the method finished it, and otherwise the method's first run."""
+        finished = self.outcome.matrix[method].dropna().index
+        return self.number if self.number in finished else int(finished[0])
 
     @property
     def data(self) -> Dataset:
@@ -93,15 +99,11 @@ class TypicalRun:
         return np.rec.fromarrays(columns, formats=None, names="row,x,actual,predicted,error")
 
     @property
-    def departures(self) -> list[tuple[str, str, bool]]:
-        """Each pair of labels that it orders otherwise than the means do, and if it ties them."""
-        labels = list(self.outcome.labels.values())
+    def departures(self) -> dict[tuple[int, int], float]:
+        """Its order of each pair that the means order otherwise, by the methods' places."""
         here, means = _order(self.outcome.losses.loc[self.number]), _order(self.outcome.mean_losses)
-        return [
-            (labels[a], labels[b], not here[a, b])
-            for a, b in permutations(range(len(labels)), 2)
-            if here[a, b] <= 0 and here[a, b] < means[a, b]
-        ]
+        pairs = combinations(range(len(here)), 2)
+        return {pair: here[pair] for pair in pairs if abs(here[pair] - means[pair]) > 0}
 
 
 def relative_error(actual: Floats, predicted: Floats) -> Floats:

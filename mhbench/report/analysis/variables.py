@@ -18,9 +18,8 @@ class Variable:
     @property
     def counts(self) -> list[int]:
         """Of each level."""
-        return np.bincount(self.values.astype(int), minlength=len(self.levels))[
-            : len(self.levels)
-        ].tolist()
+        counts = np.bincount(self.values.astype(int), minlength=len(self.levels))
+        return counts[: len(self.levels)].tolist()
 
 
 def variables(outcome: DatasetOutcome) -> list[Variable]:

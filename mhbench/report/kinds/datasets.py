@@ -193,5 +193,5 @@ class Datasets(Kind[DatasetAnalysis]):
 def _has_single_sign(outcome: DatasetOutcome) -> bool:
     """Among the pairs that a manuscript reports."""
     leads = {outcome.order[0], outcome.reference, *(m.name for m in outcome.having("random"))}
-    pairs = combinations(outcome.labels, 2) if outcome.pairs else ()
+    pairs = combinations(outcome.labels, 2)
     return any(abs(outcome.compare(*pair).level) == 1 for pair in pairs if leads & {*pair})

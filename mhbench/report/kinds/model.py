@@ -35,12 +35,9 @@ def report_of(
     words: Wording,
 ) -> Report:
     """The tables are those of `FitResult`, and `chosen` is as in `Fit`."""
+    targets = schema.targets if len(forecasts) else ()
     tables = (
-        *(
-            _by_step(label, forecasts[forecasts.target == name], words)
-            for name in schema.targets
-            if len(forecasts)
-        ),
+        *(_by_step(label, forecasts[forecasts.target == name], words) for name in targets),
         _estimates(label, schema, scores, words),
         stack.members(pd.DataFrame([chosen]), "members", words.label(label), None, words),
         _rises(_ranked(importance), _error(scores, words), words),

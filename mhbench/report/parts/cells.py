@@ -61,4 +61,6 @@ def plain(cell: Cell) -> str:
 
 def width(text: str) -> int:
     """In terminal columns, of which a Chinese character takes two."""
-    return len(text) if text.isascii() else sum(1 + (east_asian_width(c) in "WF") for c in text)
+    if text.isascii():
+        return len(text)
+    return sum(2 if east_asian_width(c) in ("W", "F") else 1 for c in text)

@@ -100,8 +100,10 @@ class Table(Exhibit):
             ]
             for pair in zip(self.text[1:], self.rows, strict=True)
         ]
+        # The last label tells the rows apart, unless a row goes on in the next.
+        repeatable = self.label_columns if self.is_stacked else self.label_columns - 1
         for row, above in zip(rows[1:], self.text[1:], strict=False):
-            for place in range(self.label_columns - (not self.is_stacked)):
+            for place in range(repeatable):
                 if row[place][0] != above[place]:
                     break
                 row[place] = ("", False)
@@ -197,11 +199,9 @@ def _spread(cell: Cell) -> str:
 
 def _above(cell: Cell) -> Cell:
     """A bare sign between a mean and its spread would read as arithmetic."""
-    return (
-        replace(cell, spread=nan, mark=cell.mark and f"({cell.mark})")
-        if isinstance(cell, Number)
-        else cell
-    )
+    if not isinstance(cell, Number):
+        return cell
+    return replace(cell, spread=nan, mark=f"({cell.mark})" if cell.mark else "")
 
 
 def _alone(cell: Cell) -> Cell:

@@ -43,20 +43,19 @@ class Editor:
     def note(self, text: str) -> str:
         """Without the long sentences that stand earlier in the manuscript."""
         first, *others = sentences(text) or [""]
-        new = [each for each in others if width(each) < LONG or self._is_new(each)]
-        return self.prose(self._words.join([first, *new]))
+        return self.prose(self._words.join([first, *filter(self._is_kept, others)]))
 
     def table(self, table: Table) -> Table:
-        new = [each for each in sentences(table.note) if width(each) < LONG or self._is_new(each)]
+        kept = list(filter(self._is_kept, sentences(table.note)))
         rename = self._in_tables
         edited = replace(
             table,
             title=self.prose(table.title),
             columns=[column._replace(head=rename(column.head)) for column in table.columns],
             rows=[[rename(c) if isinstance(c, str) else c for c in row] for row in table.rows],
-            note=self.prose(self._words.join(new)),
+            note=self.prose(self._words.join(kept)),
         )
         return min(edited, edited.stacked(), key=lambda each: len(each.pieces()))
 
-    def _is_new(self, sentence: str) -> bool:
-        return self._in_prose(sentence) not in self._said
+    def _is_kept(self, sentence: str) -> bool:
+        return width(sentence) < LONG or self._in_prose(sentence) not in self._said

@@ -74,7 +74,7 @@ def to_tex(paper: Document) -> bytes:
     if paper.references:
         lines += ["", r"\FloatBarrier\bibliographystyle{unsrt}\bibliography{paper}"]
     body = "\n".join(lines)
-    packages = PACKAGES + IN_CHINESE * (words.lang == "zh")
+    packages = PACKAGES + IN_CHINESE if words.lang == "zh" else PACKAGES
     head = preamble(
         body + to_bib(paper).decode(), words.lang, then="then bibtex, and that twice more"
     )

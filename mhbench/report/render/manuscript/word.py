@@ -68,10 +68,8 @@ def to_docx(paper: Document, figures: Path) -> bytes:
                 paragraph = file.add_paragraph(style="Figure")
                 picture = paragraph.add_run().add_picture(str(figures / f"{drawn.stem}.png"))
                 share = min(1, TALLEST / picture.height, Mm(170) / picture.width)
-                picture.width, picture.height = (
-                    int(share * picture.width),
-                    int(share * picture.height),
-                )
+                picture.width = int(share * picture.width)
+                picture.height = int(share * picture.height)
                 for side in "LR":  # LibreOffice would add margins, and overrun the text.
                     picture._inline.set(f"dist{side}", "0")
                 _captions(file, block, drawn.caption, words)
@@ -88,11 +86,8 @@ def _style(file: Any, lang: str) -> None:
     styles = file.styles
     for name, points in POINTS.items():
         font = styles[name].font
-        font.size, font.color.rgb, font.bold = (
-            Pt(points),
-            RGBColor(0, 0, 0),
-            name not in ("Normal", "Caption"),
-        )
+        font.size, font.color.rgb = Pt(points), RGBColor(0, 0, 0)
+        font.bold = name not in ("Normal", "Caption")
         faces = styles[name].element.get_or_add_rPr().get_or_add_rFonts()
         faces.attrib.clear()  # Otherwise the theme's fonts would be used in place of ours.
         font.name = "Times New Roman"
@@ -113,11 +108,8 @@ def _style(file: Any, lang: str) -> None:
     step.alignment, step.space_before, step.space_after = WD_ALIGN_PARAGRAPH.LEFT, Pt(1), Pt(1)
     figure, equation, source = new("Figure"), new("Equation"), new("Bibliography")
     figure.alignment, figure.keep_with_next = WD_ALIGN_PARAGRAPH.CENTER, True
-    equation.alignment, equation.space_before, equation.space_after = (
-        WD_ALIGN_PARAGRAPH.CENTER,
-        Pt(3),
-        Pt(3),
-    )
+    equation.alignment = WD_ALIGN_PARAGRAPH.CENTER
+    equation.space_before = equation.space_after = Pt(3)
     source.left_indent, source.first_line_indent = Mm(9), Mm(-9)
     source.alignment = WD_ALIGN_PARAGRAPH.LEFT
     styles["Body Text"].paragraph_format.first_line_indent = Pt(22 if lang == "zh" else 0)
@@ -169,9 +161,8 @@ def _add(paragraph: Any, span: Span, words: Wording) -> None:
         case Math(latex):
             paragraph._p.append(parse_xml(to_omml(latex)))
         case Cited(numbers):
-            paragraph.add_run(f"[{', '.join(map(str, numbers))}]").font.superscript = (
-                words.lang == "zh" or None
-            )
+            run = paragraph.add_run(f"[{', '.join(map(str, numbers))}]")
+            run.font.superscript = True if words.lang == "zh" else None
         case Label(number=number, place="from" | "to"):
             # A field would be updated to the whole label.
             paragraph.add_run(span.text(words, number))
@@ -195,10 +186,9 @@ def _captions(file: Any, exhibit: Numbered, text: str, words: Wording) -> list[A
 
 def _caption(file: Any, label: Label, text: str, words: Wording) -> Any:
     """With a field and a bookmark, so that Word renumbers it and what refers to it."""
-    paragraph, mark = (
-        file.add_paragraph(style="Caption"),
-        2 * label.number + (label.kind == "table"),
-    )
+    paragraph = file.add_paragraph(style="Caption")
+    # Each bookmark needs its own id, so tables take the odd ones and figures the even.
+    mark = 2 * label.number + (1 if label.kind == "table" else 0)
     name = f'w:name="{label.kind}{label.number}"'
     paragraph._p.append(parse_xml(f'<w:bookmarkStart {nsdecls("w")} w:id="{mark}" {name}/>'))
     paragraph.add_run(words(f"report.label_{label.kind}", number=""))

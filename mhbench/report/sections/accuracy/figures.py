@@ -60,7 +60,7 @@ def radar(outcome: DatasetOutcome, theme: Theme) -> Chart | None:
     spokes, reach, tables = [], [], _test_metrics(outcome)
     for column, table in tables.items():
         means = table.mean()
-        loss = as_loss(means, "highest" if column == "test_skill" else names.metric_best(column))
+        loss = as_loss(means, names.metric_best(column))
         span = loss.max() - loss.min()
         reach.append(1 - 0.8 * (loss - loss.min()) / (span or 1))
         ends = f"{marks.number(means[loss.idxmax()])} → {marks.number(means[loss.idxmin()])}"

@@ -164,8 +164,9 @@ def finals(comparison: Comparison, words: Wording) -> Table:
             "report.sd",
             "report.median",
             "report.worst",
-        )
-        + headed(words, "accuracy.rank", "report.verdict"),
+            "accuracy.rank",
+            "report.verdict",
+        ),
         list(zip(labels, runs, best, mean, spread, median, worst, places, verdicts, strict=True)),
         footnotes.verdicts([comparison], words),
     )

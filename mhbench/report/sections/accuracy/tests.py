@@ -80,10 +80,8 @@ def gains(comparison: Comparison, words: Wording) -> Table:
         sizes = (Number(size, digits=3) for size in (found.expected.gain, *found.allowed))
         tested = found.verdict, p_value(found.expected.p), p_value(found.p_new)
         rows.append([comparison.labels[first], comparison.labels[second], *tested, *sizes])
-    test, level = (
-        footnotes.test_name(str(comparison.second_level), words),
-        footnotes.confidence(comparison.options),
-    )
+    test = footnotes.test_name(str(comparison.second_level), words)
+    level = footnotes.confidence(comparison.options)
     key = footnotes.verdicts([comparison], words, words("accuracy.second_method"))
     return Table(
         f"gains-{comparison.slug}",
@@ -97,8 +95,10 @@ def gains(comparison: Comparison, words: Wording) -> Table:
             "report.verdict",
             "accuracy.p",
             "report.p_holm",
-        )
-        + headed(words, "accuracy.mean_gain", "accuracy.new_low", "accuracy.new_high"),
+            "accuracy.mean_gain",
+            "accuracy.new_low",
+            "accuracy.new_high",
+        ),
         rows,
         words.join([words("accuracy.gains_note", level=level), key]),
         label_columns=2,

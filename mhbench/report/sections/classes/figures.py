@@ -70,7 +70,9 @@ def roc(outcome: DatasetOutcome, theme: Theme) -> Chart | None:
     is_near = min(areas) > NEARLY_PERFECT
 
     def paint(canvas: Canvas) -> None:
-        across = min(2 * canvas.columns + (len(panels) in (3, 5, 6, 9)), len(panels))
+        # These numbers of panels fill their rows better with one more across.
+        extra = 1 if len(panels) in (3, 5, 6, 9) else 0
+        across = min(2 * canvas.columns + extra, len(panels))
         side = min((canvas.width - 0.5) / across - 0.1, 2.4)
         axes = canvas.panels(list(panels), across, side, sharex=True, sharey=True)
         for ax, curves in zip(axes, panels.values(), strict=True):

@@ -3,6 +3,7 @@
 import numpy as np
 
 from mhbench.report.analysis import names, steps
+from mhbench.report.analysis.by_kind import ALL
 from mhbench.report.analysis.datasets import DatasetOutcome
 from mhbench.report.analysis.outcome import Outcome
 from mhbench.report.parts.best import as_loss
@@ -19,11 +20,8 @@ def against_baseline(outcome: Outcome, words: Wording, short: bool = False) -> s
     base, rivals = steps.best_baseline(outcome), [m for m in outcome.methods if not m.naive]
     if not (base and rivals):
         return ""
-    key = (
-        "forecasts.best_baseline"
-        if sum(m.naive for m in outcome.methods) > 1
-        else "forecasts.baseline"
-    )
+    has_several = sum(m.naive for m in outcome.methods) > 1
+    key = "forecasts.best_baseline" if has_several else "forecasts.baseline"
     value, metric = amount(outcome.matrix[base.name].mean(), outcome.unit), inline(outcome.label)
     opening = words(key, problem=outcome.title, base=base.label, metric=metric, value=value)
     verdicts = challenge(outcome, base, rivals, words, "" if short else "for")
@@ -32,10 +30,10 @@ def against_baseline(outcome: Outcome, words: Wording, short: bool = False) -> s
 
 def _lost_steps(outcome: Outcome, words: Wording) -> str:
     """A lead over whole forecasts may hide steps at which no model is of use."""
-    if not (isinstance(outcome, DatasetOutcome) and (found := steps.by_step(outcome))):
+    if not (isinstance(outcome, DatasetOutcome) and (found := outcome.by_step)):
         return ""
     metric = found.main(outcome)
-    losses = as_loss(found.scores[metric].drop(steps.ALL), names.metric_best(f"test_{metric}"))
+    losses = as_loss(found.scores[metric].drop(ALL), names.metric_best(f"test_{metric}"))
     is_baseline = np.array([method.naive for method in outcome.methods])
     baseline, model = (losses.loc[:, side].min(axis=1) for side in (is_baseline, ~is_baseline))
     lost = losses.index[baseline < model].to_numpy()

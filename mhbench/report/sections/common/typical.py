@@ -50,9 +50,8 @@ def panelled(run: TypicalRun, theme: Theme, most: int = PANELS) -> tuple[list[st
     ranked = [method for method in run.outcome.order if method in run.labels]
     kept = list(dict.fromkeys([run.lead, *ranked]))[:most]
     few = theme.say("report.few_panels") if len(kept) < len(ranked) else ""
-    return [method for method in run.labels if method in kept], theme.join(
-        few, caption_of(run, theme.words)
-    )
+    methods = [method for method in run.labels if method in kept]
+    return methods, theme.join(few, caption_of(run, theme.words))
 
 
 def axis_label(axis: str, words: Wording) -> str:

@@ -77,7 +77,7 @@ def by_verdict(
 ) -> list[str]:
     """A sentence for each verdict that one method has against others."""
     found = {comparison.labels[other]: comparison.compare(one, other) for other in others}
-    return _sentences(comparison, found, SENTENCES, span, words, one=comparison.labels[one])
+    return _sentences(comparison, found, SENTENCES, span, words, comparison.labels[one])
 
 
 def _sentences(
@@ -86,7 +86,7 @@ def _sentences(
     sentences: dict[str, str],
     span: str,
     words: Wording,
-    **values: str,
+    method: str,
 ) -> list[str]:
     """A sentence for each verdict, and after a tie how large a difference the data still allow.
 
@@ -96,9 +96,9 @@ def _sentences(
     for sign, name in sentences.items():
         if alike := {label: test for label, test in found.items() if test.verdict == sign}:
             key = name if comparison.on_rows else WITHOUT_ROWS.get(name, name)
-            said.append(words(key, others=list(alike), **values))
+            said.append(words(key, others=list(alike), one=method, base=method))
             if sign == TIE and span:
-                said.append(allowed(comparison, alike, span, words, *values.values()))
+                said.append(allowed(comparison, alike, span, words, method))
     return said
 
 
@@ -148,7 +148,7 @@ def challenge(
 ) -> str:
     """How each of these methods fares against a baseline, and whether any is shown to beat it."""
     found = {rival.label: outcome.compare(rival.name, base.name) for rival in rivals}
-    said = _sentences(outcome, found, ANSWERS, span, words, base=base.label)
+    said = _sentences(outcome, found, ANSWERS, span, words, base.label)
     verdicts = {test.verdict for test in found.values()}
     if outcome.second_level and len(verdicts) > 1 and not verdicts & {"++", TOO_FEW}:
         said.append(words("report.none_shown", base=base.label))

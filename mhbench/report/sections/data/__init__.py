@@ -41,10 +41,8 @@ def _reading(problem: DatasetInfo, words: Wording) -> Section:
 
 def _description(outcome: DatasetOutcome, analysis: DatasetAnalysis, theme: Theme) -> Section:
     words = theme.words
-    statistics, distributions = (
-        tables.statistics(outcome, words),
-        figures.distributions(outcome, theme),
-    )
+    statistics = tables.statistics(outcome, words)
+    distributions = figures.distributions(outcome, theme)
     series, autocorrelations = forecasts.description(outcome, theme)
     if not series:
         distributions = cited(distributions, "data.distributions_cited")

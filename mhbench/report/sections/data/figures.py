@@ -44,7 +44,7 @@ def distributions(outcome: DatasetOutcome, theme: Theme) -> Chart | None:
             if 0 < len(levels) <= 6:
                 names = [fit(level, 0.5, lines=1) for level in levels]
                 upright = sum(map(inches, names)) > 0.7
-                ax.set_xticks(edges[:-1] + 0.45, names, rotation=90 * upright)
+                ax.set_xticks(edges[:-1] + 0.45, names, rotation=90 if upright else 0)
         canvas.label(y=theme.say("data.samples"))
 
     few = (

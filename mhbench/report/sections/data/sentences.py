@@ -74,6 +74,7 @@ def sources(outcomes: Sequence[DatasetOutcome]) -> Sentence | None:
 
 
 def bundled(outcome: DatasetOutcome) -> Entry | None:
+    """A store keeps its notes as text, so the credit is looked for in that."""
     notes = (note for note in outcome.data.notes if note.key == "notes.credit")
     noted = " ".join(note.message.text("en") for note in notes)
     return next((each for each in catalogue().values() if f": {each.credit}. " in noted), None)
@@ -81,9 +82,8 @@ def bundled(outcome: DatasetOutcome) -> Entry | None:
 
 def target_range(outcome: DatasetOutcome, words: Wording) -> str:
     """Or the sizes of its classes."""
-    if not (
-        found := [each for each in variables(outcome) if each.name in outcome.data.schema.targets]
-    ):
+    found = [each for each in variables(outcome) if each.name in outcome.data.schema.targets]
+    if not found:
         return ""
     target, unit = found[0], outcome.target_unit
     if target.levels:
@@ -114,10 +114,10 @@ def protocol(analysis: DatasetAnalysis, words: Wording) -> Iterator[str]:
     for outcome in outcomes:
         yield from _dependence(outcome, words)
     yield from _repeats(outcomes, words)
+    has_text = any(column.levels for each in outcomes for column in each.data.schema.columns)
     if any(_has_blanks(each.data) for each in outcomes):
-        has_text = any(column.levels for each in outcomes for column in each.data.schema.columns)
         yield words("data.filled_with_text" if has_text else "data.filled")
-    if any(column.levels for each in outcomes for column in each.data.schema.columns):
+    if has_text:
         yield words("data.encoded")
     yield from _straightening(outcomes, words)
     scalings = values_in_use("scaling", analysis.results.methods, analysis.options)
@@ -126,9 +126,8 @@ def protocol(analysis: DatasetAnalysis, words: Wording) -> Iterator[str]:
 
 def _has_blanks(data: Dataset) -> bool:
     """Lags on offer reach back before the file's first row, which leaves no blank in it."""
-    return bool(
-        np.isnan(data.history.values if data.history and data.schema.chooses_lags else data.x).any()
-    )
+    values = data.history.values if data.history and data.schema.chooses_lags else data.x
+    return bool(np.isnan(values).any())
 
 
 def _splits(outcomes: Sequence[DatasetOutcome], runs: int, words: Wording) -> Iterator[str]:
@@ -249,14 +248,12 @@ def _straightening(outcomes: Sequence[DatasetOutcome], words: Wording) -> Iterat
         marks = [each["straightened"] for each in records if "straightened" in each.arrays]
         inputs = np.array(outcome.data.schema.inputs)[np.any(marks, axis=0)].tolist()
         is_of_all = all(each in changed[outcome] or each.naive for each in outcome.methods)
+        is_always = len(marks) == len(records) > 1 and is_of_all
+        many = words("data.many_inputs", count=len(inputs))
         yield words(
-            "data.straightened_always"
-            if len(marks) == len(records) > 1 and is_of_all
-            else "data.straightened_on",
+            "data.straightened_always" if is_always else "data.straightened_on",
             problem=outcome.name,
-            inputs=words("data.many_inputs", count=len(inputs))
-            if len(inputs) > MOST_NAMED
-            else inputs,
+            inputs=many if len(inputs) > MOST_NAMED else inputs,
             count=len(marks),
             runs=len(records),
             method=method.label,

@@ -22,6 +22,7 @@ from mhbench.words.numbers import short
 from mhbench.words.wording import inline
 
 MOST_POINTS, MOST_LINES, MOST_INPUTS = 2000, 300, 20
+LEGEND = "designs.are_real", "designs.are_designs", "designs.chosen"
 AT_ENDS = {0.0: ("right", "center", -0.03), 1.0: ("left", "center", 0.03)}
 STAR: dict[str, Any] = {"marker": "*", "ms": 10, "mfc": COLOURS[0], "mec": INK, "ls": ""}
 
@@ -49,12 +50,12 @@ def front(found: Found, theme: Theme) -> Chart | None:
     shown, level = Shown.of(found, names, MOST_POINTS), percent(found)
     ends = [[interval_of(found, name, k) for k in range(len(shown.designs))] for name in names]
     names, title = list(map(found.shown, names)), list(map(found.shown, [first, *others]))
-    keys = "designs.are_real", "designs.are_designs", "designs.chosen"
-    labels = [*map(theme.say, keys), theme.say("designs.interval", level=level)]
+    labels = [*map(theme.say, LEGEND), theme.say("designs.interval", level=level)]
 
     def paint(canvas: Canvas) -> None:
         ax: Any = canvas.axes(3.2, projection="3d") if len(names) == 3 else canvas.axes()
-        drawn = ax.plot(*shown.real.T, ".", color=GREY, ms=3, label=labels[0])[: len(shown.real)]
+        real = ax.plot(*shown.real.T, ".", color=GREY, ms=3, label=labels[0])
+        drawn = real if len(shown.real) else []
         drawn += ax.plot(*shown.designs.T, "o", color=COLOURS[1], ms=2.5, label=labels[1], zorder=3)
         drawn += ax.plot(*shown.designs[[chosen]].T, label=labels[2], zorder=9, **STAR)
         if len(names) == 3:
@@ -95,8 +96,7 @@ def coordinates(found: Found, theme: Theme) -> Chart | None:
         ]
     )
     marks = [_marks(inputs.get(name), own) for name, own in zip(names, ends, strict=True)]
-    keys = "designs.are_real", "designs.are_designs", "designs.chosen"
-    labels, names = list(map(theme.say, keys)), list(map(found.shown, names))
+    labels, names = list(map(theme.say, LEGEND)), list(map(found.shown, names))
 
     def share(values: Any, row: Any = slice(None)) -> Floats:
         spans = np.ptp(ends, axis=1)[row]

@@ -29,17 +29,11 @@ def front(found: Found, words: Wording) -> str:
         return ""
     if len(found.values.x) == 1:
         return words("designs.no_conflict")
-    values = found.values
-    spans = [
-        words(
-            "designs.span",
-            name=shown,
-            low=amount(values[each.name].min()),
-            high=amount(values[each.name].max(), unit),
-        )
-        for each in found.problem.objectives
-        for shown, unit in [name_and_unit(found.shown(each.name))]
-    ]
+    values, spans = found.values, []
+    for each in found.problem.objectives:
+        name, unit = name_and_unit(found.shown(each.name))
+        low, high = amount(values[each.name].min()), amount(values[each.name].max(), unit)
+        spans.append(words("designs.span", name=name, low=low, high=high))
     return words("designs.front_spans", count=len(values.x), spans=clauses(spans, words))
 
 
@@ -65,6 +59,7 @@ def recommended(found: Found, words: Wording) -> str:
 
 
 def _value(name: str, value: float, unit: str, words: Wording) -> str:
+    # The sentence chooses between "an" and "a" as it would between singular and plural.
     vowels = int(name[0].lower() in "aeio")
     return words("designs.value", name=name, value=amount(value, unit), vowels=vowels)
 
@@ -159,5 +154,5 @@ def against_random(found: Found, words: Wording) -> str:
 
 def limits(found: Found, words: Wording) -> str:
     has_intervals = any(each.kept.ends for each in found.problem.surrogates)
-    keys = ["designs.limit_untried", *(["designs.limit_intervals"] if has_intervals else [])]
-    return words.join(map(words, [*keys, "designs.limit_causes"]))
+    intervals = words("designs.limit_intervals") if has_intervals else ""
+    return words.join([words("designs.limit_untried"), intervals, words("designs.limit_causes")])

@@ -8,7 +8,7 @@ from mhbench.designs.formulas import plain, spellings
 from mhbench.designs.found import RANDOM, Found
 from mhbench.designs.kept import Kept
 from mhbench.headers import Renaming, name_and_unit
-from mhbench.models import MODELS
+from mhbench.models.stack.model import Stack
 from mhbench.report.parts.section import Citation, Sentence
 from mhbench.report.sections.common.prose import amount
 from mhbench.words import Message, Wording
@@ -30,10 +30,11 @@ def models(found: Found, words: Wording) -> Iterator[Sentence]:
     kept = [each.kept for each in found.problem.surrogates]
     for each in kept:
         targets, count = list(map(found.shown, each.schema.targets)), len(each.samples.y)
-        method = words("designs.a_stack") if each.label == "Stack" else words.label(each.label)
+        is_stack = each.label == Stack.label
+        method = words("designs.a_stack") if is_stack else words.label(each.label)
         yield words("designs.model", targets=targets, method=method, count=count)
-        if each.label == "Stack":
-            yield Message("designs.stack_is", source=Citation(MODELS["stack"].citations))
+        if is_stack:
+            yield Message("designs.stack_is", source=Citation(Stack.citations))
         yield from _errors(each, found, words)
     if any(each.ends for each in kept):
         yield Message("designs.intervals", level=percent(found), source=Citation(["lei2018"]))

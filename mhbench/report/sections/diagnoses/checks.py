@@ -21,9 +21,11 @@ Symptoms = Iterator[tuple[str, list[MethodInfo], str]]
 
 
 def _unfinished(outcome: Outcome) -> Symptoms:
+    if outcome.target is not None:
+        return
     failures, planned = outcome.results.failures, outcome.results.study.runs
     failed = failures.method[failures.dataset == outcome.problem.name].value_counts()
-    for method in outcome.methods if outcome.target is None else ():
+    for method in outcome.methods:
         done = outcome.matrix[method.name].count()
         if done + failed.get(method.name, 0) < planned:
             yield "unfinished", [method], f"{done}/{planned}"
@@ -101,8 +103,10 @@ def _identical(outcome: Outcome) -> Symptoms:
 
 
 def _effort(outcome: Outcome) -> Symptoms:
+    if outcome.target is not None:
+        return
     spent = outcome.samples("evaluations")
-    for method in outcome.having("search") if outcome.target is None else ():
+    for method in outcome.having("search"):
         if spent[method.name].min() >= (method.budget or 0):
             if name := _course(outcome.convergence[method.name]["median"].to_numpy(), outcome):
                 yield name, [method], ""
@@ -124,7 +128,13 @@ def _course(curve: Floats, outcome: Outcome) -> str | None:
 
 
 OF_DATASETS = (
-    *(_unfinished, _failed_candidates, _fit, _skill),
-    *(_constant, _worse_than_untuned, _identical, _effort),
+    _unfinished,
+    _failed_candidates,
+    _fit,
+    _skill,
+    _constant,
+    _worse_than_untuned,
+    _identical,
+    _effort,
 )
 OF_FUNCTIONS = _unfinished, _identical, _effort

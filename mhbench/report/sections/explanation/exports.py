@@ -13,6 +13,6 @@ def shap(found: Explained, words: Wording) -> Iterator[Export]:
     """With more than two classes, each has a file of its own too."""
     stem = f"exports/shap-{found.slug}"
     yield Export(f"{stem}.csv", partial(found.frame, found.output), words("explanation.exported"))
-    if len(classes := found.data.schema.classes) > 2:
-        for output, slug in enumerate(slugs(classes)):
+    if found.is_of_all:
+        for output, slug in enumerate(slugs(found.data.schema.classes)):
             yield Export(f"{stem}-{slug}.csv", partial(found.frame, output))

@@ -67,7 +67,7 @@ def shap(found: Explained, theme: Theme) -> Chart | None:
     names = [found.data.schema.inputs[i] for i in sizes.index]
     classes = found.data.schema.classes if found.is_of_all else ()
     classes = classes if len(classes) <= len(COLOURS) else ()
-    parts = np.abs(found.whole.values).mean(axis=0)[sizes.index]
+    parts = found.sizes_by_output[sizes.index]
 
     def paint(canvas: Canvas) -> None:
         ax, rows = canvas.rows(names), range(len(names))
@@ -98,13 +98,11 @@ def dependence(found: Explained, theme: Theme) -> Chart | None:
 def partial(found: Explained, theme: Theme) -> Chart | None:
     grids, means = found.whole.grids, found.whole.dependence[:, :, found.output]
     leading = [i for i in found.sizes.index if not np.isnan(grids[i, 0])][:PANELS]
+    if not leading:
+        return None
     lines = {i: (grids[i], means[i]) for i in leading}
-    return (
-        _panels(
-            "explanation.partial", "explanation.mean_prediction", found, lines, theme, is_curve=True
-        )
-        if lines
-        else None
+    return _panels(
+        "explanation.partial", "explanation.mean_prediction", found, lines, theme, is_curve=True
     )
 
 
@@ -141,7 +139,7 @@ def _x_axis(ax: Axes, levels: tuple[str, ...]) -> None:
         space_ticks(ax, 1.4)
         return
     names = [fit(level, 0.6, lines=1) for level in levels]
-    ax.set_xticks(range(len(levels)), names, rotation=90 * (len(levels) > 3))
+    ax.set_xticks(range(len(levels)), names, rotation=90 if len(levels) > 3 else 0)
     ax.set_xlim(-0.5, len(levels) - 0.5)
 
 

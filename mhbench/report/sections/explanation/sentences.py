@@ -82,12 +82,12 @@ def directions(found: Explained, words: Wording) -> str:
         return _pushed(
             found, _leading(found), found.output, explained_quantity(found, words), words
         )
-    sizes, classes = np.abs(found.whole.values).mean(axis=0), found.data.schema.classes
+    sizes, classes = found.sizes_by_output, found.data.schema.classes
     said = (
         words(
             "explanation.of_class",
             name=name,
-            input=_with_trend(found, sizes[:, k].argmax(), k, words),
+            input=_with_trend(found, int(sizes[:, k].argmax()), k, words),
         )
         for k, name in enumerate(classes)
         if sizes[:, k].any()

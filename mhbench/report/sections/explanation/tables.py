@@ -16,9 +16,9 @@ def shap(found: Explained, words: Wording) -> Table:
     heads = headed(words, "explanation.mean_shap_column", "explanation.share")
     note = words("explanation.shap_note", what=explained_quantity(found, words))
     columns = np.c_[sizes, 100 * sizes / (sizes.sum() or 1)]
-    if len(schema.classes) > 2:
+    if found.is_of_all:
         heads, note = named(schema.classes), words("explanation.shap_classes")
-        columns = np.abs(found.whole.values).mean(axis=0)[sizes.index]
+        columns = found.sizes_by_output[sizes.index]
     return Table(
         f"shap-{outcome.slug}",
         words("explanation.shap_table", problem=outcome.title, method=found.label),

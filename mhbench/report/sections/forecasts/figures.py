@@ -55,15 +55,14 @@ def changes(outcome: DatasetOutcome, theme: Theme) -> Chart | None:
     test, (methods, which) = run.record(run.lead)["sides"] == TEST, panelled(run, theme)
     now = data.x[test, latest(data.schema, run.target)]
     actual = line(data.history, data.steps[test], data.y[test, outcome.column] - now)
-    panels = {
-        theme.style(method): (line(data.history, data.steps[test], said - now), scores[method])
-        for method in methods
-        for said in [run.record(method)["predicted"][test, outcome.column]]
-    }
+    panels = {}
+    for method in methods:
+        change = run.record(method)["predicted"][test, outcome.column] - now
+        panels[theme.style(method)] = line(data.history, data.steps[test], change), scores[method]
     axis, y_label = axis_of(data.history), theme.say("forecasts.change_in", target=run.target)
 
     def paint(canvas: Canvas) -> None:
-        across = canvas.columns + (len(panels) > 4)
+        across = canvas.columns + (1 if len(panels) > 4 else 0)
         for ax, style, (said, score) in canvas.per_method(panels, across, 0.8):
             canvas.legend = ax.plot(*actual, color=INK, lw=0.7, label=theme.say("report.actual"))
             ax.plot(*said, color=style.colour, lw=0.9)

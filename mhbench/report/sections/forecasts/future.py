@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import partial
+from math import ceil
 from typing import Any
 
 import numpy as np
@@ -77,7 +78,8 @@ def _frame(run: TypicalRun, assumed: Assumptions) -> pd.DataFrame:
 
 
 def _table(run: TypicalRun, frame: pd.DataFrame, words: Wording) -> Table:
-    levels, stride = run.outcome.results.study.interval, -(-len(frame) // MOST_ROWS)
+    levels, stride = run.outcome.results.study.interval, ceil(len(frame) / MOST_ROWS)
+    # The rows are counted from the end, so that the last step is always among them.
     shown = frame.iloc[::-stride].iloc[::-1, : 2 + 2 * len(levels)]
     times = shown.time.map("{:g}".format) if run.axis != "date" else shown.time.astype(str)
     if times.str.fullmatch(r".*:\d\d:00").all():

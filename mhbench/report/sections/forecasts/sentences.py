@@ -3,8 +3,8 @@
 import pandas as pd
 
 from mhbench.report.analysis import series
+from mhbench.report.analysis.by_kind import ALL, ByKind
 from mhbench.report.analysis.datasets import DatasetOutcome
-from mhbench.report.analysis.steps import ALL, ByKind
 from mhbench.report.parts.cells import Number
 from mhbench.report.parts.table import Table
 from mhbench.report.sections.common.prose import amount

@@ -9,8 +9,8 @@ import pandas as pd
 from mhbench.data.strata import Strata
 from mhbench.headers import name_and_unit
 from mhbench.report.analysis import names, steps
+from mhbench.report.analysis.by_kind import ALL, ByKind
 from mhbench.report.analysis.datasets import DatasetOutcome
-from mhbench.report.analysis.steps import ALL, ByKind
 from mhbench.report.analysis.typical import TypicalRun
 from mhbench.report.parts.cells import Cell, Number, embolden
 from mhbench.report.parts.figure import Chart
@@ -36,7 +36,7 @@ MOST_STEPS, MOST_KINDS = 6, 12
 
 
 def section_of(outcome: DatasetOutcome, theme: Theme) -> Section:
-    words, found, kinds = theme.words, steps.by_step(outcome), steps.strata_of(outcome)
+    words, found, kinds = theme.words, outcome.by_step, steps.strata_of(outcome)
     by_kind = _strata_table(outcome, kinds, words) if kinds else None
     strata = (
         cited(printed(by_kind), "forecasts.strata_cited", by=_by(kinds, words) if kinds else ""),
@@ -78,7 +78,7 @@ def _by(kinds: Strata, words: Wording) -> str:
 
 
 def _strata_table(outcome: DatasetOutcome, kinds: Strata, words: Wording) -> Table:
-    found = ByKind.of(outcome, kinds.kinds)
+    found = outcome.by_kind(kinds.kinds)
     counts = found.counts[found.counts.index >= 0]
     labels = kinds.names or words(f"forecasts.of_{kinds.by}").split(",")
     heads = {kind: labels[kind] for kind in sorted(counts.nlargest(MOST_KINDS).index)}
@@ -117,7 +117,7 @@ def _frame(outcome: DatasetOutcome, found: ByKind) -> pd.DataFrame:
 
 @figure("forecasts.steps")
 def by_step(outcome: DatasetOutcome, theme: Theme) -> Chart | None:
-    if not (found := steps.by_step(outcome)):
+    if not (found := outcome.by_step):
         return None
     metric = found.main(outcome)
     scores, label = found.scores[metric].drop(ALL), theme.words.metric(f"test_{metric}")
@@ -144,7 +144,7 @@ def periods(outcome: DatasetOutcome, theme: Theme) -> Chart | None:
         return None
     assert data.history and data.steps is not None
     run, base = TypicalRun.of(outcome), steps.best_baseline(outcome)
-    shown = dict.fromkeys([run.lead, *([base.name] if base and base.name in run.labels else [])])
+    shown = [run.lead, base.name] if base and base.name in run.labels else [run.lead]
     said = {theme.style(name): run.record(name)["predicted"][:, column] for name in shown}
     record, panels = run.record(run.lead), {}
     test, bounds = np.flatnonzero(record["sides"] == TEST), record.bounds
@@ -159,9 +159,8 @@ def periods(outcome: DatasetOutcome, theme: Theme) -> Chart | None:
     levels = level_labels(outcome.results.study.interval, theme)
 
     def paint(canvas: Canvas) -> None:
-        axes = canvas.panels(
-            list(panels), 1 + 2 * (canvas.columns > 1), 1.0, sharex=True, sharey=True
-        )
+        across = 3 if canvas.columns > 1 else 1
+        axes = canvas.panels(list(panels), across, 1.0, sharex=True, sharey=True)
         for ax, (ahead, actual, lines, ends) in zip(axes, panels.values(), strict=True):
             ax.plot(ahead, actual, color=INK, lw=0.9, label=theme.say("report.actual"), zorder=3)
             for style, values in lines.items():

@@ -46,7 +46,8 @@ def row(outcome: FunctionOutcome, theme: Theme) -> Chart | None:
             axes["history"].contour(*landscape, levels[::2], linewidths=0.4, alpha=0.5, **colours)
         if ax := axes.get("history"):
             ax.plot(*history.T, ".", color=INK, ms=2.2, mew=0, rasterized=True)
-            ax.plot(*best[:, None][:, : int(is_feasible)], "*", color=COLOURS[0], ms=6, mec="white")
+            if is_feasible:
+                ax.plot(*best, "*", color=COLOURS[0], ms=6, mec="white")
             ax.set(xlabel="x₁", ylabel="x₂")
             ax.locator_params(nbins=3)
         for name, values in curves.items():

@@ -75,7 +75,7 @@ def other_budgets(outcomes: Sequence[FunctionOutcome], words: Wording) -> str:
 
 
 def budget_advice(outcomes: Sequence[FunctionOutcome], words: Wording) -> str:
-    rules = {f"{allowed // dim}D": None for _, dim, _, allowed in _departures(outcomes)}
+    rules = dict.fromkeys(f"{allowed // dim}D" for _, dim, _, allowed in _departures(outcomes))
     return words("functions.use_budget", budgets=list(rules)) if rules else ""
 
 
@@ -133,11 +133,16 @@ def steadiest(outcomes: Sequence[FunctionOutcome], words: Wording) -> str:
     counts: Counter[str] = Counter()
     for outcome in outcomes:
         spans = outcome.matrix.clip(upper=1e300).quantile([0.25, 0.75]).diff().iloc[1]
-        if len(least := spans.index[spans == spans.min()]) == 1 < len(spans):
+        least = spans.index[spans == spans.min()]
+        if len(least) == 1 and len(spans) > 1:
             counts[outcome.labels[least[0]]] += 1
-    most = max(counts.values(), default=0)
-    tops = [label for label, count in counts.items() if count == most]
+    tops, most = _most_often(counts)
     return words("functions.steadiest", methods=tops, count=most, of=len(outcomes)) if tops else ""
+
+
+def _most_often(counts: Counter[str]) -> tuple[list[str], int]:
+    most = max(counts.values(), default=0)
+    return [label for label, count in counts.items() if count == most], most
 
 
 def leaders(table: Table | None, words: Wording) -> str:
@@ -158,9 +163,11 @@ def leaders_by_dimension(outcomes: Sequence[FunctionOutcome], words: Wording) ->
     dims: dict[tuple[str, ...], list[str]] = {}
     varied = [each for each in outcomes if each.about.family]
     labels = labels_of(varied)
-    for dim, alike in by_dimension(varied).items() if len(labels) > 1 else ():
+    if len(labels) < 2:
+        return ""
+    for dim, alike in by_dimension(varied).items():
         pairs = zip(labels.values(), rank_cells(alike, labels), strict=True)
-        tops = tuple(label for label, cell in pairs if isinstance(cell, Number) and cell.bold)
+        tops = tuple(label for label, cell in pairs if cell.bold)
         dims.setdefault(tops, []).append(str(dim))
     return words.join(
         words("functions.leader_in", methods=list(k), dims=v) for k, v in dims.items() if k
@@ -174,11 +181,9 @@ def lowest_means(outcomes: Sequence[FunctionOutcome], words: Wording) -> str:
         means = {name: each.mean() for name, each in outcome.feasible_values.items()}
         least = [name for name, mean in means.items() if mean == min(means.values())]
         counts.update(outcome.labels[name] for name in least if len(means) > 1)
-    most = max(counts.values(), default=0)
-    tops = [label for label, count in counts.items() if count == most]
+    tops, most = _most_often(counts)
     key = "functions.lowest_everywhere" if most == len(outcomes) else "functions.lowest_means"
-    said = words(key, methods=tops, count=most, of=len(outcomes))
-    return said if tops else ""
+    return words(key, methods=tops, count=most, of=len(outcomes)) if tops else ""
 
 
 def best_design(outcome: FunctionOutcome, words: Wording) -> str:

@@ -51,7 +51,9 @@ def _labels(problem: FunctionInfo | None, name: Cell, is_mixed: bool, words: Wor
     if problem is None:
         return ["", "", name, ""]
     about = problem.about
-    kind = about.group or (is_mixed and ("design" if about.is_design else "other"))
+    kind = about.group
+    if is_mixed and not kind:
+        kind = "design" if about.is_design else "other"
     group = words(f"functions.type_{kind}") if kind else ""
     number = f"F{about.number}" if about.number else ""
     return [group, number, about.family or name, problem.dim]
@@ -199,12 +201,11 @@ def p_values(outcomes: Sequence[FunctionOutcome], reference: str, words: Wording
 def as_published(analysis: FunctionAnalysis, words: Wording) -> Table | None:
     """Each function that has a shifted form, above that form."""
     by_name = {each.problem.name: each for each in analysis.described}
-    pairs = [
-        (each, by_name[s])
-        for each in analysis.described
-        if (s := each.problem.shifted_as) in by_name
-    ]
-    if not (shown := [each for pair in pairs for each in pair]):
+    shown: list[FunctionOutcome] = []
+    for each in analysis.described:
+        if shifted := by_name.get(each.problem.shifted_as or ""):
+            shown += [each, shifted]
+    if not shown:
         return None
     labels = labels_of(shown)
     return Table(

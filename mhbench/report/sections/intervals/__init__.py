@@ -33,15 +33,12 @@ def section_of(outcome: DatasetOutcome, theme: Theme) -> Section | None:
         )
         for k, v in coverages.items()
     )
+    rests = outcome.has("rests") and outcome.scores.rests.any()
     return section(
         words("intervals.heading"),
         cited(printed(tables.intervals(outcome, levels, words)), "intervals.intervals_cited"),
         *covered,
-        Finding(
-            words("intervals.at_rest")
-            if outcome.has("rests") and outcome.scores.rests.any()
-            else ""
-        ),
+        Finding(words("intervals.at_rest")) if rests else None,
         *(Finding(_far_short(level, own, rows, words)) for level, own in coverages.items()),
         cited(figures.band(outcome, theme), "intervals.band_cited"),
     )

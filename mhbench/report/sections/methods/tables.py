@@ -51,19 +51,20 @@ def settings(methods: Sequence[MethodInfo], read: Collection[str], words: Wordin
 
 def _with_effect(method: MethodInfo) -> MethodInfo:
     """Without the settings that did nothing, and those whose choices the text gives."""
-    values, idle = method.parameters, {"device"}
-    idle |= {key for key, value in values.items() if value == "auto"}
+    values, unused = method.parameters, {"device"}
+    unused |= {key for key, value in values.items() if value == "auto"}
     if method.naive:
-        idle |= method.options.keys() - {"period"}
+        unused |= method.options.keys() - {"period"}
     if not method.budget:
-        idle |= OF_SEARCHES
+        unused |= OF_SEARCHES
     if values.get("kernel", "polynomial") != "polynomial":
-        idle.add("degree")
-    idle |= {key for key in ("straightens", "variant") if values.get(key) in (False, "paper")}
-    idle |= {"class_weight"} if values.get("class_weight") == "none" else set()
-    idle -= method.swept.keys()
+        unused.add("degree")
+    unused |= {key for key in ("straightens", "variant") if values.get(key) in (False, "paper")}
+    if values.get("class_weight") == "none":
+        unused.add("class_weight")
+    unused -= method.swept.keys()
     options, parameters = (
-        {k: v for k, v in each.items() if k not in idle} for each in (method.options, values)
+        {k: v for k, v in each.items() if k not in unused} for each in (method.options, values)
     )
     return replace(method, options=options, parameters=parameters)
 

@@ -64,15 +64,18 @@ def _layers(net: Network, schema: Schema, words: Wording) -> Iterator[Layer]:
     names = [at_lag(lag) for lag in range(steps)][::-1] if schema.lags else []
     shape = words("networks.steps_by_channels", steps=steps, channels=net.channels)
     yield Layer(_abridged(names), shape, DATA) if names else layer("inputs", shape, DATA)
-    for dilation in dilations(steps) if parts == ["tcn"] else ():
-        yield layer("residual", f"{steps} × {units}", CONVOLVING, dilation=dilation)
+    if parts == ["tcn"]:
+        for dilation in dilations(steps):
+            yield layer("residual", f"{steps} × {units}", CONVOLVING, dilation=dilation)
     if parts[0] == "cnn":
         yield layer("convolution", f"{steps} × {units}", CONVOLVING)
-        yield layer("pooling", f"{(steps := pooled(steps))} × {units}", CONVOLVING)
+        steps = pooled(steps)
+        yield layer("pooling", f"{steps} × {units}", CONVOLVING)
     width = 2 * units if "bilstm" in parts else units
     if parts == ["cnn"]:
         yield layer("convolution", f"{steps} × {units}", CONVOLVING)
-        yield layer("flatten", str(width := steps * units))
+        width = steps * units
+        yield layer("flatten", str(width))
     elif parts != ["tcn"]:
         cells, arrow = ["GRU" if "gru" in parts else "LSTM"] * steps, "-|>"
         note = words("networks.one_way", units=units)

@@ -25,12 +25,8 @@ TRAINING = "#DADADA"
 def scatter(outcome: DatasetOutcome, theme: Theme) -> Chart:
     run, forecast = TypicalRun.of(outcome), skill.is_forecast(outcome)
     scores = (skill.of_runs(outcome) if forecast else outcome.values("test_r2")).loc[run.number]
-    name, target, panels, cut = (
-        theme.say("report.skill") if forecast else "R²",
-        run.target,
-        {},
-        False,
-    )
+    name = theme.say("report.skill") if forecast else "R²"
+    target, panels, cut = run.target, {}, False
     methods, which = panelled(run, theme)
     for method in methods:
         sides = [run.samples(method, side) for side in (TRAIN, TEST)]
@@ -40,7 +36,7 @@ def scatter(outcome: DatasetOutcome, theme: Theme) -> Chart:
         cut |= max(map(len, sides)) > POINTS
 
     def paint(canvas: Canvas) -> None:
-        across = 2 * canvas.columns + (len(panels) > 8)
+        across = 2 * canvas.columns + (1 if len(panels) > 8 else 0)
         side = min((canvas.width - 0.5) / min(across, len(panels)), 2.6)
         for ax, style, (train, test, score) in canvas.per_method(panels, across, side - 0.1):
             size = float(np.clip(30 / len(test) ** 0.5, 1.3, 3.2))
@@ -92,6 +88,7 @@ def histogram(outcome: DatasetOutcome, theme: Theme) -> Chart:
     methods, which = panelled(run, theme)
     errors = {theme.style(m): finite(run.samples(m)["error"]) for m in methods}
     pooled, target = np.concatenate(list(errors.values())), run.target
+    # An odd number of bins centres one of them on zero.
     bins = int(np.clip(2 * (len(pooled) / len(errors)) ** 0.5, 9, 41)) | 1
     reach = np.abs(pooled).max(initial=0) or 1
     edges = np.linspace(-reach, reach, bins + 1)

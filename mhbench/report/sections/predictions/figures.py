@@ -96,7 +96,7 @@ def errors(outcome: DatasetOutcome, theme: Theme) -> Chart:
         cut |= len(whole) > LINE // 2
 
     def paint(canvas: Canvas) -> None:
-        across = canvas.columns + (len(panels) > 4)
+        across = canvas.columns + (1 if len(panels) > 4 else 0)
         for ax, style, samples in canvas.per_method(panels, across, 0.65):
             width = float(np.clip(canvas.width / across * 30 / len(samples), 0.35, 1.5))
             ax.vlines(samples["x"], 0, samples["error"], color=style.colour, lw=width)

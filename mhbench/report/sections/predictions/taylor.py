@@ -126,7 +126,7 @@ def _frame(ax: Axes, radii: Floats, both_sides: bool, theme: Theme) -> None:
     rim = radii[-1]
     ax.plot(*_arc(rim, both_sides), color=INK, lw=0.6, clip_on=False)
     ax.set(
-        xlim=(-rim * both_sides, rim),
+        xlim=(-rim if both_sides else 0, rim),
         ylim=(0, rim),
         xlabel=theme.say("predictions.relative_spread"),
     )

@@ -22,8 +22,10 @@ def critical_difference(ranking: Ranking, theme: Theme) -> Chart:
     ruler = ranking.critical_difference if nemenyi else 0
     left, reference = math.ceil(count / 2), ranking.reference
     # Bars can join only neighbours, so they cannot show every verdict against the reference.
-    signs = [ranking.verdict(method, reference) for method in ranking.mean_ranks.index]
-    marks = [f" ({sign})" if sign in "+−" else "" for sign in signs]
+    marks = [
+        f" ({ranking.verdict(name, reference)})" if ranking.differ(name, reference) else ""
+        for name in ranking.mean_ranks.index
+    ]
 
     def paint(canvas: Canvas) -> None:
         # y is in inches below the axis of ranks.
@@ -33,7 +35,7 @@ def critical_difference(ranking: Ranking, theme: Theme) -> Chart:
         first = 0.2 + 0.07 * len(cliques)
         depth, last = first + step * (left - 0.5), max(count, 1 + ruler)
         stub = (last - 1) / 20
-        ax = canvas.axes(depth + 0.4 + 0.25 * nemenyi)
+        ax = canvas.axes(depth + 0.4 + (0.25 if nemenyi else 0))
         ax.set(xlim=(1 - stub, last + stub), ylim=(depth, 0), yticks=[])
         ax.set_xticks(range(1, count + 1, math.ceil(count / (8 * canvas.columns))))
         ax.xaxis.set(

@@ -29,7 +29,8 @@ def summary_of(analysis: FunctionAnalysis, answer: Sequence[str], words: Wording
     named = {"count": len(methods), "method": methods[0].label, "task": task}
     suites = (each.about.suite for each in analysis.ranked if each.about.suite not in SUITES)
     keywords = [words("summary.keyword_search"), *dict.fromkeys(suites)]
-    keywords += [words("summary.keyword_designs")] if designs else []
+    if designs:
+        keywords.append(words("summary.keyword_designs"))
     best = [findings.best_design(each, words) for each in designs]
     claims = [*(verdicts or answer), *tallies], ablations, [bias], best
     is_built_in = all(each.about.suite for each in analysis.outcomes)

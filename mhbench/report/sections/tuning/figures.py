@@ -1,7 +1,6 @@
 """How the searches went: convergence, time, chosen inputs, and whether fitness carried over."""
 
 import numpy as np
-import pandas as pd
 
 from mhbench.arrays import Floats
 from mhbench.report.analysis.datasets import DatasetOutcome
@@ -118,7 +117,7 @@ def time(outcome: Outcome, theme: Theme) -> Chart | None:
 def selection(outcome: DatasetOutcome, theme: Theme) -> Chart | None:
     if not outcome.selections:
         return None
-    shares = pd.DataFrame({name: 100 * kept.mean() for name, kept in outcome.selections.items()})
+    shares = outcome.kept_shares
     top = shares.iloc[np.argsort(-shares.mean(axis=1).to_numpy(), kind="stable")[:MOST_INPUTS]]
     styles = [theme.style(name) for name in top]
 

@@ -58,6 +58,8 @@ def transfer(outcome: DatasetOutcome, words: Wording) -> str:
     if base is None or not fitness[method.name] < fitness[base.name]:
         return ""
     found, means = outcome.compare(method.name, base.name), outcome.matrix.mean()
+    if found.too_few:
+        return ""
     change = words(
         "tuning.transfer" if len(searches) > 1 else "tuning.transfer_alone",
         method=method.label,
@@ -68,8 +70,6 @@ def transfer(outcome: DatasetOutcome, words: Wording) -> str:
         value=float(means[method.name]),
         base_value=float(means[base.name]),
     )
-    if found.too_few:
-        return ""
     answers = {2: "tuning.reached_surely", 1: "tuning.reached_here", 0: "tuning.not_shown"}
     said = [change, words(answers.get(found.level, "tuning.reversed"))]
     if not found.level and outcome.order[0] not in (method.name, base.name):

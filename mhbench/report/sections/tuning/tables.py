@@ -1,7 +1,6 @@
 """What the searches chose: each model's values, and with +select its inputs."""
 
 import numpy as np
-import pandas as pd
 
 from mhbench.report.analysis.datasets import DatasetOutcome
 from mhbench.report.analysis.tuned import Parameter
@@ -63,7 +62,7 @@ def _chosen(parameter: Parameter) -> list[Cell]:
 def selections(outcome: DatasetOutcome, words: Wording) -> Table | None:
     if not (found := outcome.selections):
         return None
-    shares = pd.DataFrame({name: 100 * kept.mean() for name, kept in found.items()})
+    shares = outcome.kept_shares
     order = shares.mean(axis=1).sort_values(ascending=False, kind="stable").index
     rows: list[list[Cell]] = [[name, *map(round, shares.loc[name])] for name in order]
     counts = [Number.mean(kept.sum(axis=1).to_numpy(float)) for kept in found.values()]

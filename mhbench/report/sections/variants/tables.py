@@ -92,8 +92,7 @@ def ablation_totals(
         if name != full.name:
             found = tally(counted, full.name, name)
             counts = [*found, len(means_of(counted, [full.name, name])) - sum(found)]
-        has = [words("variants.no" if part in lacked else "variants.yes") for part in parts]
-        rows.append([labels[name], *has, place, *counts])
+        rows.append([labels[name], *_has(parts, lacked, words), place, *counts])
     totals = ["report.mean_rank", *(SURE_TALLIES if is_sure else TALLIES), "report.too_few"]
     if not any(row[-1] for row in rows):
         totals, rows = totals[:-1], [row[:-1] for row in rows]
@@ -109,6 +108,10 @@ def ablation_totals(
     )
 
 
+def _has(parts: list[str], lacked: list[str], words: Wording) -> list[str]:
+    return [words("variants.no" if part in lacked else "variants.yes") for part in parts]
+
+
 def ablation(
     full: MethodInfo, slug: str, outcomes: Sequence[Outcome], words: Wording
 ) -> Table | None:
@@ -121,9 +124,7 @@ def ablation(
         present = [name for name in lacking if name in samples]
         means = embolden([Number.mean(samples[name]) for name in present], outcome.best)
         for name, mean in zip(present, means, strict=True):
-            has = [
-                words("variants.no" if part in lacking[name] else "variants.yes") for part in parts
-            ]
+            has = _has(parts, lacking[name], words)
             test: list[Cell] = ["", ""]
             if name != full.name:
                 found = outcome.compare(name, full.name)
