@@ -90,6 +90,14 @@ def test_a_test_file_is_appended_and_decides_nothing(rows, save, read, said):
     assert "same inputs as a training row, which flatters the test scores: row 2." in said(data)
 
 
+def test_a_test_row_without_a_target_is_left_out_and_named(rows, save, read, said):
+    test = [rows[0], *rows[51:]]
+    test[3] = [*test[3][:-1], ""]
+    data = read(save(rows[:51]), test=save(test, "test.csv"))
+    assert data.fixed_test.sum() == 19
+    assert "Left out for lack of a target value: row 4" in said(data)
+
+
 def test_a_test_sheet_in_the_same_workbook(rows, save, read):
     path = save({"train": rows[:51], "test": [rows[0], *rows[51:]]}, "book.xlsx")
     assert read(path, sheet="train", test=f"{path}#test").fixed_test.sum() == 20

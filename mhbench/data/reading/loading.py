@@ -85,10 +85,9 @@ def _check_options(options: DataOptions) -> None:
         raise UserError.of("reading.split_with_lags", about="split", split=options.split)
     if options.test is not None and options.split in ("kfold", "rolling"):
         raise UserError.of("reading.split_with_test", about="split", split=options.split)
-    for key in (
-        () if options.lags else {"horizon", "known", "period"} & {*options.changed(DataOptions)}
-    ):
-        raise UserError.of("reading.is_for_series", about=key, setting=Setting(key))
+    for key in "horizon", "known", "period":
+        if key in options.changed(DataOptions) and not options.lags:
+            raise UserError.of("reading.is_for_series", about=key, setting=Setting(key))
     if options.steps and "horizon" in options.changed(DataOptions):
         raise UserError.of("reading.steps_with_horizon", about="steps")
     if len(options.horizon) != 1:
@@ -175,7 +174,7 @@ def _read_test(schema: Schema, options: DataOptions, notes: Notes) -> Records:
         records = read_records(table, schema, options, own, targets=True)
         if schema.group:
             records = replace(records, groups=grouping.of_test_rows(table, schema.group, options))
-        own.about_rows("no_target", records.rows[np.isnan(records.y).any(axis=1)])
+        own.about_rows("notes.no_target", records.rows[np.isnan(records.y).any(axis=1)])
         records = records.with_targets()
         if not len(records):
             raise UserError.of(
