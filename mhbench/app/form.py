@@ -109,8 +109,9 @@ class Form:
         """Empty until something has been chosen."""
         if not self.is_on_functions:
             return [self.source()] if "data" in self.entries else []
-        for name in set(self.get("functions", ())) - set(functions.names()):
-            raise unknown("options.a_function", name, functions.names(), about="functions")
+        for name in self.get("functions", ()):
+            if name not in functions.names():
+                raise unknown("options.a_function", name, functions.names(), about="functions")
         return list(self.get("functions", ()))
 
     def given(self, kind: type[Options] = Study) -> dict[str, Any]:

@@ -44,7 +44,10 @@ def keep_upload(draft: Path, name: str) -> str:
     with draft.open("rb") as content:
         path = UPLOADS / file_digest(content, "sha256").hexdigest()[:10] / plain_name(name)
     path.parent.mkdir(exist_ok=True)
-    draft.unlink() if path.is_file() else draft.replace(path)
+    if path.is_file():
+        draft.unlink()
+    else:
+        draft.replace(path)
     return path.as_posix()
 
 
@@ -67,8 +70,8 @@ def is_study(folder: Path) -> bool:
 
 
 def changed_at(folder: Path) -> float:
-    files = (folder / name for name in (store.FILE, FORM, RUNS))
-    return max((file.stat().st_mtime for file in files if file.is_file()), default=0)
+    paths = (folder / name for name in (store.FILE, FORM, RUNS))
+    return max((path.stat().st_mtime for path in paths if path.is_file()), default=0)
 
 
 def studies() -> list[Path]:
@@ -108,7 +111,8 @@ def write_zip(folder: Path, out: IO[bytes]) -> None:
 def _files(folder: Path) -> Iterator[Path]:
     for path in sorted(folder.rglob("*")):
         with suppress(UserError):
-            yield from filter(Path.is_file, [inside(path)])
+            if inside(path).is_file():
+                yield path
 
 
 def numbered(stem: str) -> Iterator[str]:

@@ -66,20 +66,23 @@ def described(file: Path, words: Wording) -> str:
     """Its method, its target and its error."""
     with suppress(UserError, LookupError, TypeError, ValueError):
         about = saved.about(file)
-        scores = [
-            words("app.score", metric=words.metric(key), value=fmean(s[key] for s in runs))
-            for runs in [about["scores"]]
-            for key in SCORES
-            if key in runs[0]
-        ]
-        # A score of one step ahead would flatter a model that is used for many.
-        if whole := [row for row in about.get("forecasts", ()) if not row["step"]][:1]:
-            steps, base = (
-                max(row["step"] for row in about["forecasts"]),
-                words.label(whole[0]["baseline"]),
-            )
-            errors = {"value": whole[0]["rmse"], "other": whole[0]["baseline_rmse"]}
-            scores = [words("app.forecast_score", steps=steps, baseline=base, **errors)]
         names = {"method": words.label(about["method"]), "targets": some(about["targets"])}
-        return words("app.kept_as", file=file.stem, score="".join(scores[:1]), **names)
+        return words("app.kept_as", file=file.stem, score=_score(about, words), **names)
     return file.stem
+
+
+def _score(about: dict[str, Any], words: Wording) -> str:
+    # A score of one step ahead would flatter a model that is used for many.
+    forecasts = about.get("forecasts", ())
+    if whole := next((row for row in forecasts if not row["step"]), None):
+        return words(
+            "app.forecast_score",
+            steps=max(row["step"] for row in forecasts),
+            baseline=words.label(whole["baseline"]),
+            value=whole["rmse"],
+            other=whole["baseline_rmse"],
+        )
+    runs = about["scores"]
+    if key := next((each for each in SCORES if each in runs[0]), None):
+        return words("app.score", metric=words.metric(key), value=fmean(run[key] for run in runs))
+    return ""

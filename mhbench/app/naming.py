@@ -48,12 +48,10 @@ def as_choice(setting: Setting, lang: str) -> str:
 
 def value_label(setting: str, value: str, lang: str) -> str:
     """The user's own text, such as a sheet called two, is no option and stays as it is."""
-    declared = (DesignSearch.model_fields | Study.model_fields | PredictOptions.model_fields).get(
-        setting
-    )
     if (setting, value) == ("group", "none"):
         return say("app.no_group", lang)
-    is_option = declared is not None and value in literals(declared.annotation)
+    fields = DesignSearch.model_fields | Study.model_fields | PredictOptions.model_fields
+    is_option = setting in fields and value in literals(fields[setting].annotation)
     return option_label(value, lang) if is_option else value
 
 

@@ -39,10 +39,9 @@ def _changes(setting: Setting, form: Form, seen: Seen) -> dict[str, Any]:
         if seen.table is None:
             return {}
         names = seen.table.select([value])
-        dropped = form.get("inputs", {}) | dict.fromkeys(names, False)
-        return (
-            {"inputs": dropped} if key == "drop" else {key: names[0] if key == "group" else names}
-        )
+        if key == "drop":
+            return {"inputs": form.get("inputs", {}) | dict.fromkeys(names, False)}
+        return {key: names[0] if key == "group" else names}
     if key == "test":
         return {"test_sheet": value.rpartition("#")[2]}
     if key not in (*FIELDS, "sheet", "kind"):

@@ -30,8 +30,9 @@ class Standing:
 
     def earlier_reports(self) -> list[Path]:
         """Their folders. A study that has not begun has not moved the last one yet."""
-        in_place = self.state == "waiting" and _has_report(self.folder)
-        return [self.folder] * in_place + earlier.reports(self.folder)
+        moved = earlier.reports(self.folder)
+        is_in_place = self.state == "waiting" and _has_report(self.folder)
+        return [self.folder, *moved] if is_in_place else moved
 
 
 def of(folder: Path) -> Standing:

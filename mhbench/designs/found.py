@@ -92,7 +92,8 @@ class Found:
             columns[f"nearest_rows[{target}]"] = list(map("; ".join, rows))
             measured = kept.measured()
             columns |= {f"nearest[{n}]": measured[n][places[:, 0]] for n in kept.outputs}
-        columns |= {CLOSENESS: self.closeness} if self.has_front else {}
+        if self.has_front:
+            columns[CLOSENESS] = self.closeness
         return pd.DataFrame(columns | {CHOSEN: np.arange(len(values.x)) == self.chosen})
 
     def scores(self) -> pd.DataFrame:

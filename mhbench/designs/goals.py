@@ -49,12 +49,16 @@ class Rule:
         """
         sides, total = [side.at(values) for side in self.sides], np.zeros(1)
         for (left, right), relation in zip(pairwise(sides), self.relations, strict=True):
-            gap = {"=": np.abs(left - right), "≥": right - left, ">": right - left}
             size = np.maximum(np.abs(left), np.abs(right))
             rounding = size * ROUNDING + 1e-300
-            slack = {"=": size * tolerance + 1e-15, "<": -rounding, ">": -rounding}
-            own = gap.get(relation, left - right) - slack.get(relation, 1e-6 * rounding)
-            total = total + np.maximum(own, 0)
+            gap = right - left if relation in ("≥", ">") else left - right
+            if relation == "=":
+                gap, slack = np.abs(gap), size * tolerance + 1e-15
+            elif relation in ("<", ">"):
+                slack = -rounding
+            else:
+                slack = 1e-6 * rounding
+            total = total + np.maximum(gap - slack, 0)
         return total
 
 

@@ -59,8 +59,8 @@ def inputs_of(models: Sequence[Kept], options: DesignSearch) -> list[Input]:
     """The same, with the values and ranges that were given."""
     found = seen_by(models)
     fixed, ranges = named(options.fix, found, "fix"), named(options.range, found, "range")
-    for name in fixed.keys() & ranges.keys():
-        raise UserError.of("designing.given_twice", about="fix", name=name)
+    if both := [name for name in fixed if name in ranges]:
+        raise UserError.of("designing.given_twice", about="fix", name=both[0])
     for name, value in fixed.items():
         found[name] = _limited(found[name], [value, value], options.region, is_fixed=True)
     for name, value in ranges.items():

@@ -34,9 +34,9 @@ class Real:
             table = pd.merge(*pair, on=[*keys, "nth"])
         if table.empty:
             return None
-        x = table[[f"x{place}" for place in range(len(problem.inputs))]].to_numpy()
-        is_inside = ((x >= problem.ends[0]) & (x <= problem.ends[1])).all(axis=1)
-        holds = is_inside & (_measured(problem, table).broken(TOLERANCE) == 0)
+        values, (low, high) = _measured(problem, table), problem.ends
+        is_inside = ((values.x >= low) & (values.x <= high)).all(axis=1)
+        holds = is_inside & (values.broken(TOLERANCE) == 0)
         return cls(_measured(problem, table[holds]), table.row[holds].to_numpy())
 
 

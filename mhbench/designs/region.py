@@ -39,14 +39,13 @@ class Region:
 
         low, high = np.array([(each.low, each.high) for each in inputs]).T
         inside = np.unique(samples.clip(low, high), axis=0)
-        self._anchors = inside[(room := 1 - self.distance(inside)) >= 0]
-        self._room = self.radius * room[room >= 0]
+        room = 1 - self.distance(inside)
+        self._anchors, self._room = inside[room >= 0], self.radius * room[room >= 0]
         self._anchor_tree = KDTree(self._standardized(self._anchors))
         self._moves = (low < high) & ~self._is_text
         moving = self._moves[self._columns]
         weights = self._whitening[moving] / z.spread[moving, None]
-        axes, lengths, _ = np.linalg.svd(weights, full_matrices=False)
-        self._axes, self._lengths = axes, lengths
+        self._axes, self._lengths, _ = np.linalg.svd(weights, full_matrices=False)
 
     def distance(self, x: Floats) -> Floats:
         """To the nearest sample, in radii: up to 1 is inside."""

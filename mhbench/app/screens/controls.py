@@ -53,9 +53,9 @@ class Controls:
             value = shown()
             if isinstance(control, ui.select) and options:
                 # A choice that is no longer on offer stays in sight until it is changed.
-                chosen = value if isinstance(value, list) else [value] * (value is not None)
+                chosen = value if isinstance(value, list) else [value]
                 offered = options()
-                offered |= {each: each for each in chosen if each not in offered}
+                offered |= {each: each for each in chosen if each not in (None, *offered)}
                 if offered != control.options:
                     control.set_options(offered, value=value)
             control.value = value

@@ -123,7 +123,8 @@ class Predict:
         }
         settings = {"sheet": sheet_key(form.get("sheet", ""), self._sheets)} | typed
         settings = {key: value for key, value in settings.items() if value}
-        settings |= {"lang": "zh"} if words.lang == "zh" else {}
+        if words.lang == "zh":
+            settings["lang"] = "zh"
         made = await jobs.aside(prediction_of, self._model, source, settings)
         drawn = await jobs.aside(forecast_files, made.forecast, words.lang) if made.forecast else {}
         stem = words("app.predicted_file", name=Path(source).stem)

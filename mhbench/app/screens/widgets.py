@@ -77,16 +77,15 @@ def recipe(settings: dict[str, Any], words: Wording) -> None:
 def table(frame: pd.DataFrame) -> None:
     """The first columns and the last. Fields are numbered, since a name could be taken for code."""
     half = MOST_COLUMNS // 2
-    shown = (
-        frame if frame.shape[1] <= MOST_COLUMNS else frame.iloc[:, [*range(half), *range(-half, 0)]]
-    )
+    if frame.shape[1] > MOST_COLUMNS:
+        frame = frame.iloc[:, [*range(half), *range(-half, 0)]]
     heads = [
         {"name": str(n), "field": str(n), "label": str(h), "align": "left"}
-        for n, h in enumerate(shown)
+        for n, h in enumerate(frame)
     ]
     rows = [
         {"id": place} | {str(n): _text(cell) for n, cell in enumerate(row)}
-        for place, row in enumerate(shown.itertuples(index=False))
+        for place, row in enumerate(frame.itertuples(index=False))
     ]
     ui.table(columns=heads, rows=rows).props("dense flat bordered").classes("w-full")
 
@@ -100,11 +99,9 @@ def _text(cell: Any) -> str:
 def duration(seconds: float, words: Wording) -> str:
     if seconds > 5400:
         return words("app.hours", count=f"{seconds / 3600:.1f}")
-    return (
-        words("app.minutes", count=round(seconds / 60))
-        if seconds > 50
-        else words("app.under_a_minute")
-    )
+    if seconds > 50:
+        return words("app.minutes", count=round(seconds / 60))
+    return words("app.under_a_minute")
 
 
 def drop_zone(label: str, words: Wording, then: Callable[[str], Awaitable[object]]) -> None:
