@@ -86,7 +86,7 @@ def _ends(spec: str, bounds: Any, is_setting: bool) -> Any:
     # Pairs are usually tuples, and two variables' ranges usually overlap; here both must agree.
     # A setting is kept in study.toml, which has only lists, and those are always the two ends.
     are_pairs = isinstance(bounds[0], tuple)
-    lower, upper = readings[are_pairs]
+    lower, upper = given.T if are_pairs else given
     is_clear = not are_pairs if is_setting else lower.max() < upper.min()
     if is_clear:
         return lower, upper
@@ -109,16 +109,16 @@ def _steps(spec: str, given: Any, lower: Floats, upper: Floats) -> Floats | None
     if not np.all((steps >= 0) & np.isfinite(steps)):
         raise UserError.of("searching.wrong_steps", function=spec, count=len(lower))
     least, most = multiples(lower, upper, np.where(steps, steps, 1))
-    for place in np.flatnonzero((least > most) & (steps > 0)):
-        raise UserError.of("searching.no_step_within", number=place + 1, function=spec)
+    if len(empty := np.flatnonzero((least > most) & (steps > 0))):
+        raise UserError.of("searching.no_step_within", number=empty[0] + 1, function=spec)
     return steps
 
 
 def _constraints(spec: str, given: Any, points: Floats) -> Formula | None:
     """One function or several, each giving one number or several."""
-    limits = (
-        list(given) if isinstance(given, list | tuple) else ([given] if given is not None else [])
-    )
+    if given is None:
+        return None
+    limits = given if isinstance(given, list | tuple) else [given]
     return partial(_stacked, [_limit(spec, each, points) for each in limits]) if limits else None
 
 
@@ -174,6 +174,6 @@ def _tried(formula: Formula, points: Floats, may_be_undefined: bool) -> Floats |
         return usercode.describe(error)
     if len(values) != len(points):
         return Message("searching.other_count", count=len(values), points=len(points))
-    return (
-        values if may_be_undefined or not np.isnan(values).all() else Message("searching.only_nan")
-    )
+    if np.isnan(values).all() and not may_be_undefined:
+        return Message("searching.only_nan")
+    return values

@@ -15,6 +15,7 @@ from mhbench.data.options import DataOptions
 from mhbench.data.parsing.cells import as_dates
 from mhbench.data.parsing.spelling import DAY
 from mhbench.data.records import Records
+from mhbench.data.series.timetable import is_finer_than_daily
 from mhbench.data.series.windows import Series, moment
 from mhbench.errors import UserError
 from mhbench.words import Message
@@ -148,7 +149,7 @@ def _first_step(series: Series, last_trained: float | None, test_size: float) ->
         return int(steps[records.clock <= last_trained][-1]) + 1
     if test_size >= 1:
         return int(steps[-min(int(test_size), len(steps))])
-    if records.dated and series.schema.step < DAY / 1.5:
+    if records.dated and is_finer_than_daily(series.schema):
         return int(steps[np.argmin(records.local % DAY)])
     return int(steps[-1]) + 1
 

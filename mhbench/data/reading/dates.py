@@ -104,7 +104,7 @@ def hours_among(names: list[str]) -> list[str]:
     """The columns named for the hour, and the minute."""
     hours = [name for name in names if _HOUR.fullmatch(fold(name))]
     minutes = [name for name in names if fold(name) in _PARTS["minute"]]
-    return hours and hours[:1] + minutes[:1]
+    return hours[:1] + minutes[:1] if hours else []
 
 
 def joined(parts: list[Floats]) -> Floats:

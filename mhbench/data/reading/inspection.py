@@ -59,11 +59,10 @@ def columns(reading: Reading, lang: str, most: int = WIDEST) -> pd.DataFrame:
         schema.group or "": ("group", "", ""),
         schema.time or "": ("time", "", ""),
     } | described
-    lines: list[tuple[object, ...]] = [
-        (number, name, say(f"commands.{role}", lang), *rest)
-        for number, name in enumerate(reading.table.columns, 1)
-        for role, *rest in [described.get(name, ("left_out", "", ""))]
-    ]
+    lines: list[tuple[object, ...]] = []
+    for number, name in enumerate(reading.table.columns, 1):
+        role, *rest = described.get(name, ("left_out", "", ""))
+        lines.append((number, name, say(f"commands.{role}", lang), *rest))
     if len(lines) > most:
         lines[most - 6 : -5] = [("…",) * 5]
     heads = (say(f"commands.{key}", lang) for key in ("column", "role", "values", "missing"))

@@ -38,10 +38,8 @@ _MARKS = _in_any_language(
 _VALUES = _in_any_language(
     "commands.added_lower", "commands.added_upper", "commands.added_prediction"
 )
-_SHARES, _EARLIER = (
-    _in_any_language("commands.added_probability", "commands.added_assumption"),
-    _in_any_language("commands.earlier"),
-)
+_SHARES = _in_any_language("commands.added_probability", "commands.added_assumption")
+_EARLIER = _in_any_language("commands.earlier")
 _ADDED = re.compile(rf"({_MARKS}|({_SHARES})\[.*\]|({_VALUES})(_[\d.]+)?(\[.*\])?)({_EARLIER})*")
 """The columns that `predict` adds, which its output has when it is read again."""
 

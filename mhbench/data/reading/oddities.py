@@ -30,10 +30,8 @@ def screened(records: Records, schema: Schema, notes: Notes) -> Records:
         is_target = name in schema.targets
         # A logger that fails writes the same reading for inputs that could really have it.
         if (out := outages[name] | (not is_target and column == readings)).any():
-            key, value = (
-                "notes.target_outage" if is_target else "notes.outage",
-                f"{np.median(column[out]):.6g}",
-            )
+            key = "notes.target_outage" if is_target else "notes.outage"
+            value = f"{np.median(column[out]):.6g}"
             notes.about_rows(key, records.rows[out], warning=True, name=name, value=value)
             if not is_target:
                 values[out, schema.inputs.index(name)] = np.nan
@@ -70,6 +68,7 @@ def note_succession(schema: Schema, records: Records, notes: Notes, is_ordered: 
 def _numbers(schema: Schema, records: Records) -> dict[str, Floats]:
     """The inputs and targets that are no labels."""
     columns = dict(zip(schema.inputs, records.values.T, strict=True))
-    columns |= {} if schema.classes else dict(zip(schema.targets, records.y.T, strict=False))
+    if not schema.classes:
+        columns |= dict(zip(schema.targets, records.y.T, strict=False))
     texts = {column.name for column in schema.columns if column.levels}
     return {name: values for name, values in columns.items() if name not in texts}

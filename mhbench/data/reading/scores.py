@@ -140,8 +140,8 @@ def _value_column(numeric: list[str], metric: str | None) -> str:
 
 
 def _require_numbers(table: pd.DataFrame) -> None:
-    for column in table.select_dtypes(exclude="number"):
-        raise UserError.of("reading.text_column", about="methods", name=column)
+    if texts := list(table.select_dtypes(exclude="number")):
+        raise UserError.of("reading.text_column", about="methods", name=texts[0])
 
 
 def _check(values: pd.DataFrame) -> None:

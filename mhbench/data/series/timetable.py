@@ -126,6 +126,10 @@ def _on_days_of_month(last: pd.Timestamp, days: tuple[int, ...], count: int) -> 
     return times[times > np.datetime64(last)][:count]
 
 
+def is_finer_than_daily(schema: Schema) -> bool:
+    return schema.step < DAY / 1.5
+
+
 def periods(schema: Schema) -> list[int]:
     """The steps in a day, a week and a year of a dated series."""
     if schema.days_of_month:

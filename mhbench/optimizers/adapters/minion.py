@@ -26,35 +26,14 @@ class Winner(NamedTuple):
 
 
 WINNERS = {
-    "jSO": Winner(
-        lambda D: int(25 * log(D) * sqrt(D)),
-        "brest2017",
-    ),
-    "LSRTDE": Winner(
-        lambda D: 20 * D,
-        "stanovov2024",
-    ),
+    "jSO": Winner(lambda D: int(25 * log(D) * sqrt(D)), "brest2017"),
+    "LSRTDE": Winner(lambda D: 20 * D, "stanovov2024"),
     "LSHADE": Winner(lambda D: 18 * D, LSHADE.citation),
-    "LSHADE_cnEpSin": Winner(
-        lambda D: 18 * D,
-        "awad2017",
-    ),
-    "NLSHADE_RSP": Winner(
-        lambda D: 30 * D,
-        "stanovov2021",
-    ),
-    "NLSHADE_LBC": Winner(
-        lambda D: 23 * D,
-        "stanovov2022",
-    ),
-    "IMODE": Winner(
-        lambda D: 6 * D**2,
-        "sallam2020",
-    ),
-    "AGSK": Winner(
-        lambda D: 40 * D if D > 5 else 100,
-        "mohamed2020",
-    ),
+    "LSHADE_cnEpSin": Winner(lambda D: 18 * D, "awad2017"),
+    "NLSHADE_RSP": Winner(lambda D: 30 * D, "stanovov2021"),
+    "NLSHADE_LBC": Winner(lambda D: 23 * D, "stanovov2022"),
+    "IMODE": Winner(lambda D: 6 * D**2, "sallam2020"),
+    "AGSK": Winner(lambda D: 40 * D if D > 5 else 100, "mohamed2020"),
 }
 
 

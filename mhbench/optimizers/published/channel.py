@@ -3,6 +3,7 @@
 It sends doubles between two marks, and gets one number back as a line of text.
 """
 
+import math
 import os
 import secrets
 import shutil
@@ -74,7 +75,7 @@ class Channel:
 
     def send(self, value: float) -> None:
         try:
-            self._write(b"%.17g\n" % value if value == value else b"NaN\n")
+            self._write(b"NaN\n" if math.isnan(value) else b"%.17g\n" % value)
         except OSError:
             raise self._ended() from None
 

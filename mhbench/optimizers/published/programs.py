@@ -63,9 +63,8 @@ def _candidates() -> Iterator[str | None]:
 def _program(path: str) -> Program:
     if "matlab" in Path(path).name.lower():
         # Asking it would take as long as starting it.
-        return Program(
-            path, " ".join(["MATLAB", *re.findall(r"R20\d\d[ab]", str(Path(path).resolve()))[-1:]])
-        )
+        releases = re.findall(r"R20\d\d[ab]", str(Path(path).resolve()))
+        return Program(path, f"MATLAB {releases[-1]}" if releases else "MATLAB")
     said = subprocess.run(
         [path, "--version"], stdin=subprocess.DEVNULL, capture_output=True, creationflags=NO_WINDOW
     )
