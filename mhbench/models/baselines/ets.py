@@ -54,11 +54,13 @@ class ETS(Statistical):
     def spec_of(self, values: Floats, period: int) -> dict[str, Any]:
         values = values[-max(MOST_VALUES, 5 * period) :]
         start, kinds = min(len(values), max(5 * period, 10)), "AM" if values.min() > 0 else "A"
-        fits = {
-            form: _model(values, form, period, start).fit(disp=False)
-            for error, trend, season in product(kinds, ("N", "A", "Ad"), "N" + kinds * (period > 1))
-            if (form := f"{error},{trend},{season}") and (error, season) != ("A", "M")
-        }
+        seasons = ("N", *kinds) if period > 1 else ("N",)
+        forms = [
+            f"{error},{trend},{season}"
+            for error, trend, season in product(kinds, ("N", "A", "Ad"), seasons)
+            if (error, season) != ("A", "M")
+        ]
+        fits = {form: _model(values, form, period, start).fit(disp=False) for form in forms}
 
         def aicc(form: str) -> float:
             # statsmodels leaves out the seasonal states, which are taken from the data too.

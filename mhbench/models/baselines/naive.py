@@ -31,7 +31,8 @@ class Repeating(Forecaster):
 
     def forecast(self, schema: Schema, x: Floats, past: Past) -> Floats:
         now = x[:, [latest(schema, name) for name in schema.targets]]
-        origins = past.origins - -(-past.ahead // self.period) * self.period
+        cycles = (past.ahead + self.period - 1) // self.period
+        origins = past.origins - cycles * self.period
         start, end = (
             past.history.at(steps)[:, schema.target_places]
             for steps in (origins, origins + past.ahead)

@@ -42,7 +42,8 @@ def forecast(
         answer = replace(answer, bounds=middle + (answer.bounds - middle) * wider[..., None, None])
     if count > schema.horizon:
         notes.append(Note.of("notes.fed_back", warning=True))
-        notes += [Note.of("commands.widened", horizon=schema.horizon)] if levels else []
+        if levels:
+            notes.append(Note.of("commands.widened", horizon=schema.horizon))
     return Forecast(schema, history, assumed, answer, levels, tuple(notes))
 
 

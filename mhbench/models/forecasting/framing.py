@@ -71,9 +71,13 @@ class Framing:
             "periods": ";".join(map(str, self.periods)),
             "lags": ";".join(read),
         }
-        found |= {"from_latest": 1} if LATEST in self.smoothers else {}
-        found |= {"driver_effects": 1} if self.effects else {}
-        return found | ({"trust": self.trust} if self.smoothers else {})
+        if LATEST in self.smoothers:
+            found["from_latest"] = 1
+        if self.effects:
+            found["driver_effects"] = 1
+        if self.smoothers:
+            found["trust"] = self.trust
+        return found
 
     def frame(self, schema: Schema, x: Floats, past: Past, limits: Limits | None) -> Frame:
         outlooks = self.outlooks(schema, past, limits)
@@ -128,7 +132,7 @@ class Framing:
         found = {}
         for place, column in enumerate(schema.columns if self.smoothers else ()):
             adds_up = self.adds_up(column.name, schema)
-            lag = -schema.horizon - (adds_up and schema.every_step)
+            lag = -schema.horizon - 1 if adds_up and schema.every_step else -schema.horizon
             if column.lag == lag and not column.levels:
                 plain = replace(self.smoothers[0], log_share=0)
                 own = Outlook(

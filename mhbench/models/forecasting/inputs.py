@@ -118,7 +118,8 @@ def calendar(past: Past, schema: Schema, periods: tuple[int, ...]) -> Iterator[I
         # The first of January 1970 was a Thursday.
         yield Input(Column(name, WEEKDAYS, role="weekday"), (seconds // DAY + 3) % 7)
         lengths.remove(7 * DAY)
-        lengths += [DAY] if schema.step < DAY / 1.5 and DAY not in lengths else []
+        if timetable.is_finer_than_daily(schema) and DAY not in lengths:
+            lengths.append(DAY)
     for length in lengths:
         angle, role = 2 * np.pi * (seconds / length % 1), f"{length / DAY:.4g} d"
         yield Input(Column(name, role=f"sine, {role}"), np.sin(angle))

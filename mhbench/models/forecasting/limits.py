@@ -9,6 +9,7 @@ from mhbench.arrays import Bools, Floats
 from mhbench.data.dataset import Dataset
 from mhbench.data.history import History, Past
 from mhbench.data.series import seasons
+from mhbench.models.forecasting.smoothing import last_cycle
 
 CYCLES = 14
 NEAR = 0.01
@@ -87,7 +88,7 @@ def _rests(history: History, place: int, period: int, bound: float) -> bool:
 
 def _latest_cycles(past: Past, place: int, period: int) -> tuple[Floats, Floats]:
     """The range of the known values at each target's point of the period; NaN with under three."""
-    latest = past.origins + (past.ahead - 1) % period + 1 - period
+    latest = last_cycle(past.origins, past.ahead, period)
     own = History(past.history.steps, past.history.values[:, [place]])
     values = own.at(latest[:, None] - period * np.arange(CYCLES))[..., 0]
     values[np.isfinite(values).sum(axis=1) < 3] = np.nan

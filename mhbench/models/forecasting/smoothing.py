@@ -7,6 +7,7 @@ on the training rows are those of real forecasts, and any stretch of the series 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cache, partial
+from math import ceil
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -62,17 +63,20 @@ def smoothed(values: Floats, rate: float) -> Floats:
 
 def by_cycles(values: Floats, period: int, rate: float) -> Floats:
     """Each value's weighted mean with those at the same point of earlier cycles."""
-    cycles = np.resize(values, (-(-len(values) // period), period))
-    return smoothed(cycles, rate).ravel()[: len(values)]
+    return smoothed(_cycles(values, period), rate).ravel()[: len(values)]
 
 
 def median_by_cycles(values: Floats, period: int, count: int) -> Floats:
     """Each value's median with those at the same point of earlier cycles; `count` is odd."""
-    cycles = np.resize(values, (-(-len(values) // period), period))
     medians = scipy.ndimage.median_filter(
-        cycles, (count, 1), mode="nearest", origin=(count // 2, 0)
+        _cycles(values, period), (count, 1), mode="nearest", origin=(count // 2, 0)
     )
     return medians.ravel()[: len(values)]
+
+
+def _cycles(values: Floats, period: int) -> Floats:
+    """A row for each cycle. The last one is filled up with values that are not to be read."""
+    return np.resize(values, (ceil(len(values) / period), period))
 
 
 def last_cycle(origins: Ints, ahead: Ints, period: int) -> Ints:

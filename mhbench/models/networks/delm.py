@@ -29,7 +29,7 @@ DRAWS = 3
 
 
 @dataclass(frozen=True, eq=False)
-class Stack:
+class Encoders:
     first: Floats
     """(inputs, nodes)."""
     later: Floats
@@ -65,7 +65,7 @@ class DeepELM(HiddenLayer, TunableModel):
     name = "delm"
     label = "DELM"
     budget = 3000
-    saved_as = Stack
+    saved_as = Encoders
     weighs = True
     citations = ("kasun2013",)
     description = in_both("models.delm")
@@ -105,8 +105,9 @@ class DeepELM(HiddenLayer, TunableModel):
     def fit_with(self, training: Training, weights: Floats) -> Fit:
         (first, *later), h = self._encoded(training.x, weights)
         beta = _ridge(h * training.roots, training.y * training.roots, self.penalty or 0)
-        stack = Stack(first, np.hstack([np.empty((len(beta), 0)), *later]), beta, self.activation)
-        return Fit(stack, {"hidden": self.hidden, "penalty": self.penalty})
+        side_by_side = np.hstack([np.empty((len(beta), 0)), *later])
+        encoders = Encoders(first, side_by_side, beta, self.activation)
+        return Fit(encoders, {"hidden": self.hidden, "penalty": self.penalty})
 
     def check(self, data: Dataset, splitter: Splitter) -> None:
         if self.fitness == "loo":

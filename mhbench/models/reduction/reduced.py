@@ -35,8 +35,8 @@ def fit(
     _, first, same = np.unique(distinct(training.x), return_index=True, return_inverse=True)
     scores = projection.predict(training.x[first])[same]
     # The inner model scales the targets, so that its fitness is in their own units.
-    ones = np.ones(data.y.shape[1])
-    preparation = replace(training.preparation, y_offset=0 * ones, y_span=ones)
+    count = data.y.shape[1]
+    preparation = replace(training.preparation, y_offset=np.zeros(count), y_span=np.ones(count))
     y = data.y if training.classifies else preparation.outputs(data.x, data.y)
     columns = tuple(Column(f"PC{number + 1}") for number in range(scores.shape[1]))
     schema = replace(data.schema, columns=columns)

@@ -45,7 +45,7 @@ class Booster(TunableModel):
         grown = [
             self.boost(training, y, **values)
             if np.ptp(y)
-            else ([STUMP], classifies * SURE * (2 * y[0] - 1))
+            else ([STUMP], SURE * (2 * y[0] - 1) if classifies else 0.0)
             for y in columns
         ]
         weights = mixing.repeat([len(trees) for trees, _ in grown], axis=0)

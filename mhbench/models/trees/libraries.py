@@ -31,7 +31,7 @@ class Library(Booster):
             raise UserError.of("modelling.not_installed", model=self.label, package=self.name)
         try:
             import_module(self.name)
-        except Exception as error:  # XGBoost raises an error of its own, and LightGBM an OSError
+        except Exception as error:  # XGBoost raises an error of its own, and LightGBM an OSError.
             if "libomp" not in str(error):
                 raise
             raise UserError.of("modelling.needs_openmp", model=self.label) from None
@@ -60,7 +60,7 @@ class XGBoost(Library):
         for tree in model["model"]["trees"]:
             # For a leaf, this number is its value.
             numbers = np.array(tree["split_conditions"], np.float32)
-            below = np.nextafter(numbers, -np.inf)  # XGBoost goes left only below a threshold
+            below = np.nextafter(numbers, -np.inf)  # XGBoost goes left only below a threshold.
             children = np.c_[tree["left_children"], tree["right_children"]]
             trees.append(Tree(np.array(tree["split_indices"]), below, children, numbers[:, None]))
         return trees, float(fitted.predict(rows.x[:1], output_margin=True)[0])
