@@ -26,7 +26,7 @@ class Note:
 
 
 def at_lag(lag: int) -> str:
-    return "t" + f"{-lag:+}".replace("-", "−") * bool(lag)
+    return f"t{-lag:+}".replace("-", "−") if lag else "t"
 
 
 @dataclass(frozen=True)
@@ -127,6 +127,12 @@ class Schema:
     def inputs(self) -> tuple[str, ...]:
         """The inputs' names in the file."""
         return tuple(dict.fromkeys(column.name for column in self.columns))
+
+    @property
+    def input_places(self) -> Ints:
+        """For each column, where its input is among the `inputs`."""
+        places = {name: place for place, name in enumerate(self.inputs)}
+        return np.array([places[column.name] for column in self.columns])
 
     @property
     def outputs(self) -> list[str]:

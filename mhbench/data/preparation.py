@@ -42,7 +42,7 @@ class Preparation:
         changing = trending(train, changes)
         features = _features(train, changing)
         x = _encode(train.x, features)
-        fill = np.array([_typical(*each) for each in zip(x.T, features[:, 2], strict=True)])
+        fill = _typical(x, is_level=features[:, 2] != NONE)
         x = np.where(np.isnan(x), fill, x)
         ranges = x.min(axis=0), x.max(axis=0)
         bend = _bends(x, features, *ranges) if straighten else np.zeros(0)
@@ -59,7 +59,7 @@ class Preparation:
     def inputs(self, x: Floats) -> Floats:
         """A model's features for these rows."""
         encoded = _encode(x, self.features)
-        # This works in place, since SHAP and importance pass very many rows.
+        # This works in place, since SHAP passes very many rows.
         np.copyto(encoded, self.fill, where=np.isnan(encoded))
         encoded.clip(*self.limits, out=encoded)
         straight = skew.straightened(encoded, self.x_low, self.x_high, self.bend)
@@ -67,10 +67,14 @@ class Preparation:
         straight *= self.x_factor
         return straight
 
+    def input_places(self, schema: Schema) -> Ints:
+        """For each feature, where its input is among `Schema.inputs`."""
+        return schema.input_places[self.features[:, 0]]
+
     def straightened(self, schema: Schema) -> Bools:
         """Which of `Schema.inputs` are straightened."""
-        columns = self.features[np.flatnonzero(self.bend), 0]
-        return np.isin(schema.inputs, [schema.columns[column].name for column in columns])
+        bent = self.input_places(schema)[np.flatnonzero(self.bend)]
+        return np.bincount(bent, minlength=len(schema.inputs)) > 0
 
     def names(self, schema: Schema) -> list[str]:
         """Each feature's, such as `age`, `sex = F` or `Δlevel(t−1)`."""
@@ -160,12 +164,13 @@ def _bends(x: Floats, features: Ints, low: Floats, high: Floats) -> Floats:
     return found
 
 
-def _typical(values: Floats, level: int) -> float:
+def _typical(x: Floats, is_level: Bools) -> Floats:
     """What stands in for a missing value: the median, or for a level its frequency."""
-    known = values[~np.isnan(values)]
-    if not len(known):
-        return 0.0
-    return float(np.median(known) if level == NONE else known.mean())
+    known, columns = (~np.isnan(x)).sum(axis=0), np.arange(x.shape[1])
+    ordered = np.sort(x, axis=0)  # NaN goes last. `nanmedian` would loop over the columns.
+    typical = (ordered[(known - 1) // 2, columns] + ordered[known // 2, columns]) / 2
+    typical[is_level] = np.nansum(x[:, is_level], axis=0) / np.maximum(known[is_level], 1)
+    return np.where(known > 0, typical, 0.0)
 
 
 def _scale(values: Floats, scaling: str) -> tuple[Floats, Floats]:

@@ -1,8 +1,10 @@
 """Train on one split's training rows, then score: the only place that test rows reach."""
 
 import time
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -12,6 +14,7 @@ from mhbench.data.dataset import Dataset
 from mhbench.data.splitters import Splitter
 from mhbench.methods import forecasts, residuals
 from mhbench.methods.method import Method
+from mhbench.models.base import Forecaster
 from mhbench.models.fitted.intervals import Intervals
 from mhbench.models.fitted.pipeline import Pipeline
 from mhbench.seeds import run_seed, stream
@@ -79,8 +82,8 @@ class Evaluation:
             scores |= forecasts.scores(self.data, self.predicted, sides, suffixes)
         scores |= self._interval_scores(suffixes)
         if y.shape[1] > 1:
-            overall = {f"{s}_nrmse": self._error(r, self.predicted[r]) for s, r in sides.items()}
-            return overall | scores
+            errors = {side: self._error(rows, self.predicted[rows]) for side, rows in sides.items()}
+            return {f"{side}_nrmse": float(error) for side, error in errors.items()} | scores
         return scores
 
     def _interval_scores(self, suffixes: list[str]) -> dict[str, float]:
@@ -97,28 +100,43 @@ class Evaluation:
 
     def importance(self) -> Floats:
         """How much the test error grows when an input is shuffled, all its columns together."""
-        rng, schema = stream(self.seed, "importance"), self.data.schema
-        most = np.clip(PREDICTIONS // len(schema.inputs), FEWEST_SHUFFLED, MOST_SHUFFLED)
+        rng = stream(self.seed, "importance")
+        most = np.clip(PREDICTIONS // len(self.data.schema.inputs), FEWEST_SHUFFLED, MOST_SHUFFLED)
         rows = rng.permutation(self.test)[:most]
-        x, others, past = self.data.x[rows], rng.permutation(rows), self.data.past
-        names = np.array([column.name for column in schema.columns])
-        errors = []
-        for name in schema.inputs:
-            shuffled = np.where(names == name, self.data.x[others], x)
-            own = past and past.take(others if name in schema.targets else rows)
-            outputs = self.model.outputs(shuffled, own)
-            # A change is added to the true latest value: only what the model sees is shuffled.
-            errors.append(self._error(rows, self.model.preparation.targets(x, outputs)))
-        return np.array(errors) - self._error(rows, self.predicted[rows])
+        x, shuffled = self.data.x[rows], self._shuffled_outputs(rows, rng.permutation(rows))
+        # A change is added to the true latest value: only what the model sees is shuffled.
+        predicted = np.array([self.model.preparation.targets(x, each) for each in shuffled])
+        return self._error(rows, predicted) - self._error(rows, self.predicted[rows])
 
-    def _error(self, rows: Ints, predicted: Floats) -> float:
-        """The error rate, the RMSE, or the mean of several targets' RMSEs over their ranges."""
+    def _shuffled_outputs(self, rows: Ints, others: Ints) -> Iterator[Floats]:
+        """The outputs for these rows, with each input in turn taken from the other rows."""
+        model, schema, past = self.model, self.data.schema, self.data.past
+        own, other = self.data.x[rows], self.data.x[others]
+        if isinstance(model.fit.predictor, Forecaster):
+            places = schema.input_places
+            for place, name in enumerate(schema.inputs):
+                origins = others if name in schema.targets else rows
+                yield model.outputs(
+                    np.where(places == place, other, own), past and past.take(origins)
+                )
+        else:
+            # Each feature comes from one input, so the rows need to be prepared only once.
+            own, other = model.preparation.inputs(own), model.preparation.inputs(other)
+            places = model.preparation.input_places(schema)
+            for place in range(len(schema.inputs)):
+                yield model.outputs_of_features(np.where(places == place, other, own))
+
+    def _error(self, rows: Ints, predicted: Floats) -> Any:
+        """The error rate, the RMSE, or the mean of several targets' RMSEs over their ranges.
+
+        A stack of predictions gets an error each.
+        """
         y = self.data.y
         if self.data.schema.classes:
-            return 1 - metrics.accuracy(y[rows], predicted)
-        rmse = np.sqrt(np.mean((predicted - y[rows]) ** 2, axis=0))
+            return 1 - np.mean(predicted == y[rows], axis=(-2, -1))
+        rmse = np.sqrt(np.mean((predicted - y[rows]) ** 2, axis=-2))
         ranges = np.ptp(y[self.train], axis=0) if y.shape[1] > 1 else np.ones(1)
-        return float(np.mean(rmse / np.where(ranges > 0, ranges, 1)))
+        return np.mean(rmse / np.where(ranges > 0, ranges, 1), axis=-1)
 
 
 def main_metric(data: Dataset) -> str:

@@ -97,5 +97,5 @@ def _promising(training: Training) -> Bools:
     rows = rng.permutation(len(training.y))[:1000]
     forest = ExtraTreesRegressor(30, min_samples_leaf=3, random_state=rng.integers(2**32))
     shares = forest.fit(training.x[rows], training.y[rows].squeeze()).feature_importances_
-    sums = np.array([shares[training.features_of(one)].sum() for one in np.eye(count, dtype=bool)])
+    sums = np.bincount(training.preparation.input_places(training.data.schema), shares, count)
     return np.asarray(sums >= sums.mean() / 2)

@@ -78,11 +78,7 @@ class Training:
 
     def features_of(self, inputs: Bools) -> Bools:
         """Which columns of `x` come from these of `Schema.inputs`: all their levels and lags."""
-        schema = self.data.schema
-        kept = dict(zip(schema.inputs, inputs, strict=True))
-        return np.array([kept[each.name] for each in schema.columns])[
-            self.preparation.features[:, 0]
-        ]
+        return inputs[self.preparation.input_places(self.data.schema)]
 
     def only(self, inputs: Bools) -> Self:
         """With the other inputs muted, for these rows and for any that are predicted later."""
@@ -106,14 +102,19 @@ class Training:
 
     def fitness(self, outputs: Sequence[Floats], scored: Sequence[Ints]) -> float:
         """The fitness of each fold's outputs for its scored rows."""
+        return float(self.fitnesses([each[np.newaxis] for each in outputs], scored)[0])
+
+    def fitnesses(self, outputs: Sequence[Floats], scored: Sequence[Ints]) -> Floats:
+        """The same of several candidates. A fold's outputs are (candidates, rows, outputs)."""
         errors = [out - self.y[rows] for out, rows in zip(outputs, scored, strict=True)]
         if not self.classifies:
-            return self.unit * float(np.mean([np.sqrt((e**2).mean(axis=0)) for e in errors]))
+            by_fold = np.hstack([np.sqrt((each**2).mean(axis=1)) for each in errors])
+            return self.unit * by_fold.mean(axis=1)
         rows = np.concatenate(scored)
         weights = self.roots[rows, 0] ** 2
-        wrong = weights @ (np.concatenate(outputs).argmax(axis=1) != self.y[rows].argmax(axis=1))
-        mse = np.mean(weights[:, None] * np.concatenate(errors) ** 2) / weights.mean()
-        return float(error_rate(wrong, mse, weights.sum()))
+        wrong = (np.hstack(outputs).argmax(axis=2) != self.y[rows].argmax(axis=1)) @ weights
+        mse = np.mean(weights[:, None] * np.hstack(errors) ** 2, axis=(1, 2)) / weights.mean()
+        return error_rate(wrong, mse, weights.sum())
 
 
 def balancing(data: Dataset) -> Floats | None:

@@ -20,7 +20,7 @@ from mhbench.report.parts.report import Cover, Report
 from mhbench.report.parts.section import Export
 from mhbench.report.parts.table import Table
 from mhbench.report.plot import canvas
-from mhbench.report.plot.drawing import draw_all
+from mhbench.report.plot.drawing import draw_all, warming_up
 from mhbench.report.plot.specification import FIGURES, Specification, chosen
 from mhbench.report.plot.theme import Theme
 from mhbench.report.render.manuscript import formulas, latex, word
@@ -63,7 +63,8 @@ def write(results: Results, path: Path) -> Summary:
     kind, study = kind_of(results), results.study
     with Folder(path, study.figures) as folder:
         theme = theme_of(study, _in_figures(kind), folder)
-        planned, cover = kind.report(theme), kind.cover()
+        with warming_up(kind.__module__, theme, study.jobs):
+            planned, cover = kind.report(theme), kind.cover()
         as_written = write_exhibits(planned, theme, folder, study.jobs)
         report, own = as_written(planned), kind.for_manuscript(study.lang)
         paper = report if own is kind else as_written(own.report(theme))
@@ -142,15 +143,16 @@ def write_exhibits(
     report: Report, theme: Theme, folder: Folder, jobs: int | None
 ) -> Callable[[Report], Report]:
     """Gives a function that keeps a report's figures that have an image, with its caption."""
-    folder.put_tables(report.on_page(Table), report.lang, report.key)
-    for export in report.on_page(Export):
-        folder.put(export.path, frame_to_csv(export.frame()))
     new = [figure for figure in report.on_page(Figure) if figure.name in theme.asked]
     unwritten = set()
-    for figure, files in zip(new, draw_all([each.chart for each in new], theme, jobs), strict=True):
-        for suffix, content in files.items():
-            if not folder.put(f"figures/{figure.stem}.{suffix}", content) and suffix == "png":
-                unwritten.add(figure.stem)
+    with draw_all([each.chart for each in new], theme, jobs) as drawn:
+        folder.put_tables(report.on_page(Table), report.lang, report.key)
+        for export in report.on_page(Export):
+            folder.put(export.path, frame_to_csv(export.frame()))
+        for figure, files in zip(new, drawn, strict=True):
+            for suffix, content in files.items():
+                if not folder.put(f"figures/{figure.stem}.{suffix}", content) and suffix == "png":
+                    unwritten.add(figure.stem)
 
     def as_in_folder(figure: Figure) -> Figure | None:
         if figure.stem in theme.kept:

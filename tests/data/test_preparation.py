@@ -1,4 +1,5 @@
 import numpy as np
+import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
 from sklearn.preprocessing import MinMaxScaler, StandardScaler
@@ -20,6 +21,14 @@ def test_scaling_agrees_with_scikit_learn_and_inverts(dataset, scaling):
 def test_gaps_get_the_training_median(dataset):
     preparation = Preparation.fit(dataset([0, 1, np.nan, 10], range(4)))
     assert_allclose(preparation.inputs(np.array([[np.nan], [20]])), [[0.1], [2]])
+
+
+@pytest.mark.parametrize("rows", [1, 2, 7, 30])
+def test_each_column_is_filled_by_its_own_median(dataset, rows):
+    rng = np.random.default_rng(rows)
+    x = np.where(rng.random((rows, 40)) < 0.4, np.nan, rng.normal(size=(rows, 40)))
+    medians = pd.DataFrame(x).median().fillna(0)
+    assert_allclose(Preparation.fit(dataset(x, range(rows))).fill, medians)
 
 
 def test_a_level_unseen_in_training_gets_no_feature_and_is_marked(dataset):

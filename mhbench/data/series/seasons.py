@@ -6,7 +6,6 @@ from scipy.special import fdtri
 from mhbench.arrays import Floats, Ints
 from mhbench.data.dataset import Schema
 from mhbench.data.history import History
-from mhbench.data.parsing.spelling import DAY
 from mhbench.data.series import timetable
 
 LONGEST = 400
@@ -54,7 +53,7 @@ def periods_of(history: History, schema: Schema) -> tuple[int, ...]:
     by_dates = [] if history.times is None else timetable.periods(schema)
     for other in by_dates if main in by_dates else ():
         # A week beside a day is too faint for the test, and costs little where it is not there.
-        is_likely = {main, other} <= {*by_dates[:2]} and schema.step < DAY / 1.5
+        is_likely = {main, other} <= {*by_dates[:2]} and timetable.is_finer_than_daily(schema)
         if other != main and 2 <= other <= span / 3:
             left = values - _means(steps, values, main) if other > main else values
             if is_likely or _shows(steps, left, other) or _shows(*_changes(steps, left), other):
@@ -70,13 +69,11 @@ def _changes(steps: Ints, values: Floats) -> tuple[Ints, Floats]:
 def _of_changes(steps: Ints, changes: Floats) -> int | None:
     """In the changes, since a level that wanders looks periodic by chance. BIC prefers it short."""
     rows = len(changes)
-    costs = {
-        period: rows * np.log(_unexplained(steps, changes, period) + 1e-12 * changes.var())
-        + period * (np.log(rows) - 1)
-        + 12 * (period > 1)
-        for period in range(1, min(rows // 3, LONGEST) + 1)
-    }
-    return best if (best := min(costs, key=costs.__getitem__)) > 1 else None
+    periods = np.arange(1, min(rows // 3, LONGEST) + 1)
+    left = np.array([_unexplained(steps, changes, period) for period in periods.tolist()])
+    penalties = periods * (np.log(rows) - 1) + 12 * (periods > 1)
+    best = int(periods[np.argmin(rows * np.log(left + 1e-12 * changes.var()) + penalties)])
+    return best if best > 1 else None
 
 
 def _shows(steps: Ints, values: Floats, period: int) -> bool:
@@ -98,7 +95,7 @@ def usual(steps: Ints, values: Floats, period: int, is_text: bool = False) -> Fl
 def _unexplained(steps: Ints, values: Floats, period: int) -> float:
     """The variance that is left around each phase's mean."""
     left = values - _means(steps, values, period)
-    return float(np.sum(left**2) / max(len(values) - period, 1))
+    return float(left @ left / max(len(values) - period, 1))
 
 
 def _means(steps: Ints, values: Floats, period: int) -> Floats:

@@ -49,7 +49,8 @@ class Linear(Model):
             centre, level = (np.average(v, axis=0, weights=part.weights) for v in (part.x, part.y))
             u, s, vt = np.linalg.svd((part.x - centre) / x.spread * part.roots, full_matrices=False)
             along = u.T @ ((part.y - level) * part.roots)
-            slopes = [(vt / x.spread).T * (s / (s**2 + penalty)) @ along for penalty in penalties]
+            shrunk = s / (s**2 + penalties[:, None])
+            slopes = (vt / x.spread).T @ (shrunk[..., None] * along)
             return [Plane(weights, level - centre @ weights) for weights in slopes]
 
         best = best_of(training, training.folds(), planes)
@@ -64,11 +65,10 @@ def best_of(
 ) -> int:
     """Which of the candidates, fitted on each fold in turn, has the best fitness."""
     outputs = [
-        [each.predict(training.x[scored]) for each in candidates(fitted)]
+        np.array([each.predict(training.x[scored]) for each in candidates(fitted)])
         for fitted, scored in folds
     ]
-    rows = [scored for _, scored in folds]
-    return int(np.argmin([training.fitness(list(o), rows) for o in zip(*outputs, strict=True)]))
+    return int(training.fitnesses(outputs, [scored for _, scored in folds]).argmin())
 
 
 def best_setting(

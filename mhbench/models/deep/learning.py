@@ -142,7 +142,7 @@ def _mean_loss(network: Network, rows: Rows, classifies: bool) -> float:
 
 @contextmanager
 def _repeatable(seed: int, device: str) -> Iterator[None]:
-    """On one thread and with this seed. The user's own settings are back afterwards."""
+    """On one thread and with this seed. The user's threads and CPU seed are back afterwards."""
     with _GLOBALS, torch.random.fork_rng(devices=[]):
         threads = torch.get_num_threads()
         torch.set_num_threads(1)

@@ -57,6 +57,5 @@ def _errors(
     x, rng, errors = training.x[validation.used], training.rng(f"size {nodes}"), []
     for vector in rng.uniform(-bound, bound, (DRAWS, nodes * (x.shape[1] + 1))):
         h = network.hidden_layer(x, *network.decode(vector, x.shape[1]), activation)
-        by_ridge = zip(*validation.outputs(h, ridges), strict=True)
-        errors.append([training.fitness(outputs, validation.scored) for outputs in by_ridge])
+        errors.append(training.fitnesses(validation.outputs(h, ridges), validation.scored))
     return np.mean(errors, axis=0)

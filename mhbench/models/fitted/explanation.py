@@ -118,8 +118,7 @@ class _Mixer:
 
     def __init__(self, model: Pipeline, data: Dataset) -> None:
         self.model, self.data, schema = model, data, data.schema
-        places = {name: place for place, name in enumerate(schema.inputs)}
-        self.player = np.array([places[column.name] for column in schema.columns])
+        self.player = schema.input_places
         self.newest = np.unique(self.player, return_index=True)[1]
         reads_past = isinstance(model.fit.predictor, Forecaster)
         self.can_set = ~np.isin(schema.inputs, schema.targets if reads_past else ())

@@ -1,6 +1,7 @@
 """What a series has never done, and so is not forecast to do."""
 
 from dataclasses import dataclass
+from functools import partial
 from typing import Self
 
 import numpy as np
@@ -9,6 +10,7 @@ from mhbench.arrays import Bools, Floats
 from mhbench.data.dataset import Dataset
 from mhbench.data.history import History, Past
 from mhbench.data.series import seasons
+from mhbench.models.common import choices
 from mhbench.models.forecasting.smoothing import last_cycle
 
 CYCLES = 14
@@ -37,9 +39,11 @@ class Limits:
     def of(cls, train: Dataset, changes: str, is_baseline: bool = False) -> Self:
         """A baseline is only kept from going below zero, and a model of levels may fall back."""
         assert train.history
-        history, period = train.history, seasons.periods_of(train.history, train.schema)[0]
-        resting, setbacks = np.full((2, len(train.schema.targets)), [[-np.inf], [np.inf]])
-        for target, place in enumerate(train.schema.target_places):
+        history, schema = train.history, train.schema
+        deciding = history.steps, history.values, history.times is None, repr(schema)
+        period = choices.once(partial(seasons.periods_of, history, schema), *deciding)[0]
+        resting, setbacks = np.full((2, len(schema.targets)), [[-np.inf], [np.inf]])
+        for target, place in enumerate(schema.target_places):
             values = history.values[:, place]
             bound = values.min() + NEAR * np.ptp(values)
             if not is_baseline and period > 1 and _rests(history, place, period, bound):
@@ -48,7 +52,7 @@ class Limits:
             if not is_baseline and changes != "no" and setback < STEADY * np.ptp(values):
                 setbacks[target] = setback
         return cls(
-            history.values[:, train.schema.target_places].min(axis=0) >= 0,
+            history.values[:, schema.target_places].min(axis=0) >= 0,
             resting,
             setbacks,
             period,

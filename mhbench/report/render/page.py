@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from joblib import cpu_count
-from PIL import Image
+from PIL import Image, ImageOps
 
 from mhbench.report.parts.figure import Figure
 from mhbench.report.parts.report import Cover, Report
@@ -23,7 +23,8 @@ IMAGE_BYTES = 2_500_000
 """What the page's copies of the figures may take together. Their files keep the full size."""
 GRID_BYTES = 150_000
 """A page of panels cannot be read from less."""
-PIXELS = (1050, 800, 640, 520, 420)
+LEAST_SCALE = 0.4
+"""Below this, a figure's lettering cannot be read."""
 
 MOST_OPEN = 3
 """Of more problems than this, the sections start folded."""
@@ -84,11 +85,12 @@ def _embedded(png: Path, room: int) -> str:
     """As large a copy as fits so many bytes, for an image's `src`."""
     with Image.open(png) as whole:
         image = whole.convert("RGB")
-    for pixels in (each for each in PIXELS if each**2 <= 45 * room or each == PIXELS[-1]):
-        image.thumbnail(
-            (pixels * (1 + (whole.width > 1500)), 10 * pixels), Image.Resampling.LANCZOS
-        )
-        image.save(content := BytesIO(), "webp", quality=80 if pixels > 640 else 55, method=2)
-        if content.tell() <= room:
-            break
-    return f"data:image/webp;base64,{b64encode(content.getvalue()).decode()}"
+    # A whole copy takes about half of the PNG's bytes, and a smaller one in proportion.
+    scale, size = 1.0, png.stat().st_size / 2
+    while True:
+        if size > room:
+            scale = max(LEAST_SCALE, 0.97 * scale * room / size)
+        copy = ImageOps.scale(image, scale, Image.Resampling.HAMMING)
+        copy.save(content := BytesIO(), "webp", quality=80 if scale > 0.6 else 55, method=2)
+        if (size := content.tell()) <= room or scale == LEAST_SCALE:
+            return f"data:image/webp;base64,{b64encode(content.getvalue()).decode()}"

@@ -63,9 +63,9 @@ def statistics(outcome: DatasetOutcome, words: Wording) -> Table | None:
             rows += [[f"{each.name} = {level}", count, *[""] * 7] for level, count in counts]
         else:
             values = pd.Series(each.values)
-            usual = map(Number, values.agg(["mean", "std", "min", "median", "max"]))
-            shape = (Number(round(value, 9), digits=3) for value in values.agg(["skew", "kurt"]))
-            rows.append([each.name, len(values), *usual, *shape])
+            usual = values.mean(), values.std(), values.min(), values.median(), values.max()
+            shape = (Number(round(float(v), 9), digits=3) for v in (values.skew(), values.kurt()))
+            rows.append([each.name, len(values), *(Number(float(v)) for v in usual), *shape])
     return Table(
         f"statistics-{outcome.slug}",
         words("data.statistics", problem=outcome.name),
