@@ -4,7 +4,9 @@ import signal
 import numpy as np
 import pandas as pd
 import pytest
+import scipy.linalg  # noqa: F401  # Its BLAS must be loaded before its threads can be limited.
 from hypothesis import HealthCheck, settings
+from threadpoolctl import threadpool_limits
 
 from mhbench.cli import main
 from mhbench.data.dataset import Column, Dataset, Schema
@@ -21,6 +23,9 @@ settings.load_profile("seeded")
 
 # A shell's background job ignores Ctrl-C, and so would the commands that the tests interrupt.
 signal.signal(signal.SIGINT, signal.default_int_handler)
+
+# Many tests fit a model directly, which the product does on one thread. More only slow it down.
+threadpool_limits(1, "blas")
 
 
 @pytest.fixture(scope="session")

@@ -1,5 +1,6 @@
 """Every key that the code names is worded, in both languages, and no other is."""
 
+import ast
 import re
 from functools import cache
 from pathlib import Path
@@ -20,6 +21,7 @@ ENTRIES = {
 KEY = re.compile(
     rf"""["']((?:{"|".join(catalogue.topics())})\.[\w{{][\w\-{{}}.()']*?)["'](?!\))?"""
 )
+WORDED = re.compile(r"((UserError|Note)\.of|Message|words|say)$")
 FILES = re.compile(r"\.(csv|toml|html|xlsx|docx|css|py)$")
 
 
@@ -87,6 +89,26 @@ def test_the_checks_see_a_missing_and_an_unused_key():
     keys = {"report.here", "report.of_rows", "report.of_nothing", "report.spare"}
     assert missing(code, keys) == {"report.gone"}
     assert unused(code, keys) == {"report.of_nothing", "report.spare"}
+
+
+def unfilled(code):
+    """The keys of calls that name no sentence, or lack a value for one of its fields."""
+    for call in (node for node in ast.walk(ast.parse(code)) if isinstance(node, ast.Call)):
+        match call:
+            case ast.Call(args=[ast.Constant(str(key)), *_]) if WORDED.search(
+                ast.unparse(call.func)
+            ):
+                given = {keyword.arg for keyword in call.keywords}
+                needed = fields(ENTRIES.get(key, {}).get("zh", "{key}"))
+                if None not in given and {name for name in needed if name.isidentifier()} - given:
+                    yield key
+
+
+def test_every_call_names_a_sentence_and_fills_it_in():
+    files = PACKAGE.rglob("*.py")
+    assert [key for file in files for key in unfilled(file.read_bytes())] == []
+    wrong = 'Note.of("no_target"), words("report.counts", runs=1)'
+    assert list(unfilled(wrong)) == ["no_target", "report.counts"]
 
 
 def test_every_key_is_in_both_languages():

@@ -105,16 +105,14 @@ def fit_and_save(
     settings = dict(settings)
     run, dataset = settings.pop("run", None), settings.pop("dataset", None)
     if isinstance(source, str | Path) and (Path(source) / store.FILE).is_file():
-        for key in settings.keys() - {"lang"}:
+        if key := next((key for key in settings if key != "lang"), None):
             raise UserError.of("running.kept_as_it_is", about=key, setting=Setting(key))
         return _from_study(Path(source), dataset, method, 1 if run is None else run, save)
     if run is not None or dataset is not None:
         raise UserError.of("running.needs_study", about="run")
     options = FitOptions.parse(settings)
-    parsed, data = (
-        parse(method, options.part(MethodOptions), seed=options.seed),
-        load(source, options),
-    )
+    parsed = parse(method, options.part(MethodOptions), seed=options.seed)
+    data = load(source, options)
     if parsed.model.saved_as not in saved.PREDICTORS.values():
         raise UserError.of("running.unsavable", about="method", method=parsed.label)
     data, splitter = splitting.split(data, options)
@@ -123,15 +121,13 @@ def fit_and_save(
         residuals.check(data, splitter, max(options.interval))
     emit(events.Loaded.of(data))
     read = {*parsed.settings, *(["population", "model"] if parsed.optimizer else [])}
-    read |= set() if data.schema.classes else {"interval"}
+    if not data.schema.classes:
+        read.add("interval")
     warn_of_unused((key for key in options.changed(MethodOptions) if key not in read), options.lang)
     if split := parsed.decomposition:
         trains = [*splitter.trainings(data), data.without_test_file()]
-        tell, cores = (
-            partial(events.tell_of_decomposing, emit, split.label, options.lang),
-            options.jobs,
-        )
-        decomposing.ahead_of_runs(split, data, trains, cores, tell)
+        tell = partial(events.tell_of_decomposing, emit, split.label, options.lang)
+        decomposing.ahead_of_runs(split, data, trains, options.jobs, tell)
     return _from_data(parsed, data, splitter, options, save)
 
 
@@ -184,10 +180,8 @@ def _from_study(folder: Path, dataset: str | None, method: str, run: int, save: 
     test = np.flatnonzero(record["sides"] == TEST)
     if problem.splitter.test == "rows":
         scores = scores | standard_errors(problem.data, problem.splitter, test, record.arrays)
-    levels, train = (
-        results.study.interval,
-        problem.data.take(np.flatnonzero(record["sides"] == TRAIN)),
-    )
+    levels = results.study.interval
+    train = problem.data.take(np.flatnonzero(record["sides"] == TRAIN))
     if "residuals" in record.arrays:  # An earlier store has no intervals in its models.
         model = replace(model, intervals=Intervals(record["residuals"], np.array(levels)))
     model = replace(model, fit=replace(model.fit, chosen=record.scores))

@@ -33,7 +33,7 @@ def ahead_of_runs(
         if not windows:
             continue
         waiting = list(windows.values())
-        # The first call is slow, because it imports a library.
+        # The first call is slow, because it loads compiled code.
         each = min(_seconds(settled, waiting[-1]) for _ in range(2))
         workers = (cores or cpu_count()) if each * len(waiting) > WORTH_WORKERS else 1
         if (seconds := each * len(waiting) / workers) > WORTH_A_WORD:

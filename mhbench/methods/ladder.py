@@ -25,8 +25,9 @@ def ladders(
             continue
         names, parts = [full.name], []
         for part, lower in _downwards(full, population):
-            rung = _among(there := [*methods, *variants, *added], lower, full)
-            added += [] if rung in there else [rung]
+            there = [*methods, *variants, *added]
+            if (rung := _among(there, lower, full)) not in there:
+                added.append(rung)
             names.append(rung.name)
             parts.append(part)
         if parts:

@@ -6,6 +6,7 @@ from sklearn.model_selection import GridSearchCV, cross_val_score
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.utils.estimator_checks import parametrize_with_checks
+from threadpoolctl import threadpool_info, threadpool_limits
 
 import mhbench
 from mhbench.data.splitters import RandomSplit
@@ -54,6 +55,23 @@ def test_an_estimator_takes_the_path_of_a_study(table, dataset):
 def test_classifiers_learn_iris(kind):
     x, y = load_iris(return_X_y=True)
     assert cross_val_score(kind(budget=40, random_state=0), x, y, cv=3).mean() > 0.9
+
+
+def test_a_fit_has_one_blas_thread_and_gives_the_others_back(table):
+    def threads():
+        return [pool["num_threads"] for pool in threadpool_info() if pool["user_api"] == "blas"]
+
+    seen = []
+
+    class Watching(PSO):
+        def search(self, task):
+            seen.extend(threads())
+            super().search(task)
+
+    with threadpool_limits(2):
+        before = threads()
+        mhbench.KernelELMRegressor(Watching(), budget=6).fit(table[["a", "b"]], table.y)
+        assert set(seen) == {1} and threads() == before
 
 
 def test_a_nan_target_never_fits():

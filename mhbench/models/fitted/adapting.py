@@ -23,9 +23,8 @@ def running(
     means = np.tile(start, (len(by_step) + 1, 1))
     for k, span in enumerate((5 + horizon, 30 + 4 * horizon) if len(by_step) else ()):
         kept = 1 - 1 / span
-        means[1:, k] = scipy.signal.lfilter([1 - kept], [1, -kept], by_step, zi=[kept * start[k]])[
-            0
-        ]
+        smoothed, _ = scipy.signal.lfilter([1 - kept], [1, -kept], by_step, zi=[kept * start[k]])
+        means[1:, k] = smoothed
     known = by_step.index.searchsorted(origins, side="right")
     return np.maximum(means[known] @ SHARES, 1e-3), means[-1]
 

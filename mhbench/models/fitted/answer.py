@@ -56,9 +56,8 @@ class Answer:
 
 def _by_input(cells: Bools, schema: Schema) -> Bools:
     """Where lags are chosen, only the newest is sure to be read."""
-    places = {name: place for place, name in enumerate(schema.inputs)}
-    found = np.zeros((len(cells), len(places)), bool)
-    for column, own in zip(schema.columns, cells.T, strict=True):
+    found = np.zeros((len(cells), len(schema.inputs)), bool)
+    for column, place, own in zip(schema.columns, schema.input_places, cells.T, strict=True):
         if not schema.chooses_lags or column.lag in (0, -schema.horizon):
-            found[:, places[column.name]] |= own
+            found[:, place] |= own
     return found

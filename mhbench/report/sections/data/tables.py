@@ -11,6 +11,8 @@ from mhbench.report.parts.table import Table, headed
 from mhbench.report.sections.common.cells import problem_column
 from mhbench.words import Wording
 
+USUAL = "report.mean", "report.sd", "report.minimum", "report.median", "report.maximum"
+
 
 def datasets(outcomes: Sequence[DatasetOutcome], words: Wording) -> Table:
     rows: list[list[Cell]] = []
@@ -69,16 +71,7 @@ def statistics(outcome: DatasetOutcome, words: Wording) -> Table | None:
     return Table(
         f"statistics-{outcome.slug}",
         words("data.statistics", problem=outcome.name),
-        headed(
-            words,
-            "data.variable",
-            "data.count",
-            "report.mean",
-            "report.sd",
-            "report.minimum",
-            "report.median",
-        )
-        + headed(words, "report.maximum", "data.skewness", "data.kurtosis"),
+        headed(words, "data.variable", "data.count", *USUAL, "data.skewness", "data.kurtosis"),
         rows,
         words("data.statistics_note") if any(each.levels for each in found) else "",
     )
