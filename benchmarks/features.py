@@ -33,6 +33,15 @@ IN_PYTHON = (
     "job, given, settings = json.load(sys.stdin)\n"
     "getattr(mhbench, job)(*given, **settings)"
 )
+AS_ESTIMATORS = """
+import sys, time, mhbench, sklearn.datasets
+x, y = sklearn.datasets.make_friedman1(int(sys.argv[1]), 8, noise=1, random_state=0)
+for kind in mhbench.ELMRegressor, mhbench.KernelELMRegressor:
+    kind(budget=6).fit(x[:50], y[:50])
+    start = time.perf_counter()
+    kind(random_state=0).fit(x, y)
+    print(f"{time.perf_counter() - start:.1f} s")
+"""
 ON_PAGE = {"compare": "datasets", "fit": "data", "design": "models"}
 """What the page's process calls a job's subject. The page predicts by Python's own call."""
 
@@ -43,7 +52,9 @@ def measure() -> Iterator[Row]:
         for rows in SIZES:
             _write_data(rows, folder)
             for number, (name, (job, subject, settings)) in enumerate(JOBS.items()):
-                given = [subject.format(rows), *[f"table{rows}.csv"] * (job == "predict")]
+                given = [subject.format(rows)]
+                if job == "predict":
+                    given.append(f"table{rows}.csv")
                 out = {"fit": f"{rows}.model", "predict": f"{rows}.csv"}.get(
                     job, f"{rows}-{number}"
                 )
@@ -52,6 +63,13 @@ def measure() -> Iterator[Row]:
                     f"{name}, {rows:,} rows",
                     "; ".join(f"{k} {v:.1f} s" for k, v in spent.items()),
                 )
+            yield f"Fit an ELM and a kernel ELM as estimators, {rows:,} rows", _estimators(rows)
+
+
+def _estimators(rows: int) -> str:
+    """In a process of their own, whose threads are not limited as this one's are."""
+    command = [sys.executable, "-c", AS_ESTIMATORS, str(rows)]
+    return "; ".join(subprocess.check_output(command, text=True).splitlines())
 
 
 def _through_each(

@@ -6,7 +6,7 @@ from contextlib import AbstractContextManager, contextmanager
 from importlib import import_module
 from typing import Any
 
-from joblib import Parallel, cpu_count, delayed
+from joblib import Parallel, cpu_count, delayed, parallel_config
 
 from mhbench.report.parts.figure import Chart
 from mhbench.report.plot import canvas
@@ -49,8 +49,9 @@ def _meanwhile(calls: list[Any], workers: int) -> Iterator[Iterator[Any]]:
     # Threads would share matplotlib's settings, so these are processes whatever joblib was told.
     with processes(workers):
         results = Parallel(return_as="generator", batch_size=1)(calls)
-    try:
-        yield results
-    finally:
-        with warnings.catch_warnings(action="ignore"):  # It warns of calls dropped after an error.
-            results.close()
+        try:
+            with parallel_config(n_jobs=1):  # A model that is explained meanwhile stays here.
+                yield results
+        finally:
+            with warnings.catch_warnings(action="ignore"):  # It warns of calls that it drops.
+                results.close()

@@ -85,12 +85,14 @@ def _embedded(png: Path, room: int) -> str:
     """As large a copy as fits so many bytes, for an image's `src`."""
     with Image.open(png) as whole:
         image = whole.convert("RGB")
-    # A whole copy takes about half of the PNG's bytes, and a smaller one in proportion.
-    scale, size = 1.0, png.stat().st_size / 2
+    # A fine copy takes about half of the PNG's bytes and a coarse one a third, times its scale.
+    whole_size = png.stat().st_size
+    quality, size = (80, whole_size / 2) if whole_size / 2 <= room else (55, whole_size / 3)
+    scale = 1.0
     while True:
         if size > room:
             scale = max(LEAST_SCALE, 0.97 * scale * room / size)
         copy = ImageOps.scale(image, scale, Image.Resampling.HAMMING)
-        copy.save(content := BytesIO(), "webp", quality=80 if scale > 0.6 else 55, method=2)
+        copy.save(content := BytesIO(), "webp", quality=quality, method=2)
         if (size := content.tell()) <= room or scale == LEAST_SCALE:
             return f"data:image/webp;base64,{b64encode(content.getvalue()).decode()}"
