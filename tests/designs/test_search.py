@@ -45,8 +45,13 @@ def test_a_front_holds_the_rules_and_agrees_with_predict(model, mixes, design):
     first = designs["nearest_rows[y]"].str.split(";").str[0].astype(int)
     assert_allclose(designs["nearest[y]"], mixes.y[first - 2])
     assert list(found.runs.evaluations) == [1500] * 8
-    # With so small a population, an occasional run misses one end of the front.
-    assert found.runs.groupby("method").hypervolume.median().idxmax() == "NSGA-II"
+
+
+def test_nsga2_finds_a_better_front_than_random_search(model, design):
+    """It has no equality, which would leave so few designs that random search finds the best."""
+    found = design(model, maximize="y", minimize="cost=水泥^2+b+days+3*kind[B]", runs=4)
+    volumes = found.runs.groupby("method").hypervolume.median()
+    assert volumes["NSGA-II"] > 1.005 * volumes["random"]
 
 
 def test_weights_move_the_compromise_and_seeds_repeat(model, design):
