@@ -93,15 +93,20 @@ def test_the_checks_see_a_missing_and_an_unused_key():
 
 def unfilled(code):
     """The keys of calls that name no sentence, or lack a value for one of its fields."""
-    for call in (node for node in ast.walk(ast.parse(code)) if isinstance(node, ast.Call)):
-        match call:
-            case ast.Call(args=[ast.Constant(str(key)), *_]) if WORDED.search(
-                ast.unparse(call.func)
-            ):
-                given = {keyword.arg for keyword in call.keywords}
-                needed = fields(ENTRIES.get(key, {}).get("zh", "{key}"))
-                if None not in given and {name for name in needed if name.isidentifier()} - given:
+    for node in ast.walk(ast.parse(code)):
+        match node:
+            case ast.Call(function, [ast.Constant(str(key)), *_], keywords):
+                if WORDED.search(ast.unparse(function)) and not is_filled(key, keywords):
                     yield key
+
+
+def is_filled(key, keywords):
+    """Values that are passed by `**` cannot be seen, so they are trusted."""
+    if key not in ENTRIES:
+        return False
+    given = {keyword.arg for keyword in keywords}
+    needed = {name for name in fields(ENTRIES[key]["zh"]) if name.isidentifier()}
+    return None in given or needed <= given
 
 
 def test_every_call_names_a_sentence_and_fills_it_in():

@@ -9,7 +9,7 @@ from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
 from sklearn.utils import Tags, check_random_state
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
-from threadpoolctl import ThreadpoolController
+from threadpoolctl import threadpool_limits
 
 from mhbench.arrays import Floats
 from mhbench.data.dataset import Column, Dataset, Schema
@@ -19,7 +19,6 @@ from mhbench.methods.parsing import parse
 from mhbench.models import ELM, GradientELM, KernelELM
 
 _INPUT: dict[str, Any] = {"dtype": float, "ensure_all_finite": "allow-nan"}
-_BLAS = ThreadpoolController()
 
 
 class _Estimator(BaseEstimator):
@@ -48,7 +47,7 @@ class _Estimator(BaseEstimator):
         is_seed = isinstance(state, int | np.integer)
         seed = int(state if is_seed else check_random_state(state).randint(2**31 - 1))
         # On matrices this small, the threads of NumPy's and SciPy's BLAS only wait for each other.
-        with _BLAS.limit(limits=1):
+        with threadpool_limits(1):
             self.model_ = method.fit(data, splitter, seed)
         search = self.model_.fit.search
         self.curve_ = search.curve if search else np.empty(0)

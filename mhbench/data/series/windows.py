@@ -114,12 +114,12 @@ def has_window(history: History, origins: Ints, schema: Schema) -> Bools:
 
 def windows(past: Past, schema: Schema) -> Floats:
     """Rows like `Dataset.x`."""
-    places = {name: place for place, name in enumerate(schema.inputs)}
-    lags = {column.lag or 0 for column in schema.columns}
-    at = {lag: past.history.at(steps_at_lag(past, lag, schema)) for lag in lags}
+    lags = [column.lag or 0 for column in schema.columns]
+    at = {lag: past.history.at(steps_at_lag(past, lag, schema)) for lag in set(lags)}
     if -schema.horizon - 1 in at:
         at[-schema.horizon - 1] = _totals(past)
-    return np.transpose([at[each.lag or 0][:, places[each.name]] for each in schema.columns]).copy()
+    columns = zip(lags, schema.input_places, strict=True)
+    return np.transpose([at[lag][:, place] for lag, place in columns]).copy()
 
 
 def _totals(past: Past) -> Floats:

@@ -6,7 +6,6 @@ from typing import Annotated, Any
 
 import numpy as np
 from annotated_types import Ge
-from threadpoolctl import threadpool_limits
 
 from mhbench.arrays import Floats
 from mhbench.data.dataset import Dataset
@@ -67,9 +66,7 @@ class GradientELM(HiddenLayer):
             training.rng("gradient"),
             None if start is None else _on_scores(start, x),
         )
-        # On the tiny matrices of L-BFGS, threads only wait for each other.
-        with threadpool_limits(1):
-            members, errors = ensemble.members(count)
+        members, errors = ensemble.members(count)
         network = unstandardized(_average(members), x, y)
         predictor = _as_sigmoid(network) if activation == "sigmoid" else network
         scored = np.concatenate([rows for _, rows in folds])
