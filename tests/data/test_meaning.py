@@ -176,3 +176,10 @@ def test_a_last_column_of_identifiers_is_no_target(rows, save, read, holds):
     holds(read(save([[*row, n or "id"] for n, row in enumerate(rows)])), rows[1:])
     rows[0][-1] = "Nusselt No."
     holds(read(save(rows)), rows[1:])
+
+
+def test_a_slip_in_a_long_list_of_targets_is_named(save, read, rows):
+    names = [f"settlement at point {number}" for number in range(20)]
+    path = save([["load", *names], *([load, *[water] * 20] for load, water, _ in rows[1:])])
+    with pytest.raises(UserError, match="setlement"):
+        read(path, target=[*names[1:], "setlement at point 0"])

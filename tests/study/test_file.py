@@ -6,6 +6,7 @@ import pandas as pd
 import pytest
 
 import mhbench
+from mhbench.study.folder import file
 
 QUICK = {"runs": 2, "budget": 40, "figures": "none", "jobs": 2}
 
@@ -81,6 +82,17 @@ def test_a_study_files_paths_start_from_its_folder(here, table, optimizer):
     mhbench.run("plans/mine.toml", **QUICK)
     runs = pd.read_csv("results/mine/runs.csv")
     assert (set(runs.dataset), set(runs.method)) == ({"yacht", "边坡"}, {"../my.py:Mine"})
+
+
+def test_labels_and_targets_may_be_longer_than_a_files_name(here):
+    names = [f"settlement at {depth}.5 m" for depth in range(20)]
+    labels = "; ".join(f"{name}={name.title()}" for name in names)
+    Path("s.toml").write_text(
+        f'labels = "{labels}"\ndatasets = [{{ path = "data.csv", target = {names} }}]',
+        encoding="utf-8",
+    )
+    settings = file.read(Path("s.toml"))
+    assert (settings["labels"], settings["datasets"][0]["target"]) == (labels, names)
 
 
 @pytest.mark.parametrize(

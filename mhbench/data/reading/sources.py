@@ -3,7 +3,7 @@
 import re
 from codecs import BOM_UTF8
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from difflib import get_close_matches
 from pathlib import Path
@@ -20,7 +20,7 @@ from mhbench.data.options import DataOptions, FileOptions
 from mhbench.data.parsing.cells import Grid
 from mhbench.data.parsing.layout import find_table
 from mhbench.data.parsing.raw_table import RawTable, is_unnamed
-from mhbench.data.parsing.spelling import is_identifier
+from mhbench.data.parsing.spelling import BLANK, is_identifier
 from mhbench.errors import UserError, reason, unknown
 from mhbench.words import Message, Setting
 
@@ -88,8 +88,11 @@ def target_file(table: RawTable, options: DataOptions) -> str | None:
         table.select(options.target)
     except UserError:
         source = ",".join(options.target)
-        if locate(source)[0].is_file() or source.lower().endswith(_SUFFIXES):
+        if source.lower().endswith(_SUFFIXES):
             return source
+        with suppress(OSError):  # A list of columns may be too long for a file's name.
+            if locate(source)[0].is_file():
+                return source
     return None
 
 
@@ -108,7 +111,7 @@ def with_targets(table: RawTable, source: str, options: DataOptions, notes: Note
                 targets[f"{name} (2)" if name in table.columns else name] = cells
             elif name in table.columns:
                 differs = cells.as_written().ne(table.columns[name].as_written())
-                if (differs := np.flatnonzero(differs & (cells.kinds > 0))).size:
+                if (differs := np.flatnonzero(differs & (cells.kinds != BLANK))).size:
                     raise UserError.of(
                         "reading.target_file_differs",
                         about="target",

@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -64,11 +65,16 @@ def relocated(
 def moved(text: str, find: Callable[[str], Path], spell: Callable[[Path], str]) -> str:
     # A file's name may be followed by :Class or #sheet, and NGO.m by -kelm or +levy.
     ends = [len(text), *(mark.start() for mark in re.finditer(r"[:#]|(?<=\.[mM])[-+ ]", text))]
-    return next((spell(find(text[:i])) + text[i:] for i in ends if find(text[:i]).is_file()), text)
+    for end in ends:
+        file = find(text[:end])
+        with suppress(OSError):  # Labels or a list of columns may be too long for a file's name.
+            if file.is_file():
+                return spell(file) + text[end:]
+    return text
 
 
-def _as_typed(entry: Any, moved: Any) -> Any:
+def _as_typed(entry: Any, found: Any) -> Any:
     """A method keeps the name that was typed, wherever its file is found."""
-    if entry == moved or (isinstance(entry, dict) and "name" in entry):
-        return moved
-    return moved | {"name": entry["use"] if isinstance(entry, dict) else entry, "label": None}
+    if entry == found or (isinstance(entry, dict) and "name" in entry):
+        return found
+    return found | {"name": entry["use"] if isinstance(entry, dict) else entry, "label": None}
