@@ -1,4 +1,4 @@
-"""design."""
+"""`mhbench design`."""
 
 from typing import Any
 
@@ -26,7 +26,7 @@ def design(*models: str, **given: Any) -> int:
     lang = options.lang
 
     def tell(done: int, runs: int) -> None:
-        if done * 4 % runs < 4:
+        if done * 4 % runs < 4:  # Another quarter of the searches has ended.
             err.print(say("designing.progress", lang, done=done, runs=runs))
 
     summary = search(models, options, tell).summary

@@ -26,7 +26,7 @@ OPTIONS: dict[str, type[Options]] = {
 
 
 def in_chinese(command: str, commands: dict[str, str]) -> None:
-    """Of this command, or of all if it is none."""
+    """Print this command's help, or the list of commands if it is none of them."""
     if command not in commands:
         _print(WORDS("commands.purpose"), ((n, WORDS(f"commands.summary_{n}")) for n in commands))
         return

@@ -1,4 +1,4 @@
-"""list."""
+"""`mhbench list`."""
 
 from collections.abc import Iterable
 from typing import Any

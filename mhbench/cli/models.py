@@ -1,4 +1,4 @@
-"""fit, predict and export."""
+"""`mhbench fit`, `predict` and `export`."""
 
 from pathlib import Path
 from typing import Annotated, Any
@@ -89,8 +89,9 @@ def predict(
     owned = Owned(out.parent, "predict")
     owned.claim(out.name, overwrite, [model, file])
     figure = f"{out.name}-forecast"
-    for suffix in FORMATS if given.get("steps") else ():
-        owned.claim(f"{figure}.{suffix}", overwrite, [model, file])
+    if given.get("steps"):
+        for suffix in FORMATS:
+            owned.claim(f"{figure}.{suffix}", overwrite, [model, file])
     made = predicting.prediction_of(model, file, given)
     owned.write(out.name, writer(made))
     for note in made.notes:

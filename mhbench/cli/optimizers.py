@@ -75,4 +75,4 @@ def check(optimizer: str, *, patience: float = 10, **given: Any) -> int:
     failures = sum(finding.status == "FAIL" for finding in findings)
     key = "checks.some_failed" if failures else "checks.none_failed"
     out.print("", words(key, optimizer=optimizer, count=failures), sep="\n")
-    return int(failures > 0)
+    return 1 if failures else 0

@@ -1,4 +1,4 @@
-"""stats."""
+"""`mhbench stats`."""
 
 from pathlib import Path
 from typing import Any

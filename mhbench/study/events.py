@@ -163,11 +163,8 @@ Listener = Callable[[Event], Any]
 
 
 def tell_of_decomposing(emit: Listener, label: str, lang: str, seconds: float) -> None:
-    emit(
-        Slow(
-            words.Message("progress.decomposing", method=label, time=_duration(seconds)), lang=lang
-        )
-    )
+    message = words.Message("progress.decomposing", method=label, time=_duration(seconds))
+    emit(Slow(message, lang=lang))
 
 
 def warn_if_long(event: Event) -> None:

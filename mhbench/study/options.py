@@ -87,7 +87,7 @@ def _assigned(text: Any) -> Any:
     lists = [list(map(_value, re.findall(r"[^\s,，;；]+", values))) for values in parts[1::2]]
     if before.strip() or not (lists and all(lists)):
         raise cannot_be("parameters", repr(text), "options.assignments")
-    return {k: v if v[1:] else v[0] for k, v in zip(parts[::2], lists, strict=True)}
+    return {k: v if len(v) > 1 else v[0] for k, v in zip(parts[::2], lists, strict=True)}
 
 
 def _value(text: str) -> Any:

@@ -84,7 +84,7 @@ def from_numbers(numbers: Floats) -> Floats:
         fit = (digits >= 1800 * 100**parts) & (digits < 2200 * 100**parts) & (digits % 1 == 0)
         spelt, form = digits[fit].astype(np.int64).astype(str), "%Y%m%d%H%M%S"[: 2 * parts + 2]
         dates = pd.to_datetime(spelt, format=form, errors="coerce")
-        if dates.notna().sum() > 0.9 * len(dates):  # Unix time may pass for a date here and there
+        if dates.notna().sum() > 0.9 * len(dates):  # Unix time may pass for a date here and there.
             seconds[fit] = as_seconds(dates)
     return seconds
 

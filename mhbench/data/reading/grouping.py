@@ -36,7 +36,9 @@ def choose_group(reader: Reader, names: list[str], y: Floats, options: DataOptio
             raise UserError.of("reading.group_is_one", about="group")
         reader.notes.add("notes.group", name=name, count=len(np.unique(labels(reader, name))))
         return name
-    for name in () if options.lags else names:
+    if options.lags:
+        return None
+    for name in names:
         if _identifies(reader, name) and not _is_measured(reader, name, y):
             count = len(np.unique(labels(reader, name)))
             if FEWEST_GROUPS <= count < len(reader.table):

@@ -13,6 +13,7 @@ from mhbench.words import Wording, say
 
 WIDEST = 30
 """Of a wider table, only the first and last columns are shown."""
+FIRST_ROWS = 5
 
 
 def summary(reading: Reading, lang: str) -> dict[str, Any]:
@@ -69,17 +70,17 @@ def columns(reading: Reading, lang: str, most: int = WIDEST) -> pd.DataFrame:
     return pd.DataFrame(lines, columns=["#", *heads], dtype=str)
 
 
-def first_rows(table: RawTable, lang: str, count: int = 5) -> pd.DataFrame:
+def first_rows(table: RawTable, lang: str) -> pd.DataFrame:
     """The top of the table, as it was written, under the spreadsheet's row numbers."""
     names = list(table.columns)
     shown = names if len(names) <= 10 else names[:5] + names[-4:]
-    top = pd.DataFrame({name: table.columns[name][:count].as_written() for name in shown})
+    top = pd.DataFrame({name: table.columns[name][:FIRST_ROWS].as_written() for name in shown})
     top = top.map(
         lambda cell: f"{cell:.6g}" if isinstance(cell, float) else str(cell)[:24], "ignore"
     )
     if shown != names:
         top.insert(5, "…", "…", allow_duplicates=True)
-    top.insert(0, say("commands.row", lang), table.rows[:count], allow_duplicates=True)
+    top.insert(0, say("commands.row", lang), table.rows[:FIRST_ROWS], allow_duplicates=True)
     return top.fillna("")
 
 

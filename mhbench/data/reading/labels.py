@@ -54,7 +54,9 @@ def _table(path: str | Path) -> Iterator[tuple[str, str]]:
     rows = [*zip(*(cells.as_written().fillna("") for cells in columns.values()), strict=True)]
     # A header's blank cell has been given a number.
     first = tuple(re.sub(r"^column \d+$", "", name) for name in columns)
-    for row in rows if first[0].casefold() in HEADINGS else [first, *rows]:
+    if first[0].casefold() not in HEADINGS:
+        rows.insert(0, first)
+    for row in rows:
         name, shown, unit = (*(str(cell).strip() for cell in row), "", "")[:3]
         if shown or unit:
             yield name, with_unit(shown or name_and_unit(name)[0], unit)

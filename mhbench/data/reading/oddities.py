@@ -29,7 +29,8 @@ def screened(records: Records, schema: Schema, notes: Notes) -> Records:
     for name, column in columns.items():
         is_target = name in schema.targets
         # A logger that fails writes the same reading for inputs that could really have it.
-        if (out := outages[name] | (not is_target and column == readings)).any():
+        out = outages[name] if is_target else outages[name] | (column == readings)
+        if out.any():
             key = "notes.target_outage" if is_target else "notes.outage"
             value = f"{np.median(column[out]):.6g}"
             notes.about_rows(key, records.rows[out], warning=True, name=name, value=value)

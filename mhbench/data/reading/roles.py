@@ -1,4 +1,4 @@
-"""Which columns are targets, which are inputs, and which tells the time."""
+"""Which columns are targets, and which are inputs."""
 
 import re
 from string import digits
@@ -90,7 +90,7 @@ def read_targets(
         if np.mean(reader.table.columns[name].kinds == DATE) > 0.5:
             raise UserError.of("reading.target_is_dates", about="target", name=name)
     labelled = [name for name in names if _holds_labels(reader, name, options)]
-    if not (labelled or options.kind or options.lags or names[1:]):
+    if not (labelled or options.kind or options.lags or len(names) > 1):
         labelled = [name for name in names if _are_numbered_classes(reader, name)]
     if not labelled:
         return np.column_stack([reader.numbers(name) for name in names]), ()

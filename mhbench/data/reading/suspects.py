@@ -33,10 +33,10 @@ def marker_bounds(values: Floats) -> Bounds:
     def is_far(marker: float) -> bool:
         if not varied and marker in AMBIGUOUS_MARKERS and is_marked and marker in values:
             return False
-        gap, nearest = (low - marker, low) if marker < 0 else (marker - high, high)
+        gap, edge = (low - marker, low) if marker < 0 else (marker - high, high)
         # A measurement seldom falls just once, and deep, below zero.
         is_deep = marker < 0 and varied and (low >= 0 or gap > max(-low, (high - low) / 2))
-        return is_deep or gap > max(3 * (high - low), abs(nearest))
+        return is_deep or gap > max(3 * (high - low), abs(edge))
 
     def nearest(markers: list[float]) -> float:
         # In new rows a 99 is more likely meant, unless this column uses it.
@@ -117,7 +117,7 @@ def interpolated_share(values: Floats) -> float:
 
 def is_change(x: Floats, y: Floats, clock: Floats) -> bool:
     """Whether x is y's change, rate or growth, since the step before or until the next."""
-    order = np.argsort(clock)[: np.count_nonzero(~np.isnan(clock))]
+    order = _in_time_order(clock)
     x, y, apart = x[order], y[order], np.diff(clock[order])
     follows = (apart > 0) & (apart < 1.5 * np.median(apart)) if len(apart) else apart > 0
     before, change = y[:-1][follows], np.diff(y)[follows]
@@ -129,12 +129,17 @@ def is_change(x: Floats, y: Floats, clock: Floats) -> bool:
 
 def is_total(x: Floats, y: Floats, clock: Floats) -> bool:
     """Whether y is x's change; also where x starts again from nothing, as a year's total does."""
-    order = np.argsort(clock)[: np.count_nonzero(~np.isnan(clock))]
+    order = _in_time_order(clock)
     change, own = np.diff(x[order]), y[order][1:]
     goes_on = (change >= 0) & ~np.isclose(x[order][1:], own)
     return is_change(y, x, clock) or (
         goes_on.mean() > 0.5 and is_copy(change[goes_on], own[goes_on], False)
     )
+
+
+def _in_time_order(clock: Floats) -> Ints:
+    """The rows that have a time, oldest first."""
+    return np.argsort(clock)[: np.count_nonzero(~np.isnan(clock))]
 
 
 def is_copy(x: Floats, y: Floats, classes: bool) -> bool:

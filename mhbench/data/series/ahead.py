@@ -87,7 +87,11 @@ def _assume(
     latest = seen[-1] if len(seen) else np.nan
     for row, step_usual in enumerate(usual):
         if np.isnan(coming[row]):
-            follows = (period or climbs) and not np.isnan(step_usual)
-            coming[row] = step_usual + (latest if climbs else 0) if follows else latest
+            if np.isnan(step_usual) or not (period or climbs):
+                coming[row] = latest
+            else:
+                coming[row] = latest + step_usual if climbs else step_usual
         latest = coming[row]
-    return "notes.usual_changes" if climbs else "notes.usual_season" if period else "notes.held"
+    if climbs:
+        return "notes.usual_changes"
+    return "notes.usual_season" if period else "notes.held"

@@ -51,7 +51,9 @@ def periods_of(history: History, schema: Schema) -> tuple[int, ...]:
         return (1,)
     steps, values = history.steps, history.values[:, schema.target_places[0]]
     by_dates = [] if history.times is None else timetable.periods(schema)
-    for other in by_dates if main in by_dates else ():
+    if main not in by_dates:
+        return (main,)
+    for other in by_dates:
         # A week beside a day is too faint for the test, and costs little where it is not there.
         is_likely = {main, other} <= {*by_dates[:2]} and timetable.is_finer_than_daily(schema)
         if other != main and 2 <= other <= span / 3:

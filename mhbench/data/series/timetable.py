@@ -84,7 +84,8 @@ def elapsed(rows: Records, measured: Records, schema: Schema) -> Floats:
     if schema.holidays:
         worked = np.unique(_day_numbers(measured.local, schema))
         absent = np.diff(worked, prepend=worked[0] - 1) - 1
-        day = day - np.interp(day, worked, np.cumsum(absent * (absent <= LONGEST_HOLIDAY)))
+        holidays = np.where(absent <= LONGEST_HOLIDAY, absent, 0)
+        day = day - np.interp(day, worked, np.cumsum(holidays))
     if not (times := schema.times_of_day):
         return day * schema.step
     around = [times[-1] - DAY, *times, times[0] + DAY]

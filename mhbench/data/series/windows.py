@@ -29,11 +29,12 @@ def columns_of(
     """
     columns = []
     for column in inputs:
-        for back in range(min(lags, horizon) if column.name in known else 0):
-            role = at_lag(back).replace("t", "t+h") if every_step else ""
-            columns.append(replace(column, lag=back - horizon, role=role))
-        if every_step and column.name in known and not column.levels:
-            columns.append(replace(column, lag=-horizon - 1, role=TOTAL))
+        if column.name in known:
+            for back in range(min(lags, horizon)):
+                role = at_lag(back).replace("t", "t+h") if every_step else ""
+                columns.append(replace(column, lag=back - horizon, role=role))
+            if every_step and not column.levels:
+                columns.append(replace(column, lag=-horizon - 1, role=TOTAL))
         columns += [replace(column, lag=lag) for lag in range(lags)]
     return tuple(columns)
 

@@ -32,7 +32,7 @@ class Explainer:
     _known: dict[tuple[str, str, int], Explanation | Message] = field(default_factory=dict)
 
     def __call__(self, problem: str, method: str, run: int) -> Explanation | Message:
-        """Or why there is none."""
+        """The run's explanation, or why there is none."""
         if (key := (problem, method, run)) not in self._known:
             try:
                 self._known[key] = self._kept(*key)

@@ -16,7 +16,8 @@ def set_aside(folder: Path) -> list[Path]:
     if PAGE in names:
         home = next(each for each in numbered(STEM) if not (folder / each).exists())
         copies = Owned(folder, STEM)
-        for name in [*names, RUNS] if RUNS in study.names else names:
+        copied = [*names, RUNS] if RUNS in study.names else names
+        for name in copied:
             copies.write(f"{home}/{name}", (folder / name).read_bytes())
     return report.remove(names) + study.remove([RUNS])
 

@@ -29,7 +29,8 @@ class Stamp:
         for problem in plan.problems:
             digest.update(encoding.pack_problem(problem))
         for file in sorted(PACKAGE.rglob("*.*")):
-            digest.update(file.read_bytes() if file.suffix in KINDS else b"")
+            if file.suffix in KINDS:
+                digest.update(file.read_bytes())
         self._folder, self._digest = folder, digest.hexdigest()
 
     def holds(self) -> bool:

@@ -20,6 +20,7 @@ while true
         write_down(failure, fullfile(home, 'failure.txt'));
     end
     cd(home);
+    % This number is READY in interpreter.py: the search has ended.
     mhbench_ask(7.654321098765432e-290);
 end
 end
