@@ -115,6 +115,17 @@ def test_neither_threads_nor_neighbours_change_a_value(dataset):
     assert_array_equal(compiled(data, 40, threads=3)(population), one_by_one)
 
 
+def test_an_ill_conditioned_candidate_changes_no_other_value_of_its_batch(dataset):
+    rng = np.random.default_rng(0)
+    objective = compiled(dataset(rng.random((200, 4)), rng.random(200)), 10, ridge=1e-12)
+    population, slow, definition = rng.uniform(-3, 3, (6, 50)), [], objective.definition
+    population[1] = 1
+    objective.definition = lambda vector: slow.append(vector) or definition(vector)
+    together = objective(population)
+    assert_array_equal(slow, population[[1]])
+    assert_array_equal(together, [objective(vector[np.newaxis])[0] for vector in population])
+
+
 @pytest.mark.slow
 @pytest.mark.skipif(platform.machine() not in ("x86_64", "AMD64"), reason="names x86 processors")
 @pytest.mark.parametrize(("cpu", "features"), [("haswell", "+avx,+avx2,+fma"), ("x86-64", "+sse2")])

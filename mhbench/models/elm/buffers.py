@@ -23,10 +23,12 @@ class Rows(NamedTuple):
     roots: Floats
     """The root of a row's weight, which `y` holds already; 0 for padding."""
     chunks: Ints
-    """First column, count of rows, and block."""
+    """First column, count of rows, block, and member of the batch."""
     fitted: Floats
     """(blocks, folds), 1 where the fold is fitted on the block. Spare lanes repeat a fold."""
     scored: Floats
+    spans: Ints
+    """For each register of folds, the range of blocks that they are fitted on."""
     folds: int
     nodes: int
     activation: int
@@ -40,7 +42,7 @@ class Work(NamedTuple):
     """One thread's scratch space."""
 
     weights: Floats
-    """A row per node: its weights, then its bias."""
+    """For each member of a batch, a row per node: its weights, then its bias."""
     h: Floats
     """A chunk of [H Y], transposed."""
     gram: Floats

@@ -2,7 +2,8 @@
 
 Rows are sorted into blocks that every fold takes or leaves whole. One pass builds H a chunk at
 a time, node by node, and sums each block's Gram matrix of [H Y]. The folds' systems are sums of
-those, and are solved side by side, one fold per vector lane.
+those, and are solved side by side, one fold per vector lane. Five folds would leave lanes idle,
+so a batch of candidates can pass as one whose blocks and folds are all of theirs.
 """
 
 from pathlib import Path
@@ -37,51 +38,55 @@ def is_cached() -> bool:
 
 
 @cached(_nrt=False)
-def score(population: Floats, rows: Rows, work: Work, squares: Floats, wrong: Floats) -> None:
-    """Add up each candidate's squared errors, as (targets, folds), and its misclassified rows.
+def score(batches: Floats, rows: Rows, work: Work, totals: Floats) -> None:
+    """For each batch and fold, each target's sum of squared errors, and then the wrong rows.
 
-    A candidate whose equations are too ill-conditioned for this method gets NaN in `wrong`.
+    A batch gets NaN if some of its equations are too ill-conditioned for this method.
     """
-    for i in range(len(population)):
-        _decode(population[i], rows, work)
+    for i in range(len(batches)):
+        _decode(batches[i], rows, work)
         work.basis[0, 0] = 0
-        wrong[i] = _score_folds(rows, work, rows.smallest_pivot, squares[i])
+        is_scored = _score_folds(rows, work, rows.smallest_pivot, totals[i])
         # With no penalty, any basis of H's columns predicts alike, and this one is nearly
         # orthogonal: the shifted Cholesky QR of Fukaya et al. (2020).
-        if np.isnan(wrong[i]) and rows.ridge == 0:
+        if not is_scored and rows.ridge == 0:
             trace = 1.0
             for row in range(len(work.gram)):
                 trace += work.gram[row, row % len(work.h)]
             if factorise(rows, work, 0, work.basis, SHIFT * trace, EPSILON):
-                wrong[i] = _score_folds(rows, work, WHITE_PIVOT, squares[i])
+                is_scored = _score_folds(rows, work, WHITE_PIVOT, totals[i])
+        if not is_scored:
+            totals[i] = np.nan
 
 
 @compiled
-def _score_folds(rows: Rows, work: Work, smallest_pivot: float, squares: Floats) -> float:
+def _score_folds(rows: Rows, work: Work, smallest_pivot: float, totals: Floats) -> bool:
     _sum_grams(rows, work)
-    wrong = 0.0
+    needs_rows = rows.classifies or rows.leaves_one_out
     for first in range(0, rows.folds, WIDTH):
         if not factorise(rows, work, first, work.factor, rows.ridge, smallest_pivot):
-            return np.nan
+            return False
         substitute(rows, work)
-        needs_rows = rows.classifies or rows.leaves_one_out
-        if needs_rows or not squares_from_grams(rows, work, first, squares):
-            wrong += _squares_from_rows(rows, work, first, squares)
-    return wrong
+        for fold in range(first, min(first + WIDTH, rows.folds)):
+            is_done = not needs_rows and squares_from_grams(rows, work, fold, totals[fold])
+            if not (is_done or _totals_from_rows(rows, work, fold, totals[fold])):
+                return False
+    return True
 
 
 @compiled
-def _decode(vector: Floats, rows: Rows, work: Work) -> None:
+def _decode(batch: Floats, rows: Rows, work: Work) -> None:
     inputs = len(rows.x)
-    for node in range(rows.nodes):
-        for i in range(inputs):
-            work.weights[node, i] = vector[node * inputs + i]
-        work.weights[node, inputs] = vector[rows.nodes * inputs + node]
+    for member in range(len(batch)):
+        for node in range(rows.nodes):
+            for i in range(inputs):
+                work.weights[member, node, i] = batch[member, node * inputs + i]
+            work.weights[member, node, inputs] = batch[member, rows.nodes * inputs + node]
 
 
 @compiled
-def _fill_chunk(rows: Rows, work: Work, start: int, count: int) -> None:
-    x, weights, inputs = rows.x, work.weights, len(rows.x)
+def _fill_chunk(rows: Rows, work: Work, start: int, count: int, member: int) -> None:
+    x, weights, inputs = rows.x, work.weights[member], len(rows.x)
     for node in range(0, rows.nodes, TILE):
         for row in range(0, count, TILE * WIDTH):
             z = outer(spread_rows(weights, node, 0), load_along(x, 0, start + row))
@@ -102,10 +107,10 @@ def _fill_chunk(rows: Rows, work: Work, start: int, count: int) -> None:
 @compiled
 def _sum_grams(rows: Rows, work: Work) -> None:
     h, side = work.h, len(work.h)
-    work.gram[:] = 0
+    work.gram[: len(rows.fitted) * side] = 0
     for chunk in range(len(rows.chunks)):
-        start, count, block = rows.chunks[chunk, 0], rows.chunks[chunk, 1], rows.chunks[chunk, 2]
-        _fill_chunk(rows, work, start, count)
+        start, count, block, member = rows.chunks[chunk]
+        _fill_chunk(rows, work, start, count, member)
         for i in range(0, side, TILE):
             for j in range(0, i + 1, TILE):
                 tile = outer(load_rows(h, i, 0), load_rows(h, j, 0))
@@ -115,27 +120,25 @@ def _sum_grams(rows: Rows, work: Work) -> None:
 
 
 @compiled
-def _squares_from_rows(rows: Rows, work: Work, first: int, squares: Floats) -> float:
-    """The same sums from a second pass over the scored rows; returns how many are misclassified."""
-    wrong = 0.0
-    for fold in range(first, min(first + WIDTH, rows.folds)):
-        squares[:, fold] = 0
-        for chunk in range(len(rows.chunks)):
-            start, count = rows.chunks[chunk, 0], rows.chunks[chunk, 1]
-            if not rows.scored[rows.chunks[chunk, 2], fold]:
-                continue
-            _fill_chunk(rows, work, start, count)
-            _predict_chunk(rows, work, count, fold - first)
-            if rows.leaves_one_out and not _leave_out(rows, work, start, count):
-                return np.nan
-            for target in range(len(rows.y)):
-                total = 0.0
-                for row in range(count):
-                    total += (work.outputs[target, row] - rows.y[target, start + row]) ** 2
-                squares[target, fold] += total
-            if rows.classifies:
-                wrong += _count_wrong(rows, work, start, count)
-    return wrong
+def _totals_from_rows(rows: Rows, work: Work, fold: int, totals: Floats) -> bool:
+    """A fold's totals from a second pass over its scored rows."""
+    totals[:] = 0
+    for chunk in range(len(rows.chunks)):
+        start, count, block, member = rows.chunks[chunk]
+        if not rows.scored[block, fold]:
+            continue
+        _fill_chunk(rows, work, start, count, member)
+        _predict_chunk(rows, work, count, fold % WIDTH)
+        if rows.leaves_one_out and not _leave_out(rows, work, start, count):
+            return False
+        for target in range(len(rows.y)):
+            total = 0.0
+            for row in range(count):
+                total += (work.outputs[target, row] - rows.y[target, start + row]) ** 2
+            totals[target] += total
+        if rows.classifies:
+            totals[-1] += _count_wrong(rows, work, start, count)
+    return True
 
 
 @compiled

@@ -12,6 +12,9 @@ from mhbench.models.elm.buffers import CHUNK, Rows, Work
 from mhbench.models.elm.lanes import TILE, WIDTH
 from mhbench.models.training import Training, error_rate
 
+BATCH, MOST_BATCHED = 3, 150
+"""Three candidates' folds nearly fill their lanes. With more nodes, they overflow the cache."""
+
 
 class CompiledObjective:
     """Maps a population to its fitness. A candidate's value never depends on its neighbours."""
@@ -24,7 +27,10 @@ class CompiledObjective:
         self._folds = training.folds("train" if fitness == "loo" else fitness)
         self._sizes = np.array([np.sum(training.roots[rows] ** 2) for _, rows in self._folds])
         self._rows = _lay_out(training, int(nodes), self._folds, self._groups, activation, ridge)
-        self._work = [_scratch(self._rows) for _ in range(training.threads)]
+        # The other cases keep a factor of one candidate in the first lane.
+        self._batch = BATCH if nodes <= MOST_BATCHED and ridge and fitness != "loo" else 1
+        self._layouts = {1: self._rows, self._batch: _batched(self._rows, self._batch)}
+        self._work = [_scratch(self._layouts[self._batch]) for _ in range(training.threads)]
         self._threads = ThreadPoolExecutor(training.threads)
 
     def definition(self, vector: Floats) -> float:
@@ -37,33 +43,37 @@ class CompiledObjective:
         return network.loo_fitness(h, training, self._groups, ridge)
 
     def __call__(self, population: Floats) -> Floats:
-        squares, wrong = self._score(np.require(population, float, ["C", "W"]))
+        population, rows = np.require(population, float, ["C", "W"]), self._rows
+        if population.shape[1] != rows.nodes * (len(rows.x) + 1):
+            raise ValueError("The vectors' length does not fit this network.")
+        totals = np.full((len(population), rows.folds, len(rows.y) + 1), np.nan)
+        if whole := len(population) - len(population) % self._batch:
+            totals[:whole] = self._totals(population[:whole], self._batch)
+        if self._batch > 1 and (alone := np.isnan(totals[:, 0, 0])).any():
+            totals[alone] = self._totals(population[alone], 1)
+        squares, wrong = totals[..., :-1], totals[..., -1]
         if self._training.classifies:
-            rows = self._sizes.sum()
-            fitness = error_rate(wrong, squares.sum(axis=2).mean(axis=1) / rows, rows)
+            count = self._sizes.sum()
+            fitness = error_rate(wrong.sum(axis=1), squares.sum(axis=1).mean(axis=1) / count, count)
         else:
-            errors = np.sqrt(squares / self._sizes).reshape(len(wrong), -1)
-            fitness = errors.sum(axis=1) * (self._training.unit / errors.shape[1]) + wrong
+            errors = np.sqrt(squares / self._sizes[:, None]).reshape(len(population), -1)
+            fitness = errors.sum(axis=1) * (self._training.unit / errors.shape[1])
         for i in np.flatnonzero(np.isnan(fitness)):  # With λ near 0, only the SVD is accurate.
             fitness[i] = self.definition(population[i])
         return fitness
 
-    def _score(self, population: Floats) -> tuple[Floats, Floats]:
-        rows, count = self._rows, len(population)
-        if population.shape[1] != rows.nodes * (len(rows.x) + 1):
-            raise ValueError("The vectors' length does not fit this network.")
-        squares, wrong = np.zeros((count, len(rows.y), rows.fitted.shape[1])), np.zeros(count)
-        share = -(-count // len(self._work))
-        parts = [slice(start, start + share) for start in range(0, count, share)]
-        calls = [
-            (population[p], rows, w, squares[p], wrong[p])
-            for p, w in zip(parts, self._work, strict=False)
-        ]
+    def _totals(self, population: Floats, batch: int) -> Floats:
+        """As `compiled.score` gives them, for each candidate."""
+        rows, batches = self._layouts[batch], population.reshape(-1, batch, population.shape[1])
+        totals = np.zeros((len(batches), rows.folds, len(rows.y) + 1))
+        share = -(-len(batches) // len(self._work))
+        parts = [slice(start, start + share) for start in range(0, len(batches), share)]
+        calls = [(batches[p], rows, w, totals[p]) for p, w in zip(parts, self._work, strict=False)]
         others = [self._threads.submit(compiled.score, *call) for call in calls[1:]]
         compiled.score(*calls[0])
         for other in others:
             other.result()
-        return squares[:, :, : rows.folds], wrong
+        return totals.reshape(len(population), -1, totals.shape[2])
 
 
 def _lay_out(
@@ -80,7 +90,7 @@ def _lay_out(
     for bit, side in enumerate(sides):
         marks[side] |= 1 << bit
     blocks = np.unique(marks[marks > 0])
-    lanes = np.arange(_whole(len(folds), WIDTH)) % len(folds)
+    lanes = _lanes(len(folds))
     fitted, scored = ((blocks[:, None] >> 2 * lanes + side & 1).astype(float) for side in (0, 1))
 
     chunks, places, end = [], np.full(len(marks), -1), 0
@@ -88,7 +98,7 @@ def _lay_out(
         members = np.flatnonzero(marks == mark)
         places[members] = end + np.arange(len(members))
         starts = range(0, len(members), CHUNK)
-        chunks += [(end + start, min(CHUNK, len(members) - start), block) for start in starts]
+        chunks += [(end + start, min(CHUNK, len(members) - start), block, 0) for start in starts]
         end += _whole(len(members), WIDTH)
 
     def columns(values: np.ndarray) -> Floats:
@@ -106,6 +116,7 @@ def _lay_out(
         chunks=np.array(chunks, dtype=np.int64),
         fitted=fitted,
         scored=scored,
+        spans=_spans(fitted),
         folds=len(folds),
         nodes=nodes,
         activation=CODES[activation],
@@ -117,13 +128,36 @@ def _lay_out(
     )
 
 
+def _batched(rows: Rows, members: int) -> Rows:
+    """The same for several candidates, each with blocks and folds of its own."""
+    blocks, folds = len(rows.fitted), members * rows.folds
+    fitted, scored = (
+        np.kron(np.eye(members), each[:, : rows.folds]).take(_lanes(folds), axis=1)
+        for each in (rows.fitted, rows.scored)
+    )
+    chunks = np.vstack([rows.chunks + np.array([0, 0, k * blocks, k]) for k in range(members)])
+    return rows._replace(
+        chunks=chunks, fitted=fitted, scored=scored, spans=_spans(fitted), folds=folds
+    )
+
+
+def _lanes(folds: int) -> Ints:
+    return np.minimum(np.arange(_whole(folds, WIDTH)), folds - 1)
+
+
+def _spans(fitted: Floats) -> Ints:
+    registers = np.hsplit(fitted, fitted.shape[1] // WIDTH)
+    used = [np.flatnonzero(each.any(axis=1)) for each in registers]
+    return np.array([(blocks[0], blocks[-1] + 1) for blocks in used])
+
+
 def _scratch(rows: Rows) -> Work:
     targets = len(rows.y)
     side = _whole(rows.nodes + targets, TILE)
     beta = _aligned(targets * side, WIDTH)
     beta[rows.nodes :: side + 1] = -1
     return Work(
-        weights=_aligned(side, len(rows.x) + 1),
+        weights=np.zeros((BATCH, side, len(rows.x) + 1)),
         h=_aligned(side, CHUNK),
         gram=_aligned(len(rows.fitted) * side, side),
         factor=_aligned(side, side * WIDTH),

@@ -26,10 +26,11 @@ EPSILON = float(np.finfo(float).eps)
 def _mix(rows: Rows, work: Work, first: int, a: Floats, start: int) -> None:
     """A tile of columns, from the diagonal down: each lane sums the blocks that its fold fits."""
     side = len(work.h)
+    low, high = rows.spans[first // WIDTH]
     for i in range(start, side, TILE):
         for j in range(start, start + TILE):
-            cells = spread_rows(work.gram, i, j) * load(rows.fitted, 0, first)
-            for block in range(1, len(rows.fitted)):
+            cells = spread_rows(work.gram, low * side + i, j) * load(rows.fitted, low, first)
+            for block in range(low + 1, high):
                 cells += spread_rows(work.gram, block * side + i, j) * load(
                     rows.fitted, block, first
                 )
@@ -89,22 +90,21 @@ def substitute(rows: Rows, work: Work) -> None:
 
 
 @compiled
-def squares_from_grams(rows: Rows, work: Work, first: int, squares: Floats) -> bool:
+def squares_from_grams(rows: Rows, work: Work, fold: int, squares: Floats) -> bool:
     """‖Hβ − y‖² as vᵀGv for v = (β, −1), unless too many of its digits cancel."""
     side = len(work.h)
-    for fold in range(first, min(first + WIDTH, rows.folds)):
-        for target in range(len(rows.y)):
-            for i in range(side):
-                work.v[0, i] = work.beta[target * side + i, fold - first]
-            total = size = 0.0
-            for block in range(len(rows.scored)):
-                if rows.scored[block, fold]:
-                    total += _quadratic(work, block * side)
-                    for i in range(side):
-                        size += work.v[0, i] ** 2 * work.gram[block * side + i, i]
-            if not total * PRECISION > size * (8 * EPSILON):
-                return False
-            squares[target, fold] = total
+    for target in range(len(rows.y)):
+        for i in range(side):
+            work.v[0, i] = work.beta[target * side + i, fold % WIDTH]
+        total = size = 0.0
+        for block in range(len(rows.scored)):
+            if rows.scored[block, fold]:
+                total += _quadratic(work, block * side)
+                for i in range(side):
+                    size += work.v[0, i] ** 2 * work.gram[block * side + i, i]
+        if not total * PRECISION > size * (8 * EPSILON):
+            return False
+        squares[target] = total
     return True
 
 
