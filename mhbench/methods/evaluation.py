@@ -4,6 +4,7 @@ import time
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -14,7 +15,7 @@ from mhbench.data.dataset import Dataset
 from mhbench.data.splitters import Splitter
 from mhbench.methods import forecasts, residuals
 from mhbench.methods.method import Method
-from mhbench.models.base import Forecaster
+from mhbench.models.base import Forecaster, OnSums
 from mhbench.models.fitted.intervals import Intervals
 from mhbench.models.fitted.pipeline import Pipeline
 from mhbench.seeds import run_seed, stream
@@ -119,12 +120,19 @@ class Evaluation:
                 yield model.outputs(
                     np.where(places == place, other, own), past and past.take(origins)
                 )
-        else:
-            # Each feature comes from one input, so the rows need to be prepared only once.
-            own, other = model.preparation.inputs(own), model.preparation.inputs(other)
-            places = model.preparation.input_places(schema)
-            for place in range(len(schema.inputs)):
+            return
+        # Each feature comes from one input, so the rows need to be prepared only once.
+        own, other = model.preparation.inputs(own), model.preparation.inputs(other)
+        places, inputs = model.preparation.input_places(schema), range(len(schema.inputs))
+        if not isinstance(predictor := model.fit.predictor, OnSums):
+            for place in inputs:
                 yield model.outputs_of_features(np.where(places == place, other, own))
+            return
+        # Updating the sums keeps the time linear in the inputs. An input's features are adjacent.
+        sums, change = own @ predictor.weights, other - own
+        for start, end in pairwise(places.searchsorted([*inputs, len(inputs)])):
+            moved = sums + change[:, start:end] @ predictor.weights[start:end]
+            yield model.preparation.shaped(predictor.of_sums(moved), len(rows))
 
     def _error(self, rows: Ints, predicted: Floats) -> Any:
         """The error rate, the RMSE, or the mean of several targets' RMSEs over their ranges.

@@ -12,7 +12,7 @@ from mhbench.data.dataset import Column, Dataset, Schema
 from mhbench.data.history import Past
 from mhbench.data.preparation import Preparation
 from mhbench.data.splitters import RandomSplit, Splitter
-from mhbench.models.common import straightening
+from mhbench.models.common import choices, straightening
 from mhbench.models.training import Training, balancing
 from mhbench.task import Result
 
@@ -33,6 +33,16 @@ def settings_of(model: Any) -> dict[str, Field[Any]]:
 class Predictor(Protocol):
     def predict(self, x: Floats) -> Floats:
         """Outputs shaped like `Training.y`, for inputs prepared like `Training.x`."""
+
+
+class OnSums(ABC):
+    """A predictor that reads its features only through their weighted sums."""
+
+    weights: Floats
+
+    @abstractmethod
+    def of_sums(self, sums: Floats) -> Floats:
+        """Its outputs, given `x @ weights`."""
 
 
 class Forecaster(ABC):
@@ -120,18 +130,25 @@ class Model(ABC):
         """These training rows as the model wants them."""
         weights = balancing(data) if self.class_weight == "balanced" else None
 
-        def prepared(straighten: bool) -> Training:
-            preparation = Preparation.fit(data, self.scaling, self.changes, straighten)
+        def fitted(straighten: bool) -> Preparation:
+            return Preparation.fit(data, self.scaling, self.changes, straighten)
+
+        def prepared(preparation: Preparation) -> Training:
             x, y = preparation.inputs(data.x), preparation.outputs(data.x, data.y)
             return Training(data, x, y, preparation, splitter, seed, threads, weights)
 
-        if self.skew == "keep" or (self.skew == "auto" and data.schema.lags):
-            return prepared(straighten=False)
-        straight = prepared(straighten=True)
-        if self.skew == "always" or not straight.preparation.bend.any():
-            return straight
-        plain = prepared(straighten=False)
-        return straight if straightening.helps(plain, straight, self.is_linear) else plain
+        def better() -> Preparation:
+            straight = fitted(straighten=True)
+            if not straight.bend.any():
+                return straight
+            plain = fitted(straighten=False)
+            helps = straightening.helps(prepared(plain), prepared(straight), self.is_linear)
+            return straight if helps else plain
+
+        if self.skew != "auto" or data.schema.lags:
+            return prepared(fitted(straighten=self.skew == "always"))
+        settings = seed, self.scaling, self.changes, self.class_weight, self.is_linear
+        return prepared(choices.once(better, data.x, data.y, data.rows, *settings))
 
     @property
     def is_linear(self) -> bool:
@@ -172,6 +189,6 @@ class Model(ABC):
 
     def warm_up(self) -> None:
         """Import and compile what it needs, on a toy table, so that no run's time has it."""
-        x = np.linspace(0, 1, 20)[:, np.newaxis]
+        x = np.linspace(0, 1, 20)[:, np.newaxis] ** 6  # It is skewed, so straightening is tried.
         toy = Dataset("toy", Schema((Column("x"),), ("y",)), x, x, np.arange(20))
         self.fit(self.prepare(toy, RandomSplit(), seed=0))

@@ -8,7 +8,7 @@ import numpy as np
 
 from mhbench.arrays import Floats, Ints
 from mhbench.data.splitters import Split
-from mhbench.models.base import Fit, Model, Predictor
+from mhbench.models.base import Fit, Model, OnSums, Predictor
 from mhbench.models.common.standardized import Standardized
 from mhbench.models.training import Training
 
@@ -16,7 +16,7 @@ T = TypeVar("T")
 
 
 @dataclass(frozen=True, eq=False)
-class Plane:
+class Plane(OnSums):
     weights: Floats
     intercept: Floats
 
@@ -24,7 +24,10 @@ class Plane:
     matlab: ClassVar[str] = "out = X * weights + intercept;"
 
     def predict(self, x: Floats) -> Floats:
-        return x @ self.weights + self.intercept
+        return self.of_sums(x @ self.weights)
+
+    def of_sums(self, sums: Floats) -> Floats:
+        return sums + self.intercept
 
 
 class Linear(Model):

@@ -31,9 +31,31 @@ class Validation:
         ]
 
 
+def sigmoid(z: Floats) -> Floats:
+    """In a form that cannot overflow."""
+    return 1 / (1 + np.exp(np.minimum(-z, 200)))
+
+
 def _betas(h: Floats, y: Floats, ridges: Sequence[float]) -> Floats:
-    """The output weights for every λ, from one eigendecomposition of HᵀH."""
-    values, vectors = np.linalg.eigh(h.T @ h)
-    floor = max(values[-1], 1) * 1e-14  # Below this, rounding decides, which matters for λ = 0.
-    shrunk = np.maximum(values + np.array(ridges)[:, None], floor)
-    return vectors @ (vectors.T @ (h.T @ y) / shrunk[:, :, None])
+    """The output weights for every λ, from one HᵀH = QTQᵀ with T tridiagonal.
+
+    That takes a quarter of the time of an eigendecomposition.
+    """
+    from scipy.linalg import lapack
+
+    nodes, count = h.shape[1], len(ridges)
+    # LAPACK's Q leaves the first coordinate alone, so that one is a dummy.
+    gram = np.zeros((nodes + 1, nodes + 1), order="F")
+    gram[1:, 1:] = h.T @ h
+    reflectors, diagonal, beside, scales, _ = lapack.dsytrd(gram, lower=1)
+
+    def times_q(columns: Floats, transposed: str) -> Floats:
+        return lapack.dormqr("L", transposed, reflectors[1:, :-1], scales, columns, columns.size)[0]
+
+    floor = max(diagonal.sum(), 1) * 1e-14  # Below this, rounding decides, which matters for λ = 0.
+    # The systems (T + λI)z = QᵀHᵀY are the blocks of one tridiagonal system.
+    shifted = (diagonal[1:] + np.maximum(ridges, floor)[:, None]).ravel()
+    links = np.concatenate([beside] * count)[1:]
+    z = lapack.dgtsv(links, shifted, links, np.concatenate([times_q(h.T @ y, "T")] * count))[3]
+    betas = times_q(z.reshape(count, nodes, -1).swapaxes(0, 1).reshape(nodes, -1), "N")
+    return betas.reshape(nodes, count, -1).swapaxes(0, 1)

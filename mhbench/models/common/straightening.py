@@ -4,14 +4,10 @@ A logarithm harms a model where the target is proportional to a skewed input, as
 amount. So quick models are validated both ways, and the inputs stay unless it clearly helps.
 """
 
-from functools import partial
-from itertools import chain
-
 import numpy as np
 
 from mhbench.arrays import Floats
-from mhbench.models.common import choices
-from mhbench.models.common.ridge import RIDGES, Validation
+from mhbench.models.common.ridge import RIDGES, Validation, sigmoid
 from mhbench.models.common.standardized import Standardized, is_spectrum
 from mhbench.models.training import Training
 
@@ -25,12 +21,6 @@ STANDARD_ERRORS = 2
 def helps(plain: Training, straight: Training, is_linear: bool) -> bool:
     """A linear model is judged by a linear one, and any other by random networks."""
     validation = Validation(plain, MOST_ROWS)
-    rows = plain.x, plain.y, plain.roots, straight.x, *chain(*validation.folds)
-    decide = partial(_helps, plain, straight, validation, is_linear)
-    return choices.once(decide, *rows, plain.seed, is_linear)
-
-
-def _helps(plain: Training, straight: Training, validation: Validation, is_linear: bool) -> bool:
     # Bending some channels of a spectrum would spoil the small differences between them.
     if is_spectrum(plain.x[validation.used]):
         return False
@@ -59,5 +49,4 @@ def _plane(x: Floats) -> Floats:
 
 def _networks(x: Floats, rng: np.random.Generator) -> list[Floats]:
     draws = rng.uniform(-1, 1, (DRAWS, 1 + x.shape[1], NODES))
-    # This is the sigmoid, in a form that cannot overflow.
-    return [(1 + np.tanh((x @ weights[1:] + weights[0]) / 2)) / 2 for weights in draws]
+    return [sigmoid(x @ weights[1:] + weights[0]) for weights in draws]

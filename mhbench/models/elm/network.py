@@ -7,11 +7,13 @@ from typing import ClassVar
 import numpy as np
 
 from mhbench.arrays import Floats, Ints
+from mhbench.models.base import OnSums
+from mhbench.models.common.ridge import sigmoid
 from mhbench.models.common.standardized import Standardized
 from mhbench.models.training import Training
 
 ACTIVATIONS: dict[str, Callable[[Floats], Floats]] = {
-    "sigmoid": lambda z: 1 / (1 + np.exp(np.minimum(-z, 200))),
+    "sigmoid": sigmoid,
     "relu": lambda z: np.maximum(z, 0),
     "tanh": np.tanh,
     "sine": np.sin,
@@ -20,7 +22,7 @@ ACTIVATIONS: dict[str, Callable[[Floats], Floats]] = {
 
 
 @dataclass(frozen=True, eq=False)
-class Network:
+class Network(OnSums):
     """One hidden layer and its output weights."""
 
     weights: Floats
@@ -37,8 +39,10 @@ class Network:
     )
 
     def predict(self, x: Floats) -> Floats:
-        layers = (hidden_layer(b, self.weights, self.biases, self.activation) for b in blocks(x))
-        return np.concatenate([h @ self.beta for h in layers]) + self.intercept
+        return np.concatenate([self.of_sums(block @ self.weights) for block in blocks(x)])
+
+    def of_sums(self, sums: Floats) -> Floats:
+        return ACTIVATIONS[self.activation](sums + self.biases) @ self.beta + self.intercept
 
 
 def blocks(rows: Floats, size: int = 4096) -> Iterator[Floats]:
