@@ -181,7 +181,12 @@ def _from_study(folder: Path, dataset: str | None, method: str, run: int, save: 
     if problem.splitter.test == "rows":
         scores = scores | standard_errors(problem.data, problem.splitter, test, record.arrays)
     levels = results.study.interval
-    train = problem.data.take(np.flatnonzero(record["sides"] == TRAIN))
+    fitted = np.flatnonzero(record["sides"] == TRAIN)
+    train, seed = problem.data.take(fitted), record.scores["seed"]
+    if (shuffled := record.arrays.get("importance")) is None:
+        shuffled = Evaluation(
+            problem.data, fitted, test, model, record["predicted"], 0, seed
+        ).importance()
     if "residuals" in record.arrays:  # An earlier store has no intervals in its models.
         model = replace(model, intervals=Intervals(record["residuals"], np.array(levels)))
     model = replace(model, fit=replace(model.fit, chosen=record.scores))
@@ -190,9 +195,9 @@ def _from_study(folder: Path, dataset: str | None, method: str, run: int, save: 
     name = chosen.model if chosen.naive and chosen.model in MODELS else LINEAR
     with threadpool_limits(1):
         fits = keeping.onward_fits(Method(name, None, MODELS[name]()))
-        onward = [each.fit(rows, problem.splitter, record.scores["seed"]) for each, rows in fits]
+        onward = [each.fit(rows, problem.splitter, seed) for each, rows in fits]
         model, forecasts = keeping.kept(model, [(model, test)], onward)
-    importance = pd.DataFrame([record["importance"]], columns=list(model.schema.inputs))
+    importance = pd.DataFrame([shuffled], columns=list(model.schema.inputs))
     result = FitResult(model, chosen.label, pd.DataFrame([scores]), importance, forecasts)
     return _saved(result, chosen.parameters, save)
 

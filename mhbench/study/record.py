@@ -11,6 +11,8 @@ from mhbench.arrays import Floats, Ints
 from mhbench.task import Result
 
 UNUSED, TRAIN, TEST = 0, 1, 2
+DETAILED_RUNS = 100
+"""So many runs of a method leave their model and its importances. No report shows more."""
 WHOLE_CURVE, EARLY = 400, 50
 """A curve with more improvements than the first is thinned, but for so many early ones."""
 
@@ -21,13 +23,14 @@ class Record:
 
     A search leaves `best_x`, `objective_seconds`, and `curve`: the evaluation count and the fitness
     of each improvement, as two rows. A run on data leaves `sides`, which is TRAIN, TEST or UNUSED
-    for each row; `predicted`, shaped like the dataset's `y`; and the `importance` of each input.
-    Classes have `probabilities`. Inputs may be marked as `straightened`, and as `selected` by
-    +select. Intervals leave their `bounds`. A series may have the arrays of `components` and
-    `past_the_end` in `methods.forecasts`, and a deep network has its `losses`.
+    for each row; `predicted`, shaped like the dataset's `y`; and, up to `DETAILED_RUNS`, the
+    `importance` of each input. Classes have `probabilities`. Inputs may be marked as
+    `straightened`, and as `selected` by +select. Intervals leave their `bounds`. A series may have
+    the arrays of `components` and `past_the_end` in `methods.forecasts`, and a deep network has its
+    `losses`.
 
-    A run on a function has those of `study.behaviour`, and
-    the values of any `constraints` at its best point.
+    A run on a function has those of `study.behaviour`, and the values of any `constraints` at its
+    best point.
     """
 
     scores: dict[str, Any]

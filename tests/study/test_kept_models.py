@@ -10,8 +10,11 @@ import pytest
 from numpy.testing import assert_allclose
 
 import mhbench
+from mhbench.methods.evaluation import Evaluation
 from mhbench.methods.method import Method
+from mhbench.methods.parsing import parse
 from mhbench.study import store
+from mhbench.study.record import DETAILED_RUNS
 from mhbench.study.store import models
 
 SMALL = {"budget": 20, "population": 5, "hidden": 5, "jobs": 1, "figures": "none", "out": "out"}
@@ -67,6 +70,17 @@ def test_a_full_store_keeps_each_first_run_and_then_those_of_the_explained(here,
     assert kept() == {("woa", 1), ("ga", 1), ("pso", 1), ("pso", 2), ("pso", 3)}
     assert sql("SELECT sum(length(model)) FROM models")[0][0] <= models.MOST_BYTES
     assert len(mhbench.fit("out", "woa", run=6, out="m").scores) == 1
+
+
+def test_a_run_beyond_the_detailed_ones_gives_its_model_and_importance_when_asked(here):
+    runs = mhbench.compare("data.csv", methods="woa", runs=DETAILED_RUNS + 1, **SMALL)
+    assert kept() == {("woa", run) for run in range(1, DETAILED_RUNS + 1)}
+    last = mhbench.fit("out", "woa", run=DETAILED_RUNS + 1, out="m")
+    assert last.scores.test_rmse[0] == runs.test_rmse.iloc[-1]
+    (problem,), given = store.read(Path("out")).datasets, {"budget": 20, "population": 5}
+    method = parse("woa", given | {"hidden": 5})
+    again = Evaluation.of(method, problem.data, problem.splitter, len(runs), seed=0)
+    assert_allclose(last.importance.iloc[0], again.importance())
 
 
 def test_another_run_is_explained_where_the_typical_one_has_no_model(here, cli, monkeypatch):

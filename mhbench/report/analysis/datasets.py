@@ -22,6 +22,7 @@ from mhbench.report.analysis.study import Analysis, Group
 from mhbench.report.parts.best import as_loss
 from mhbench.stats.verdicts import PairTest
 from mhbench.study import pooling
+from mhbench.study.record import DETAILED_RUNS
 from mhbench.study.results import DatasetInfo, MethodInfo
 
 
@@ -119,7 +120,8 @@ class DatasetOutcome(Outcome):
         """The explained method's permutation importance, (runs, inputs); empty if there is none."""
         if self.target is not None:
             return pd.DataFrame()
-        rows = [record["importance"] for record in self.records(self.explained, 100)]
+        runs = self.runs(self.explained, DETAILED_RUNS)
+        rows = [record["importance"] for run, record in runs if run <= DETAILED_RUNS]
         return pd.DataFrame(rows, columns=list(self.data.schema.inputs))
 
     @cached_property

@@ -1,6 +1,7 @@
 """The fitted models that a store keeps, within a bound on their size."""
 
 import sqlite3
+from bisect import insort
 from collections.abc import Collection
 
 MOST_BYTES = 64_000_000
@@ -24,16 +25,19 @@ class Shelf:
         stored = db.execute("SELECT cell, run, length(model) FROM models")
         self._sizes: dict[tuple[str, int], int] = {(cell, run): size for cell, run, size in stored}
         self._total = sum(self._sizes.values())
+        self._most_wanted_first = sorted(self._sizes, key=self._place)
 
     def add(self, cell: str, run: int, model: bytes) -> None:
         """Within the transaction that stores its run."""
         if len(model) > MOST_BYTES:
             return
         new = cell, run
+        if new not in self._sizes:
+            insort(self._most_wanted_first, new, key=self._place)
         self._total += len(model) - self._sizes.get(new, 0)
         self._sizes[new] = len(model)
         while self._total > MOST_BYTES:
-            least_wanted = max(self._sizes, key=self._place)
+            least_wanted = self._most_wanted_first.pop()
             self._total -= self._sizes.pop(least_wanted)
             self._db.execute("DELETE FROM models WHERE cell = ? AND run = ?", least_wanted)
         if new in self._sizes:

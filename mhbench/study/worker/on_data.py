@@ -16,7 +16,7 @@ from mhbench.methods.evaluation import Evaluation
 from mhbench.methods.method import Method
 from mhbench.models.fitted.pipeline import Pipeline
 from mhbench.models.fitted.writing import to_bytes
-from mhbench.study.record import Record, sides_of
+from mhbench.study.record import DETAILED_RUNS, Record, sides_of
 
 OWN_COLUMNS = ("dataset", "method", "run", "evaluations", "fitness", "seconds", "seed")
 
@@ -46,7 +46,7 @@ class DataProblem:
         straightened = done.model.preparation.straightened(self.data.schema)
         scores["straightened"] = int(straightened.sum())
         sides = sides_of(len(self.data), done.train, done.test)
-        arrays: dict[str, Any] = done.arrays | {"sides": sides, "importance": done.importance()}
+        arrays: dict[str, Any] = done.arrays | {"sides": sides}
         arrays |= forecasts.components(done.model, self.data, done.test)
         arrays |= forecasts.past_the_end(done.model, self.data, done.train)
         if straightened.any():
@@ -60,7 +60,10 @@ class DataProblem:
         if taken := sorted(fit.chosen.keys() & {*scores, *OWN_COLUMNS}):
             raise UserError.of("modelling.column_taken", name=taken[0])
         record = Record.of(fit.search, done.seconds, scores | fit.chosen, done.seed, arrays)
-        return replace(record, model=_as_file(done.model, method))
+        if run > DETAILED_RUNS:
+            return record
+        importance = {"importance": done.importance()}
+        return Record(record.scores, {**record.arrays, **importance}, _as_file(done.model, method))
 
     def effort(self, method: Method) -> float:
         return method.model.effort(pairs.count(self.data), method.budget or 0) * self.fits(method)
