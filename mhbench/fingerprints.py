@@ -126,12 +126,34 @@ def _names(code: CodeType, *operations: str) -> list[str]:
 @cache
 def of_module(module: str) -> str:
     """A hash of one of this package's modules, and of whatever it imports, however indirectly."""
-    reached, waiting = {}, [module]
+    return _hash_of({name: _source(name) for name in _reached(module)})
+
+
+def of_own_code(module: str) -> str:
+    """The same without the libraries' versions, which are slow to look up."""
+    return _hash_of({name: _source(name) for name in _reached(module) & _files().keys()})
+
+
+def _hash_of(sources: dict[str, str]) -> str:
+    return hashlib.sha256(repr(sorted(sources.items())).encode()).hexdigest()[:32]
+
+
+def _reached(module: str) -> set[str]:
+    reached, waiting = set(), [module]
     while waiting:
         if (name := waiting.pop()) not in reached:
-            reached[name], imported = _read(name)
-            waiting += imported
-    return hashlib.sha256(repr(sorted(reached.items())).encode()).hexdigest()[:32]
+            reached.add(name)
+            waiting += _read(name)[1] if name in _files() else []
+    return reached
+
+
+def _source(module: str) -> str:
+    return _read(module)[0] if module in _files() else _version(module)
+
+
+@cache
+def _version(library: str) -> str:
+    return repr([version(each) for each in sorted(_distributions().get(library, ()))])
 
 
 class _WithoutWording(ast.NodeTransformer):
@@ -166,9 +188,8 @@ def _defined_name(statement: ast.stmt) -> str | None:
 
 @cache
 def _read(module: str) -> tuple[str, list[str]]:
-    """A module's code without its wording, and its imports; or a library's version."""
-    if not (file := _files().get(module)):
-        return repr([version(each) for each in sorted(_distributions().get(module, ()))]), []
+    """One of this package's modules: its code without its wording, and its imports."""
+    file = _files()[module]
     tree, names = _WithoutWording().visit(ast.parse(file.read_bytes())), []
     package = module if file.stem == "__init__" else module.rpartition(".")[0]
     for node in ast.walk(tree):

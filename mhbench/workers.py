@@ -19,6 +19,8 @@ from joblib import parallel_config
 from joblib.externals.loky.backend.resource_tracker import _resource_tracker as tracker
 from joblib.parallel import LokyBackend
 
+from mhbench.garbage import collect_seldom
+
 
 @contextmanager
 def processes(count: int) -> Iterator[None]:
@@ -89,6 +91,7 @@ def follow(parent: int) -> None:
         os._exit(1)
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    collect_seldom()
     tracker._send = _tell_tracker
     os.environ["MPLBACKEND"] = "agg"  # Otherwise a user's `plt.show()` would wait for ever.
     os.environ.setdefault("PYTHONFAULTHANDLER", "")  # Otherwise each crash prints pages of stack.

@@ -10,6 +10,7 @@ from cyclopts import App, CycloptsError
 from mhbench.cli.console import err
 from mhbench.cli.misuse import language_in, misuse
 from mhbench.errors import Notice, UserError, reason
+from mhbench.garbage import collect_seldom
 from mhbench.words import Message, say
 
 # Commands are named, not imported, so that --help loads none of them.
@@ -36,6 +37,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         if isinstance(stream, io.TextIOWrapper):
             # A pipe on Windows would lack ² and Chinese, and a file's name may be no Unicode.
             stream.reconfigure(encoding="utf-8", errors="replace")
+    if arguments is None:  # Otherwise the process is some other program's.
+        collect_seldom()
     typed = list(sys.argv[1:] if arguments is None else arguments)
     asked = language_in(typed)
     if asked == "zh" and {"--help", "-h"} & {*typed}:

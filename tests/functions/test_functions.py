@@ -120,11 +120,11 @@ def test_fingerprints_tell_functions_and_dimensions_apart():
 @pytest.mark.parametrize(("name", "package"), [("bbob:1", "ioh"), ("cec2022:1", "minionpy")])
 def test_a_suites_fingerprint_follows_its_own_librarys_version(name, package, monkeypatch):
     pytest.importorskip(package)
-    read = fingerprints._read
+    version = fingerprints._version
     monkeypatch.setattr(fingerprints, "of_module", fingerprints.of_module.__wrapped__)
 
     def with_newer(library):
-        monkeypatch.setattr(fingerprints, "_read", lambda m: ("9", []) if m == library else read(m))
+        monkeypatch.setattr(fingerprints, "_version", lambda m: "9" if m == library else version(m))
         return one(name).fingerprint
 
     before = with_newer(None)

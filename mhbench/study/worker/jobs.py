@@ -1,6 +1,7 @@
 """What happens inside a worker process."""
 
 import faulthandler
+import gc
 import os
 import threading
 from collections.abc import Iterator
@@ -64,6 +65,8 @@ def run_job(
             record = problem.run(method, run, seed)
     except (Exception, SystemExit) as error:
         return number, usercode.describe(error), {}
+    finally:
+        gc.collect(1)  # Workers seldom collect, and a cycle may hold this run's arrays.
     # Or the first method would seem the slowest.
     record.scores["seconds"] += shared.saved_seconds / problem.fits(method)
     return number, record, shared.known
