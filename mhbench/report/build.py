@@ -1,6 +1,7 @@
 """From results to a report, and from that to its files."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from itertools import product
 from pathlib import Path
@@ -65,13 +66,13 @@ def write(results: Results, path: Path) -> Summary:
         theme = theme_of(study, _in_figures(kind), folder)
         with warming_up(kind.__module__, theme, study.jobs):
             planned, cover = kind.report(theme), kind.cover()
-        as_written = write_exhibits(planned, theme, folder, study.jobs)
-        report, own = as_written(planned), kind.for_manuscript(study.lang)
-        paper = report if own is kind else as_written(own.report(theme))
-        english = None
-        if study.lang != "en":
-            other = kind.for_manuscript("en")
-            english = other.report(replace(theme, lang="en", labels=_in_figures(other)))
+        with writing_exhibits(planned, theme, folder, study.jobs) as as_written:
+            own, english = kind.for_manuscript(study.lang), None
+            for_paper = planned if own is kind else own.report(theme)
+            if study.lang != "en":
+                other = kind.for_manuscript("en")
+                english = other.report(replace(theme, lang="en", labels=_in_figures(other)))
+        report, paper = as_written(planned), as_written(for_paper)
         _write_documents(report, cover, Document(paper, cover.paper_title, english), folder)
     undrawn = _undrawn(study, planned, FIGURES.values())
     return replace(summary_of(report), skipped=folder.skipped, undrawn=undrawn)
@@ -107,9 +108,10 @@ def write_external(
     with Folder(options.out, options.figures, "stats") as folder:
         theme = theme_of(options, kind.labels, folder)
         report = kind.report(theme)
-        write_exhibits(report, theme, folder, jobs=None)
+        with writing_exhibits(report, theme, folder, jobs=None):
+            summary = summary_of(report)
     undrawn = _undrawn(options, report, external.DRAWABLE)
-    return replace(summary_of(report), skipped=folder.skipped, undrawn=undrawn)
+    return replace(summary, skipped=folder.skipped, undrawn=undrawn)
 
 
 def check_design(out: Path, inputs: Iterable[Any]) -> None:
@@ -127,8 +129,9 @@ def write_design(found: Found) -> Summary:
     with Folder(out, ["all"], "design") as folder:
         theme = Theme(lang, width, {}, folder.asked)
         planned, cover = design.report_of(found, theme), design.cover_of(found, theme.words)
-        report = write_exhibits(planned, theme, folder, jobs=1)(planned)
-        english = None if lang == "en" else design.report_of(found, replace(theme, lang="en"))
+        with writing_exhibits(planned, theme, folder, jobs=1) as as_written:
+            english = None if lang == "en" else design.report_of(found, replace(theme, lang="en"))
+        report = as_written(planned)
         _write_documents(report, cover, Document(report, cover.paper_title, english), folder)
     return replace(summary_of(report), skipped=folder.skipped)
 
@@ -139,20 +142,16 @@ def theme_of(options: ReportOptions, labels: dict[str, str], folder: Folder | No
     return Theme(options.lang, options.width, labels, asked, kept)
 
 
-def write_exhibits(
+@contextmanager
+def writing_exhibits(
     report: Report, theme: Theme, folder: Folder, jobs: int | None
-) -> Callable[[Report], Report]:
-    """Gives a function that keeps a report's figures that have an image, with its caption."""
+) -> Iterator[Callable[[Report], Report]]:
+    """The figures are drawn while the block runs, and written when it ends.
+
+    After that, the function keeps a report's figures that have an image, with its caption.
+    """
     new = [figure for figure in report.on_page(Figure) if figure.name in theme.asked]
-    unwritten = set()
-    with draw_all([each.chart for each in new], theme, jobs) as drawn:
-        folder.put_tables(report.on_page(Table), report.lang, report.key)
-        for export in report.on_page(Export):
-            folder.put(export.path, frame_to_csv(export.frame()))
-        for figure, files in zip(new, drawn, strict=True):
-            for suffix, content in files.items():
-                if not folder.put(f"figures/{figure.stem}.{suffix}", content) and suffix == "png":
-                    unwritten.add(figure.stem)
+    unwritten: set[str] = set()
 
     def as_in_folder(figure: Figure) -> Figure | None:
         if figure.stem in theme.kept:
@@ -160,7 +159,15 @@ def write_exhibits(
             return replace(figure, chart=replace(figure.chart, caption=caption or figure.caption))
         return None if figure.stem in unwritten else figure
 
-    return lambda each: each.changed(Figure, as_in_folder)
+    with draw_all([each.chart for each in new], theme, jobs) as drawn:
+        folder.put_tables(report.on_page(Table), report.lang, report.key)
+        for export in report.on_page(Export):
+            folder.put(export.path, frame_to_csv(export.frame()))
+        yield lambda each: each.changed(Figure, as_in_folder)
+        for figure, files in zip(new, drawn, strict=True):
+            for suffix, content in files.items():
+                if not folder.put(f"figures/{figure.stem}.{suffix}", content) and suffix == "png":
+                    unwritten.add(figure.stem)
 
 
 def _undrawn(

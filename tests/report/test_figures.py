@@ -53,7 +53,8 @@ def draw(results, path):
     kind, folder = kind_of(results.results), Folder(path, results.options.figures)
     theme = build.theme_of(results.options, results.labels, folder)
     report = kind.report(theme)
-    as_written = build.write_exhibits(report, theme, folder, results.options.jobs)
+    with build.writing_exhibits(report, theme, folder, results.options.jobs) as as_written:
+        pass
     return as_written(report).on_page(parts.Figure), folder
 
 

@@ -11,6 +11,8 @@ from sklearn.metrics import r2_score
 import mhbench
 from mhbench.report.analysis import series
 from mhbench.report.kinds import kind_of
+from mhbench.report.parts.figure import Figure
+from mhbench.report.plot.theme import Theme
 from mhbench.report.sections.data.figures import _as_modelled
 from mhbench.report.sections.forecasts.history import autocorrelations
 from mhbench.study import store
@@ -34,6 +36,16 @@ def test_later_horizons_get_their_predictions_and_the_figures_that_are_named(slo
     )
     assert later == {"predictions", "scatter"}
     assert first > later | {"box"}
+
+
+def test_of_many_later_horizons_the_last_and_a_middle_one_are_drawn(slope, here):
+    settings = {"methods": "linear", "lags": 2, "runs": 2, "explain": "none", "out": "out"}
+    mhbench.compare(slope, horizon="1,2,3,4,5", figures="none", **settings)
+    results = store.read(Path("out"))
+    kind = kind_of(results)
+    report = kind.report(Theme("en", "two", kind.analysis.labels, ["predictions"]))
+    drawn = {figure.stem for figure in report.on_page(Figure)}
+    assert drawn == {f"data-h-{h}_predictions" for h in (1, 3, 5)}
 
 
 def test_horizons_share_their_test_rows_and_are_scored_by_hand(slope, here):

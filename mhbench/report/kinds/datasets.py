@@ -1,5 +1,6 @@
 """A study of one dataset or several."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property, partial
@@ -38,8 +39,8 @@ from mhbench.report.sections.summary import Summary
 from mhbench.report.sections.summary import datasets as summary
 from mhbench.words import Wording
 
-AT_EVERY_HORIZON = ("predictions", "band")
-"""A later horizon has these figures, and any that were asked for by name."""
+AT_LATER_HORIZONS, MOST_DRAWN = ("predictions", "band"), 2
+"""So many later horizons have these figures. All have any that were asked for by name."""
 
 
 class Datasets(Kind[DatasetAnalysis]):
@@ -160,7 +161,9 @@ class Datasets(Kind[DatasetAnalysis]):
         """The page has everything. Of many datasets, the other media have less."""
         title = outcome.name if len(self.winners()) > 1 else ""
         if outcome.problem.is_later_horizon:
-            named = {*AT_EVERY_HORIZON, *map(str.casefold, self.analysis.options.figures)}
+            named = set(map(str.casefold, self.analysis.options.figures))
+            if self._is_drawn(outcome):
+                named.update(AT_LATER_HORIZONS)
             theme = replace(theme, asked=named.intersection(theme.asked))
         whole = section(title, *self.subsections(outcome, theme), problem=outcome.title)
         is_small = self.analysis.is_small
@@ -170,6 +173,16 @@ class Datasets(Kind[DatasetAnalysis]):
         if is_small:
             return [whole]
         return [only(PAGE, whole), section(title, accuracy.brief(outcome, self.words))]
+
+    def _is_drawn(self, later: DatasetOutcome) -> bool:
+        """Whether this horizon is one of those evenly spaced up to its series' last."""
+        series = [
+            each
+            for each in self.analysis.results.datasets
+            if each.is_later_horizon and each.first_horizon == later.problem.first_horizon
+        ]
+        drawn = series[:: -math.ceil(len(series) / MOST_DRAWN)]
+        return later.problem.name in (each.name for each in drawn)
 
     def _findings(self, outcome: DatasetOutcome) -> Iterator[str]:
         words = self.words

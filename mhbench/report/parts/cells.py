@@ -56,7 +56,8 @@ def embolden(numbers: Sequence[Number], best: Best) -> list[Number]:
 
 def plain(cell: Cell) -> str:
     """A cell on one line, without the control characters that Excel, Word and terminals refuse."""
-    return re.sub(r"[\x00-\x1f\x7f-\x9f\ufffe\uffff]+", " ", str(cell))
+    text = str(cell)
+    return text if text.isprintable() else re.sub(r"[\x00-\x1f\x7f-\x9f\ufffe\uffff]+", " ", text)
 
 
 def width(text: str) -> int:

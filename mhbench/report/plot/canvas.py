@@ -12,9 +12,11 @@ import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.dates import DateLocator
 from matplotlib.figure import Figure
 from matplotlib.layout_engine import ConstrainedLayoutEngine
 from matplotlib.style import context
+from matplotlib.ticker import FixedLocator, MaxNLocator
 from matplotlib.transforms import Bbox
 from PIL import Image
 
@@ -130,6 +132,8 @@ class Canvas:
         """Lay the figure out, once for all formats, and give the part of it to save."""
         ConstrainedLayoutEngine(w_pad=0.04, h_pad=0.03).execute(self.figure)
         inked = self.figure.get_tightbbox()
+        for ax in self.figure.axes:
+            _pin(ax)
         bottom = self._hang_legend(inked.y0) if self.legend else inked.y0
         return Bbox([[0, bottom - 0.03], [self.width, inked.y1 + 0.03]])
 
@@ -146,6 +150,18 @@ class Canvas:
             self.legend, labels, ncols=across, loc="upper center", bbox_to_anchor=anchor
         )
         return legend.get_window_extent().y0 / self.figure.dpi
+
+
+def _pin(ax: Axes) -> None:
+    """Keep its ticks and labels where they now are, or each format would work them out again."""
+    if ax.name != "rectilinear":
+        return
+    ax.set_title(ax.get_title(), y=ax.title.get_position()[1])
+    for axis in ax.xaxis, ax.yaxis:
+        if isinstance(axis.get_major_locator(), MaxNLocator | DateLocator):
+            axis.set_major_locator(FixedLocator([*axis.get_majorticklocs()]))
+        place = axis.label.get_transform().transform(axis.label.get_position())
+        axis.set_label_coords(*ax.transAxes.inverted().transform(place))
 
 
 def render(chart: Chart, theme: Theme) -> dict[str, bytes]:

@@ -6,7 +6,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from scipy.linalg import solve_toeplitz
-from scipy.signal import find_peaks
 
 from mhbench.arrays import Floats, Ints
 from mhbench.data.history import History
@@ -142,6 +141,8 @@ def autocorrelation(outcome: DatasetOutcome, theme: Theme) -> Chart | None:
 
 def _memory(plain: Floats, bound: float, what: str, words: Wording) -> str:
     """At the first lag, and at the highest later peak that leaves the band."""
+    from scipy.signal import find_peaks  # It is slow to load, and a table never needs it.
+
     values = {"what": what, "first": amount(plain[0], digits=2)}
     if not len(peaks := find_peaks(plain, height=bound)[0]):
         return words("forecasts.memory", **values)
