@@ -99,6 +99,7 @@ def coming(records: Records, schema: Schema, count: int) -> NDArray[Any]:
     if not records.dated:
         return last + ahead * schema.step
     step = DAY / len(schema.times_of_day) if schema.times_of_day else schema.step
+    # Rest days stretch the steps over whole weeks, and 2% is to spare.
     if last + count * step * 7.14 / _working(schema).count("1") > LAST_SECOND:
         raise UserError.of("reading.too_far", about="steps", count=count)
     if schema.weekdays or schema.times_of_day:
