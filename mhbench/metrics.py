@@ -1,5 +1,6 @@
 """Scores of predictions, in the target's own units. One that is not defined is NaN."""
 
+import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal
@@ -51,11 +52,10 @@ def kge(actual: Floats, predicted: Floats) -> float:
     """Kling–Gupta efficiency (Gupta et al. 2009)."""
     if not (np.ptp(actual) and np.ptp(predicted) and actual.mean()):
         return np.nan
-    correlation = np.corrcoef(actual, predicted)[0, 1]
-    ratios = np.array(
-        [correlation, predicted.std() / actual.std(), predicted.mean() / actual.mean()]
-    )
-    return float(1 - np.linalg.norm(ratios - 1))
+    mean, own_mean = actual.mean(), predicted.mean()
+    spread, own_spread = actual.std(), predicted.std()
+    correlation = (actual - mean) @ (predicted - own_mean) / (len(actual) * spread * own_spread)
+    return 1 - math.dist((correlation, own_spread / spread, own_mean / mean), (1, 1, 1))
 
 
 def rpd(actual: Floats, predicted: Floats) -> float:

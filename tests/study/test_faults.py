@@ -15,6 +15,7 @@ import pytest
 
 from mhbench import Optimizer
 from mhbench.errors import UserError
+from mhbench.seeds import run_seed
 from mhbench.study import store
 
 LONG = "compare data.csv --methods my.py:Mine,woa --runs 100 --budget 60 --jobs 2 --figures none"
@@ -85,6 +86,14 @@ def test_a_killed_worker_costs_nothing(study, optimizer, numbers):
     assert Path("killed").exists()
     assert broken.failures.empty
     assert numbers(broken) == numbers(study(methods=["my.py:Mine", "woa"]))
+
+
+@pytest.mark.slow
+def test_a_crash_among_quick_runs_that_travel_together_fails_that_run_alone(study, optimizer):
+    crash = f"if task.seed == {run_seed(0, 25)}: os._exit(3)"
+    results = study(methods=[optimizer(crash)], runs=40, hidden=5, ridge=0.001)
+    assert list(results.failures.run) == [25]
+    assert sorted(results.runs.run) == [run for run in range(1, 41) if run != 25]
 
 
 @pytest.mark.slow

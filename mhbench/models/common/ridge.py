@@ -20,14 +20,22 @@ class Validation:
         ]
         self.scored = [rows for _, rows in self.folds]
         self.used: Ints = np.unique(np.concatenate([rows for fold in self.folds for rows in fold]))
-        self._roots, self._y = training.roots, training.y * training.roots
+        self._roots, self._y = training.roots[self.used], training.y[self.used]
+        self._is_kfold = np.array_equal(np.sort(np.concatenate(self.scored)), self.used) and all(
+            len(fitted) + len(scored) == len(self.used) for fitted, scored in self.folds
+        )
 
     def outputs(self, features: Floats, ridges: Sequence[float]) -> list[Floats]:
         """For each fold, (ridges, scored rows, outputs), from the features of the `used` rows."""
-        weighted, place = features * self._roots[self.used], self.used.searchsorted
+        weighted, place = np.hstack([features, self._y]) * self._roots, self.used.searchsorted
+        if self._is_kfold:  # Each row is multiplied once, and not for every fold that fits it.
+            parts = [_gram(weighted[place(scored)]) for scored in self.scored]
+            grams = list(np.sum(parts, axis=0) - parts)
+        else:
+            grams = [_gram(weighted[place(fitted)]) for fitted, _ in self.folds]
         return [
-            features[place(scored)] @ _betas(weighted[place(fitted)], self._y[fitted], ridges)
-            for fitted, scored in self.folds
+            features[place(scored)] @ _betas(gram, features.shape[1], ridges)
+            for gram, scored in zip(grams, self.scored, strict=True)
         ]
 
 
@@ -36,18 +44,21 @@ def sigmoid(z: Floats) -> Floats:
     return 1 / (1 + np.exp(np.minimum(-z, 200)))
 
 
-def _betas(h: Floats, y: Floats, ridges: Sequence[float]) -> Floats:
-    """The output weights for every λ, from one HᵀH = QTQᵀ with T tridiagonal.
+def _gram(rows: Floats) -> Floats:
+    return rows.T @ rows
+
+
+def _betas(gram: Floats, nodes: int, ridges: Sequence[float]) -> Floats:
+    """The output weights for every λ, from the Gram matrix of [H Y] and a tridiagonal T = QᵀHᵀHQ.
 
     That takes a quarter of the time of an eigendecomposition.
     """
     from scipy.linalg import lapack
 
-    nodes, count = h.shape[1], len(ridges)
     # LAPACK's Q leaves the first coordinate alone, so that one is a dummy.
-    gram = np.zeros((nodes + 1, nodes + 1), order="F")
-    gram[1:, 1:] = h.T @ h
-    reflectors, diagonal, beside, scales, _ = lapack.dsytrd(gram, lower=1)
+    padded, count = np.zeros((nodes + 1, nodes + 1), order="F"), len(ridges)
+    padded[1:, 1:] = gram[:nodes, :nodes]
+    reflectors, diagonal, beside, scales, _ = lapack.dsytrd(padded, lower=1, overwrite_a=1)
 
     def times_q(columns: Floats, transposed: str) -> Floats:
         return lapack.dormqr("L", transposed, reflectors[1:, :-1], scales, columns, columns.size)[0]
@@ -56,6 +67,7 @@ def _betas(h: Floats, y: Floats, ridges: Sequence[float]) -> Floats:
     # The systems (T + λI)z = QᵀHᵀY are the blocks of one tridiagonal system.
     shifted = (diagonal[1:] + np.maximum(ridges, floor)[:, None]).ravel()
     links = np.concatenate([beside] * count)[1:]
-    z = lapack.dgtsv(links, shifted, links, np.concatenate([times_q(h.T @ y, "T")] * count))[3]
+    right = np.concatenate([times_q(gram[:nodes, nodes:], "T")] * count)
+    z = lapack.dgtsv(links, shifted, links, right)[3]
     betas = times_q(z.reshape(count, nodes, -1).swapaxes(0, 1).reshape(nodes, -1), "N")
     return betas.reshape(nodes, count, -1).swapaxes(0, 1)

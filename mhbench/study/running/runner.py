@@ -3,11 +3,13 @@
 import threading
 import time
 import warnings
-from collections import defaultdict
+from collections import defaultdict, deque
 from collections.abc import Generator, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from functools import partial
+from itertools import chain, groupby
+from math import inf
 from typing import Any
 
 import psutil
@@ -17,12 +19,14 @@ from joblib.externals.loky import BrokenProcessPool, get_reusable_executor
 from mhbench.errors import Cancelled, UserError
 from mhbench.models.common.choices import Known
 from mhbench.study.record import Record
-from mhbench.study.worker.jobs import Job, run_job
+from mhbench.study.worker.jobs import Cell, Job, run_batch
 from mhbench.words import Message
 from mhbench.workers import processes
 
 WORKER_BYTES = 300 * 2**20
 """What a worker holds before it has any data."""
+BATCH_SECONDS, MOST_IN_BATCH = 0.05, 16
+"""Runs that proved quicker than this go to a worker together, since a trip takes milliseconds."""
 
 
 @dataclass
@@ -99,22 +103,29 @@ def _dispatch(
     started: list[int],
 ) -> Iterator[tuple[int, Record | Message]]:
     known: dict[tuple[str, int], Known] = defaultdict(dict)
+    seconds: dict[Cell, float] = {}
 
     def calls() -> Iterator[Any]:
-        for number, job in jobs.items():
-            started.append(number)
-            cell, made = job.cell, known[job.cell.name, job.run]
-            given = cell.problem, cell.method, job.run, job.seed, timeout, made
-            yield delayed(run_job)(number, *given)
+        for cell, numbers in groupby(jobs, key=lambda number: jobs[number].cell):
+            waiting = deque(numbers)
+            while waiting:
+                size = min(1 + BATCH_SECONDS // seconds.get(cell, inf), MOST_IN_BATCH, len(waiting))
+                batch = [waiting.popleft() for _ in range(int(size))]
+                started.extend(batch)
+                runs = {n: (jobs[n].run, known[cell.name, jobs[n].run]) for n in batch}
+                given = cell.problem, cell.method, jobs[batch[0]].seed, timeout
+                yield delayed(run_batch)(*given, runs)
 
     under_way = 2 * pool.workers if pool.workers > 1 else 1
     with pool.backend(), warnings.catch_warnings(), _stopped_by(cancel, pool):
         # It warns of the jobs that it drops after an error.
         warnings.filterwarnings("ignore", module="joblib")
         parallel = Parallel(return_as="generator_unordered", batch_size=1, pre_dispatch=under_way)
-        for number, outcome, made in parallel(calls()):
-            run = jobs[number].cell.name, jobs[number].run
-            known[run] = known[run] | made
+        for number, outcome, made in chain.from_iterable(parallel(calls())):
+            job = jobs[number]
+            known[job.cell.name, job.run] = known[job.cell.name, job.run] | made
+            if isinstance(outcome, Record):
+                seconds[job.cell] = max(outcome.scores["seconds"], 1e-6)
             yield number, outcome
 
 

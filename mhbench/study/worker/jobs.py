@@ -45,31 +45,41 @@ class Job:
     """Its expected microseconds."""
 
 
-def run_job(
-    number: int,
+def run_batch(
     problem: Problem,
     method: Method,
-    run: int,
     seed: int,
     timeout: float | None,
-    known: choices.Known,
-) -> tuple[int, Record | Message, choices.Known]:
-    """A job's number, its record or the cause of its failure, and the choices of its run."""
+    jobs: dict[int, tuple[int, choices.Known]],
+) -> list[tuple[int, Record | Message, choices.Known]]:
+    """Each job comes as its run and that run's choices so far, under its number."""
     if method.fingerprint not in _warm:
         _warm.add(method.fingerprint)
         with suppress(Exception):  # The run itself will report any error.
             _warm_up(method)
         threadpool_limits(1)
+    return [(number, *_run(problem, method, seed, timeout, *job)) for number, job in jobs.items()]
+
+
+def _run(
+    problem: Problem,
+    method: Method,
+    seed: int,
+    timeout: float | None,
+    run: int,
+    known: choices.Known,
+) -> tuple[Record | Message, choices.Known]:
+    """Its record or the cause of its failure, and its choices."""
     try:
         with _deadline(timeout), choices.sharing(known) as shared:
             record = problem.run(method, run, seed)
     except (Exception, SystemExit) as error:
-        return number, usercode.describe(error), {}
+        return usercode.describe(error), {}
     finally:
         gc.collect(1)  # Workers seldom collect, and a cycle may hold this run's arrays.
     # Or the first method would seem the slowest.
     record.scores["seconds"] += shared.saved_seconds / problem.fits(method)
-    return number, record, shared.known
+    return record, shared.known
 
 
 def _warm_up(method: Method) -> None:
