@@ -31,10 +31,13 @@ OF_SERIES = ("lags", "steps", "horizon", "period", "changes")
 OF_FUNCTIONS = ("dim", "shift")
 USUAL_LAGS = "auto"
 MORE = {
-    "searches": ("runs", "budget", "population", "parameters", "seed", "jobs", "ablate"),
+    "searches": (
+        *("runs", "budget", "target_fitness", "population", "parameters"),
+        *("seed", "jobs", "ablate"),
+    ),
     "splits": ("split", "test_size", "folds", "group", "repeats"),
     "network": (
-        *("hidden", "activation", "ridge", "bound", "kernel", "degree"),
+        *("hidden", "activation", "ridge", "bound", "clip", "kernel", "degree", "intercept"),
         *("fitness", "scaling", "skew", "class_weight", "retain"),
     ),
     "deep": ("epochs", "batch_size", "device"),

@@ -26,7 +26,8 @@ class SearchOptions(Options):
     interval: Levels = ()
     """Add conformal prediction intervals at this level, such as 0.9, or at several."""
     population: Annotated[int, Field(ge=2, le=10_000)] | None = None
-    """Every optimizer's population size. Default: 30, or with a small budget its square root."""
+    """Every optimizer's population size. Default: 30, or for models other than the ELM and the
+    kernel ELM the square root of a small budget."""
 
 
 _DECLARED = {

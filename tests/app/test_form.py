@@ -198,6 +198,12 @@ def test_nothing_can_name_code_or_another_folder(here, entries):
         settings(**{"data": "yacht"} | entries)
 
 
+def test_the_inputs_margin_the_intercept_and_a_target_fitness_can_be_entered(here):
+    entered = settings(data="yacht", clip="none", intercept="none", target_fitness="0.5")
+    study = Study.parse(entered)
+    assert (study.clip, study.intercept, study.target_fitness) == ("none", "none", 0.5)
+
+
 def test_settings_that_the_page_lacks_are_passed_over(here):
     given = {
         "scheduler": "tcp://example.invalid",

@@ -81,10 +81,15 @@ def matern(a: Floats, b: Floats, smoothness: float) -> Floats:
 
 
 def one_input_kernels(a: Floats, b: Floats, shares: Floats) -> Floats:
+    """exp(−|a − b|) is the lesser of eᵃ/eᵇ and eᵇ/eᵃ, which needs no exponential for each pair."""
     total = np.zeros((len(a), len(b)))
+    # Further out the kernel is 0 anyway, and a product could overflow.
+    rising, others = (np.exp(np.clip(rows.T / REACH, -300, 300)).copy() for rows in (a, b))
+    weighted, falling = shares[:, None] * others, shares[:, None] / others
     for start in range(0, len(a), STRIP):
-        for left, right, share in zip(a[start : start + STRIP].T, b.T, shares, strict=True):
-            total[start : start + STRIP] += share * np.exp(np.abs(left[:, None] - right) / -REACH)
+        strip = slice(start, start + STRIP)
+        for left, up, down in zip(rising[:, strip, None], weighted, falling, strict=True):
+            total[strip] += np.minimum(left * down, 1 / left * up)
     return total
 
 
