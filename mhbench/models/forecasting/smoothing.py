@@ -130,13 +130,13 @@ class _OnScale:
         shape = _Shape(period, smoother.season_rate, along, smoother.median_share)
         usual, now = self._profile(shape), (origins - period).clip(0)
         # Each usual value is a mean over earlier steps, and stands for the mean of those steps.
-        rise, elapsed = (usual[now + period] - usual[now]).T
-        slope, at_target = rise / elapsed, usual[now + (ahead - 1) % period + 1]
+        rise, elapsed = usual[:, period:] - usual[:, :-period]
+        slope, at_target = (rise / elapsed)[now], usual.take(now + (ahead - 1) % period + 1, axis=1)
 
         def from_level(rate: float) -> Floats:
-            levels = self._levels(shape, rate)[now]
-            level, age = levels[:, 0], origins - levels[:, 1]
-            rise, elapsed = (at_target - levels[:, 2:]).T
+            levels = self._levels(shape, rate).take(now, axis=1)
+            level, age = levels[0], origins - levels[1]
+            rise, elapsed = at_target - levels[2:]
             season = rise - slope * elapsed
             drift = smoother.drift * slope * (np.minimum(ahead, smoother.reach) + age)
             if self._knee:  # Growth by a fixed ratio would soon be absurd, so it goes on linearly.
@@ -145,10 +145,13 @@ class _OnScale:
             return level + (period > 1) * kept * season + drift
 
         found = from_level(smoother.level_rate)
-        return found + smoother.echo**ahead * (from_level(1.0) - found) if smoother.echo else found
+        if not smoother.echo:
+            return found
+        echoes = smoother.echo ** np.arange(ahead.max(initial=0) + 1)
+        return found + echoes[ahead] * (from_level(1.0) - found)
 
     def _profile_of(self, shape: _Shape) -> Floats:
-        """The usual value at each place, beside the mean of the places that it comes from."""
+        """As two rows: the usual value at each place, and the mean of the places it comes from."""
         evened = smoothed(np.c_[self._values, np.arange(len(self._values))], shape.along).T
         usual = np.array([by_cycles(each, shape.period, shape.rate) for each in evened])
         if shape.median_share:
@@ -156,13 +159,13 @@ class _OnScale:
             count = 1 + 2 * int(np.clip(round(1 / shape.rate - 1), 1, 7))
             medians = [median_by_cycles(each, shape.period, count) for each in evened]
             usual += shape.median_share * (medians - usual)
-        return usual.T
+        return usual
 
     def _levels_of(self, shape: _Shape, rate: float) -> Floats:
         """At each origin after the first period: the level and its mean place, and then the same
-        of the usual values a period before."""
+        of the usual values a period before, as four rows."""
         own = np.c_[self._values, np.arange(len(self._values))][shape.period :]
-        return smoothed(np.c_[own, self._profile(shape)[: -shape.period]], rate)
+        return smoothed(np.c_[own, self._profile(shape).T[: -shape.period]], rate).T.copy()
 
 
 def chosen(
