@@ -10,6 +10,7 @@ from threadpoolctl import threadpool_limits
 
 from mhbench.cli import main
 from mhbench.data.dataset import Column, Dataset, Schema
+from mhbench.garbage import collect_seldom
 
 settings.register_profile(
     "seeded",
@@ -26,6 +27,7 @@ signal.signal(signal.SIGINT, signal.default_int_handler)
 
 # Many tests fit a model directly, which the product does on one thread. More only slow it down.
 threadpool_limits(1, "blas")
+collect_seldom()
 
 
 @pytest.fixture(scope="session")

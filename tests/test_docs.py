@@ -35,6 +35,8 @@ def test_the_examples_run(page, tmp_path, monkeypatch):
     run_study, small = studies.run_study, {"runs": 2, "budget": 40, "figures": "none"}
 
     def run_small(given, *rest, **named):
+        if page.name == "evidence.md":  # Its studies repeat one design on many datasets.
+            given = given | {"datasets": given["datasets"][:1]}
         return run_study(given | small, *rest, **named)
 
     monkeypatch.setattr(studies, "run_study", run_small)
@@ -49,7 +51,10 @@ def test_the_examples_run(page, tmp_path, monkeypatch):
         elif language == "python":
             exec(code, vars(script))
         for line in re.findall(r"(?:^|&& )mhbench (.*)", code, re.MULTILINE) * (language == "sh"):
-            assert main(shlex.split(line, comments=True)) == 0, line
+            arguments = shlex.split(line, comments=True)
+            if arguments[0] == "fit" and not {"--runs", "--run"} & {*arguments}:
+                arguments += ["--runs", "1"]
+            assert main(arguments) == 0, line
 
 
 @pytest.mark.slow

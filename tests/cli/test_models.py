@@ -100,6 +100,7 @@ def test_fit_estimates_on_unseen_rows_and_ranks_the_inputs(here, cli, table):
     assert mhbench.fit(pure_noise, out="m", hidden=20, budget=600).scores.test_r2.mean() < 0
 
 
+@pytest.mark.slow
 def test_a_fit_is_the_same_on_any_number_of_threads(here):
     for method in "woa", "woa-kelm", "gradient":
         for jobs in 1, 3:

@@ -148,7 +148,9 @@ def test_without_a_program_the_message_says_what_to_install(matlab, monkeypatch)
 @needs_octave
 class TestInOctave:
     def test_numbers_pass_exactly_both_ways(self, matlab):
-        spec = matlab("x = [pi / 7, -1e-300];\nwhile true\n x = [fobj(x) / 3, 10 * eps];\nend\n")
+        spec = matlab(
+            "x = [pi / 7, -1e-300];\nfor k = 1:N * T\n x = [fobj(x) / 3, 10 * eps];\nend\n"
+        )
         points = points_of(spec, budget=5)
         assert points[0].tolist() == [np.pi / 7, -1e-300]
         assert points[1:, 0].tolist() == (points[:-1].sum(axis=1) / 3).tolist()
@@ -173,7 +175,7 @@ class TestInOctave:
             return parse(f"{folder}/ALG.m-kelm+cauchy", {}).fingerprint
 
         for folder, value in ("a", 1), ("b", 2):
-            matlab("while true, fobj(initialization(dim)); end\n", f"{folder}/ALG.m")
+            matlab("for k = 1:N * T, fobj(initialization(dim)); end\n", f"{folder}/ALG.m")
             write(f"{folder}/initialization.m", "function x = initialization(d)\nx = deep + [0 0];")
             write(f"{folder}/deep.m", f"function x = deep\nx = {value};")
         assert [points_of(f"{f}/ALG.m", budget=1)[0, 0] for f in "aba"] == [1, 2, 1]
@@ -185,7 +187,7 @@ class TestInOctave:
 
     def test_one_octave_serves_many_runs_and_none_remembers_another(self, matlab):
         state = "global g; persistent p\ng = [g 1]; p = [p 1];\n"
-        spec = matlab(f"{state}while true, fobj([numel(g) + numel(p), getpid / 1e9]); end\n")
+        spec = matlab(f"{state}for k = 1:N * T, fobj([numel(g) + numel(p), getpid / 1e9]); end\n")
         first, second = (points_of(spec, budget=1, seed=seed) for seed in (1, 2))
         assert first[0, 0] == 2 and np.array_equal(first, second)
 
@@ -223,7 +225,7 @@ class TestInOctave:
         ],
     )
     def test_the_usual_toolbox_functions(self, matlab, draw, law):
-        spec = matlab(f"while true, fobj({draw}); end\n")
+        spec = matlab(f"for k = 1:N * T, fobj({draw}); end\n")
         drawn = points_of(spec, (-1e6, -1e6), 1e6, budget=1500)
         assert stats.kstest(drawn[:, 1], law.cdf).pvalue > 0.01
 

@@ -106,6 +106,7 @@ def test_without_a_test_for_new_data_such_methods_get_one_sign():
     assert compare_all(losses, on_new_data=lambda *_: Estimate(1), folds=1)[0, 1].verdict == "+"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "name",
     ["random", "grouped K-fold", "fixed file, grouped", "ordered, horizon 3", "rolling"],

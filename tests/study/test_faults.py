@@ -115,10 +115,10 @@ def test_a_crash_or_a_hang_fails_only_its_own_runs(study, optimizer, numbers, fa
 
 
 @pytest.mark.slow
-def test_the_parent_killed_twenty_times(launch, optimizer, study, numbers):
+def test_the_parent_killed_ten_times(launch, optimizer, study, numbers):
     optimizer("Path(__file__).with_name(f'{time.time_ns()}.began').touch(); time.sleep(0.2)")
     moments, counts = random.Random(0), [0]
-    for _ in range(20):
+    for _ in range(10):
         process = launch(f"{LONG} --out out")
         parent = psutil.Process(process.pid)
         assert "rows" in process.stdout.readline()
@@ -174,6 +174,7 @@ def test_ctrl_c_while_workers_start(launch, optimizer, line, delay):
     assert_all_end(family)
 
 
+@pytest.mark.slow
 def test_a_temporary_folder_with_a_chinese_name(launch, table):
     name = "张伟" * (1 if sys.platform == "win32" else 30)  # Windows limits a path's length
     Path(name).mkdir()

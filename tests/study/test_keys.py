@@ -48,6 +48,7 @@ def edit(name, old, new):
     file.write_text(text.replace(old, new, 1), encoding="utf-8")
 
 
+@pytest.mark.slow
 def test_a_key_covers_what_its_run_can_reach(copy):
     seen = [json.loads(copy(KEYS))]
 

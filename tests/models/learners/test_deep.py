@@ -191,6 +191,7 @@ def test_without_pytorch_the_message_says_what_to_install(here, cli, monkeypatch
     assert status == 2 and '".[deep]"' in said and "/whl/cpu" in said
 
 
+@pytest.mark.slow
 def test_nothing_else_imports_pytorch(here):
     code = (
         "import sys, mhbench; mhbench.compare('data.csv', methods='elm', runs=1, figures='none');"

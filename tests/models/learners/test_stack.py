@@ -30,6 +30,7 @@ def test_the_weights_are_those_of_a_constrained_solver(seed):
     assert_allclose(weights_for(errors * 10.0 ** rng.integers(-9, 9)), best.x, atol=1e-4)
 
 
+@pytest.mark.slow
 def test_the_weight_goes_to_the_member_that_suits_the_function(dataset):
     rng = np.random.default_rng(0)
     x = rng.uniform(-2, 2, (150, 2))
