@@ -16,6 +16,7 @@ PARTS = (
     "kernel",
     "search",
     "published",
+    "importance",
     "kelm",
     "ardkelm",
     "trees",
