@@ -1,5 +1,6 @@
 """What is wrong with a command line that could not be parsed."""
 
+import re
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
@@ -8,6 +9,9 @@ import cyclopts
 from mhbench.errors import unknown
 from mhbench.words import Message
 from mhbench.words.catalogue import SPACES
+
+ITERATIONS = re.compile(r"(?i)[-_](max|num|n)?(iter|epoch|generation)")
+"""What other tools call the length of a search."""
 
 
 def language_in(arguments: Sequence[str]) -> str | None:
@@ -22,7 +26,7 @@ def misuse(error: cyclopts.CycloptsError, commands: Iterable[str]) -> Message:
     match error:
         case cyclopts.UnknownOptionError():
             flag = (error.token.keyword or error.token.value).partition("=")[0]
-            if any(word in flag for word in ("iter", "epoch", "generation")):
+            if ITERATIONS.search(flag):
                 return Message("options.iterations", about="budget")
             known = (name for each in error.argument_collection for name in each.names)
             return unknown(

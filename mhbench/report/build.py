@@ -1,6 +1,6 @@
 """From results to a report, and from that to its files."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from itertools import product
@@ -32,7 +32,7 @@ from mhbench.report.render.text import frame_to_csv
 from mhbench.report.sections.summary import code_names
 from mhbench.study import store
 from mhbench.study.folder.contents import DESIGNS, MANUSCRIPT, PAGE, RUNS
-from mhbench.study.options import ReportOptions, StatsOptions
+from mhbench.study.options import ComparisonOptions, ReportOptions, StatsOptions
 from mhbench.study.results import MethodInfo, ProblemInfo, Results
 from mhbench.words import Message
 from mhbench.words.catalogue import SPACES
@@ -66,13 +66,14 @@ def write(results: Results, path: Path) -> Summary:
         theme = theme_of(study, _in_figures(kind), folder)
         with warming_up(kind.__module__, theme, study.jobs):
             planned, cover = kind.report(theme), kind.cover()
-        with writing_exhibits(planned, theme, folder, study.jobs) as as_written:
+        with writing_exhibits(planned, theme, folder, study.jobs):
             own, english = kind.for_manuscript(study.lang), None
             for_paper = planned if own is kind else own.report(theme)
             if study.lang != "en":
                 other = kind.for_manuscript("en")
                 english = other.report(replace(theme, lang="en", labels=_in_figures(other)))
-        report, paper = as_written(planned), as_written(for_paper)
+        report = as_written(planned, theme, folder)
+        paper = report if own is kind else as_written(for_paper, theme, folder)
         _write_documents(report, cover, Document(paper, cover.paper_title, english), folder)
     undrawn = _undrawn(study, planned, FIGURES.values())
     return replace(summary_of(report), skipped=folder.skipped, undrawn=undrawn)
@@ -129,14 +130,16 @@ def write_design(found: Found) -> Summary:
     with Folder(out, ["all"], "design") as folder:
         theme = Theme(lang, width, {}, folder.asked)
         planned, cover = design.report_of(found, theme), design.cover_of(found, theme.words)
-        with writing_exhibits(planned, theme, folder, jobs=1) as as_written:
+        with writing_exhibits(planned, theme, folder, jobs=1):
             english = None if lang == "en" else design.report_of(found, replace(theme, lang="en"))
-        report = as_written(planned)
+        report = as_written(planned, theme, folder)
         _write_documents(report, cover, Document(report, cover.paper_title, english), folder)
     return replace(summary_of(report), skipped=folder.skipped)
 
 
-def theme_of(options: ReportOptions, labels: dict[str, str], folder: Folder | None = None) -> Theme:
+def theme_of(
+    options: ComparisonOptions, labels: dict[str, str], folder: Folder | None = None
+) -> Theme:
     """Without a folder, no figure is wanted."""
     asked, kept = (folder.asked, folder.kept_figures()) if folder else ((), ())
     return Theme(options.lang, options.width, labels, asked, kept)
@@ -145,33 +148,34 @@ def theme_of(options: ReportOptions, labels: dict[str, str], folder: Folder | No
 @contextmanager
 def writing_exhibits(
     report: Report, theme: Theme, folder: Folder, jobs: int | None
-) -> Iterator[Callable[[Report], Report]]:
-    """The figures are drawn while the block runs, and written when it ends.
-
-    After that, the function keeps a report's figures that have an image, with its caption.
-    """
+) -> Iterator[None]:
+    """The figures are drawn while the block runs, and written when it ends."""
     new = [figure for figure in report.on_page(Figure) if figure.name in theme.asked]
-    unwritten: set[str] = set()
-
-    def as_in_folder(figure: Figure) -> Figure | None:
-        if figure.stem in theme.kept:
-            caption = canvas.stored_caption(folder.folder / "figures" / f"{figure.stem}.png")
-            return replace(figure, chart=replace(figure.chart, caption=caption or figure.caption))
-        return None if figure.stem in unwritten else figure
-
     with draw_all([each.chart for each in new], theme, jobs) as drawn:
         folder.put_tables(report.on_page(Table), report.lang, report.key)
         for export in report.on_page(Export):
             folder.put(export.path, frame_to_csv(export.frame()))
-        yield lambda each: each.changed(Figure, as_in_folder)
+        yield
         for figure, files in zip(new, drawn, strict=True):
             for suffix, content in files.items():
-                if not folder.put(f"figures/{figure.stem}.{suffix}", content) and suffix == "png":
-                    unwritten.add(figure.stem)
+                folder.put(f"figures/{figure.stem}.{suffix}", content)
+
+
+def as_written(report: Report, theme: Theme, folder: Folder) -> Report:
+    """With only the figures whose image is ours, and an earlier image under its own caption."""
+
+    def as_in_folder(figure: Figure) -> Figure | None:
+        image = folder.folder / "figures" / f"{figure.stem}.png"
+        if figure.stem in theme.kept:
+            caption = canvas.stored_caption(image) or figure.caption
+            return replace(figure, chart=replace(figure.chart, caption=caption))
+        return None if image in folder.skipped else figure
+
+    return report.changed(Figure, as_in_folder)
 
 
 def _undrawn(
-    options: ReportOptions, report: Report, drawable: Iterable[Specification[Any]]
+    options: ComparisonOptions, report: Report, drawable: Iterable[Specification[Any]]
 ) -> list[Message]:
     """Why each figure that was asked for by name is missing."""
     asked = dict.fromkeys(name.casefold() for name in options.figures)

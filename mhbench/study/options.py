@@ -14,31 +14,18 @@ from mhbench.methods.options import MethodOptions, SweptOptions
 from mhbench.options import Count, Folder, Language, Options, Several, as_list
 
 
-class ReportOptions(Naming, Language):
+class ComparisonOptions(Language):
     """How results are tested and drawn. None of these calls for a new search."""
 
     reference: str | None = None
     """The method that the others are held against. Default: the first, and if its parameters
     are swept, with their default values."""
-    explain: str | None = None
-    """The method whose inputs are explained, or whose search is drawn on a test function; none
-    gives no SHAP values. Default: the reference."""
     metric: str | None = None
     """The metric that is tested, such as test_mae. Default: test_rmse, or test_accuracy."""
-    extra_metrics: Several[
-        Literal["nse", "kge", "rpd", "bias", "smape", "vaf", "a20", "willmott"]
-    ] = ()
-    """More metrics for the tables: nse, kge, rpd, bias, smape, vaf, a20, willmott."""
-    by: str | None = None
-    """Give the test errors by this column's values, or by season, month or weekday. Default: with
-    steps, by the calendar."""
     alpha: Annotated[float, Field(gt=0, lt=1)] = 0.05
     """The significance level."""
     wilcoxon: Literal["signed-rank", "rank-sum"] = "signed-rank"
     """The test within a dataset; rank-sum ignores that runs are paired."""
-    new_data_test: Literal["variance-components", "nadeau-bengio"] = "variance-components"
-    """The test behind a double sign, for random and K-fold splits. Nadeau and Bengio's seldom
-    tells two searches apart."""
     posthoc: Literal["wilcoxon", "nemenyi"] = "wilcoxon"
     """The pairwise test across datasets."""
     figures: Several[str] = ("all",)
@@ -51,7 +38,25 @@ class ReportOptions(Naming, Language):
         return self.wilcoxon == "signed-rank"
 
 
-class StatsOptions(ReportOptions):
+class ReportOptions(ComparisonOptions, Naming):
+    """What more is reported of a study. None of these calls for a new search."""
+
+    explain: str | None = None
+    """The method whose inputs are explained, or whose search is drawn on a test function; none
+    gives no SHAP values. Default: the reference."""
+    extra_metrics: Several[
+        Literal["nse", "kge", "rpd", "bias", "smape", "vaf", "a20", "willmott"]
+    ] = ()
+    """More metrics for the tables: nse, kge, rpd, bias, smape, vaf, a20, willmott."""
+    by: str | None = None
+    """Give the test errors by this column's values, or by season, month or weekday. Default: with
+    steps, by the calendar."""
+    new_data_test: Literal["variance-components", "nadeau-bengio"] = "variance-components"
+    """The test behind a double sign, for random and K-fold splits. Nadeau and Bengio's seldom
+    tells two searches apart."""
+
+
+class StatsOptions(ComparisonOptions):
     """What a table of results means."""
 
     out: Folder | None = None

@@ -53,9 +53,9 @@ def draw(results, path):
     kind, folder = kind_of(results.results), Folder(path, results.options.figures)
     theme = build.theme_of(results.options, results.labels, folder)
     report = kind.report(theme)
-    with build.writing_exhibits(report, theme, folder, results.options.jobs) as as_written:
+    with build.writing_exhibits(report, theme, folder, results.options.jobs):
         pass
-    return as_written(report).on_page(parts.Figure), folder
+    return build.as_written(report, theme, folder).on_page(parts.Figure), folder
 
 
 def method(label, role="search", budget=3000, **more):

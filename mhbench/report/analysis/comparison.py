@@ -16,7 +16,7 @@ import pandas as pd
 from mhbench.report.parts.best import Best, as_loss
 from mhbench.stats import significance
 from mhbench.stats.verdicts import PairTest, compare_all
-from mhbench.study.options import ReportOptions
+from mhbench.study.options import ComparisonOptions
 
 Compared = TypeVar("Compared", bound="Comparison")
 UNBOUNDED = 1e305
@@ -37,7 +37,7 @@ class Comparison:
     labels: dict[str, str]
     """How each method's name is shown."""
     reference: str
-    options: ReportOptions
+    options: ComparisonOptions
     on_rows: bool = False
     """Whether the runs score rows of data, beyond which the first level says nothing."""
 

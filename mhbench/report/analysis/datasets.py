@@ -157,7 +157,7 @@ class DatasetOutcome(Outcome):
         if splitter.test == "rows":
             return RowTest(data, splitter, metric, self.column)
         ratio = self.scores.test_rows.sum() / self.scores.train_rows.sum()
-        if self.options.new_data_test == CorrectedTest.name:
+        if self.results.study.new_data_test == CorrectedTest.name:
             return CorrectedTest(self._tested_losses, ratio)
         return SplitTest(self._tested_losses, ratio, data, splitter, metric, self.column)
 

@@ -14,7 +14,7 @@ from mhbench.report.analysis.comparison import Comparison, labels_of
 from mhbench.stats import ranks, significance
 from mhbench.stats.ranks import Friedman
 from mhbench.stats.verdicts import SYMBOLS, TOO_FEW
-from mhbench.study.options import ReportOptions
+from mhbench.study.options import ComparisonOptions
 
 
 class Scope(NamedTuple):
@@ -41,7 +41,7 @@ class Ranking:
     """The problems whose losses have units, and so are compared as ratios."""
     labels: dict[str, str]
     reference: str
-    options: ReportOptions
+    options: ComparisonOptions
     left_out: tuple[str, ...] = ()
     """The labels of methods that lack results on some problem."""
     incomplete: tuple[str, ...] = ()

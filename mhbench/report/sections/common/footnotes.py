@@ -7,7 +7,7 @@ from mhbench.report.analysis.datasets import DatasetOutcome
 from mhbench.report.analysis.outcome import Outcome
 from mhbench.report.analysis.ranking import Ranking, Scope
 from mhbench.report.analysis.study import Analysis
-from mhbench.study.options import ReportOptions
+from mhbench.study.options import ComparisonOptions
 from mhbench.study.results import MethodInfo
 from mhbench.words import Wording
 from mhbench.words.wording import inline
@@ -51,7 +51,7 @@ def key(comparisons: Sequence[Comparison], words: Wording) -> str:
     return words.join(said)
 
 
-def confidence(options: ReportOptions) -> str:
+def confidence(options: ComparisonOptions) -> str:
     """In per cent."""
     return f"{100 * (1 - options.alpha):g}"
 
@@ -117,7 +117,7 @@ def unmoved(methods: Sequence[MethodInfo], words: Wording) -> str:
     return words("report.unmoved", methods=labels) if labels else ""
 
 
-def wilcoxon_name(options: ReportOptions, words: Wording) -> str:
+def wilcoxon_name(options: ComparisonOptions, words: Wording) -> str:
     return words("report.signed-rank" if options.is_paired else "report.rank-sum")
 
 
