@@ -141,7 +141,9 @@ def _modules_beside(found: Any) -> Iterator[ModuleType]:
     folder = Path(home).parent if home else Path.cwd()
     for name, module in [*sys.modules.items()]:
         file = inspect.ismodule(module) and vars(module).get("__file__")
-        if file and Path(file).parent == folder and is_users(file) and module.__name__ == name:
+        # The text is tested first, since making a Path for each of thousands of modules is slow.
+        is_beside = file and folder.name in str(file) and Path(file).parent == folder
+        if is_beside and is_users(file) and module.__name__ == name:
             yield module
 
 

@@ -85,7 +85,11 @@ def _without_prefixes(
     stem, head, suffix, additions = _taken_apart(table["use"])
     improvements = tuple(name for name in additions if name not in (*IMPROVEMENTS, selection.NAME))
     refinements = tuple(refine for name, refine in IMPROVEMENTS.items() if name in additions)
-    if not (isinstance(head, str) and head in registry.BUILT_IN):  # Plug-ins are slow to list.
+    if not isinstance(head, str):
+        head = as_model(head)
+    elif head in MODELS:
+        head = MODELS[head]
+    elif head not in registry.BUILT_IN:  # Plug-ins are slow to list.
         head = _found(head, "options.a_method", "methods", MODELS, registry.names())
     is_model = issubclass(_class_of(head), Model)
     if on_functions and (is_model or suffix or improvements != additions):

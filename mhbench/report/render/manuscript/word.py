@@ -47,13 +47,13 @@ def to_docx(paper: Document, figures: Path) -> bytes:
     file, words = word.blank(), paper.words
     _style(file, words.lang)
     file.core_properties.title = plain(paper.title)[:250]
-    file.add_paragraph(plain(paper.title), "Title")
+    _paragraph(file, "Title", plain(paper.title))
     for block in paper.blocks:
         match block:
             case Heading(level, number, text):
-                file.add_heading(f"{number}  {text}".strip(), level)
+                _paragraph(file, f"Heading {level}", f"{number}  {text}".strip())
             case Paragraph(spans, continues):
-                paragraph = file.add_paragraph(style="Continued" if continues else "Body Text")
+                paragraph = _paragraph(file, "Continued" if continues else "Body Text")
                 for span in spans:
                     _add(paragraph, span, words)
             case Equation():
@@ -65,7 +65,7 @@ def to_docx(paper: Document, figures: Path) -> bytes:
                     paragraph.paragraph_format.keep_with_next = True
                 word.add_tables(file, [table], words.lang, titled=False)
             case Numbered(_, Figure() as drawn):
-                paragraph = file.add_paragraph(style="Figure")
+                paragraph = _paragraph(file, "Figure")
                 picture = paragraph.add_run().add_picture(str(figures / f"{drawn.stem}.png"))
                 share = min(1, TALLEST / picture.height, Mm(170) / picture.width)
                 picture.width = int(share * picture.width)
@@ -74,9 +74,9 @@ def to_docx(paper: Document, figures: Path) -> bytes:
                     picture._inline.set(f"dist{side}", "0")
                 _captions(file, block, drawn.caption, words)
     if paper.references:
-        file.add_heading(words("report.references"), 1)
+        _paragraph(file, "Heading 1", words("report.references"))
     for place, source in enumerate(paper.references, 1):
-        file.add_paragraph(f"[{place}]\t{plain(source.text(words.lang))}", "Bibliography")
+        _paragraph(file, "Bibliography", f"[{place}]\t{plain(source.text(words.lang))}")
     content = io.BytesIO()
     file.save(content)
     return content.getvalue()
@@ -116,6 +116,13 @@ def _style(file: Any, lang: str) -> None:
     styles["Body Text"].paragraph_format.space_before = Pt(6)
 
 
+def _paragraph(file: Any, style: str, text: str = "") -> Any:
+    """The style is set by its id: python-docx takes milliseconds to find one by its name."""
+    paragraph = file.add_paragraph(text)
+    paragraph._p.style = style.replace(" ", "")
+    return paragraph
+
+
 def _equation(file: Any, equation: Equation) -> None:
     """Word uses display style only where a formula is alone in its paragraph, so its number is in
     another cell."""
@@ -124,7 +131,7 @@ def _equation(file: Any, equation: Equation) -> None:
     for column, cell, width in zip(row.columns, row.row_cells(0), EQUATION_CELLS, strict=True):
         column.width = cell.width = width
         cell.vertical_alignment = WD_CELL_VERTICAL_ALIGNMENT.CENTER
-        cell.paragraphs[0].style = "Equation"
+        cell.paragraphs[0]._p.style = "Equation"
     formula, number = (cell.paragraphs[0] for cell in row.row_cells(0))
     formula._p.append(
         parse_xml(f"<m:oMathPara {nsdecls('m')}>{to_omml(equation.latex)}</m:oMathPara>")
@@ -136,13 +143,13 @@ def _equation(file: Any, equation: Equation) -> None:
 
 
 def _algorithm(file: Any, algorithm: Algorithm, words: Wording) -> None:
-    paragraph = file.add_paragraph(style="Algorithm")
+    paragraph = _paragraph(file, "Algorithm")
     _rule(paragraph, "top", "bottom")
     paragraph.add_run(algorithm.caption).bold = True
     paragraph.paragraph_format.space_before = Pt(8)
     for number, (depth, spans) in enumerate(algorithm.lines, 1):
         paragraph.paragraph_format.keep_with_next = True
-        paragraph = file.add_paragraph(f"{number}:\t", "Algorithm")
+        paragraph = _paragraph(file, "Algorithm", f"{number}:\t")
         if number == len(algorithm.lines):
             _rule(paragraph, "bottom")
         layout, indent = paragraph.paragraph_format, 8 + 6 * depth
@@ -176,7 +183,7 @@ def _captions(file: Any, exhibit: Numbered, text: str, words: Wording) -> list[A
     label, found = exhibit.label, [_caption(file, exhibit.label, text, words)]
     if exhibit.in_english:
         found[0].paragraph_format.keep_with_next, found[0].paragraph_format.space_after = True, 0
-        found.append(second := file.add_paragraph(style="Caption"))
+        found.append(second := _paragraph(file, "Caption"))
         second.paragraph_format.space_before = 0
         second.add_run(f"{IN_ENGLISH[label.kind]} ")
         _field(second, rf"SEQ {label.kind.title()} \c", str(label.number))
@@ -186,7 +193,7 @@ def _captions(file: Any, exhibit: Numbered, text: str, words: Wording) -> list[A
 
 def _caption(file: Any, label: Label, text: str, words: Wording) -> Any:
     """With a field and a bookmark, so that Word renumbers it and what refers to it."""
-    paragraph = file.add_paragraph(style="Caption")
+    paragraph = _paragraph(file, "Caption")
     # Each bookmark needs its own id, so tables take the odd ones and figures the even.
     mark = 2 * label.number + (1 if label.kind == "table" else 0)
     name = f'w:name="{label.kind}{label.number}"'
