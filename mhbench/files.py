@@ -67,6 +67,8 @@ class Owned:
         file = self.folder / name
         if file.exists() and not file.is_file():
             raise UserError.of("running.out_is_folder", about="out", path=file)
+        if any(map(Path.is_file, file.parents)):
+            raise NotADirectoryError(errno.ENOTDIR, os.strerror(errno.ENOTDIR), str(file))
         if overwrite and file.is_file():
             self._replaceable.add(_digest(file))
         self.require([name], "running.or_overwrite", inputs)

@@ -7,6 +7,7 @@ from typing import Any
 from mhbench.app.form import BY_NAME, Form
 from mhbench.app.naming import as_choice, value_label
 from mhbench.app.noted import Noted
+from mhbench.options import as_list
 from mhbench.study.options import Study
 from mhbench.words import Setting, Wording
 
@@ -50,6 +51,8 @@ def _shown(key: str, value: Any, words: Wording) -> str:
         return words("app.on" if value else "app.off")
     if key == "inputs" and value:
         return ", ".join(("+" if is_input else "−") + name for name, is_input in value.items())
+    if isinstance(value, dict) and value:
+        return "; ".join(f"{name}={', '.join(map(str, as_list(v)))}" for name, v in value.items())
     if value in (None, (), []):
         return words("app.usual")
     items = [str(each) for each in (value if isinstance(value, list | tuple) else [value])]

@@ -128,15 +128,18 @@ class Form:
         return {key: value for key, value in found.items() if value and key in kind.model_fields}
 
     def methods(self) -> list[str]:
-        """Empty if they are those of a study that names none."""
-        added = [*map(self.name_of, self.get("built", ()))]
-        added += listed(tidied("others", self.get("others", "")))
+        """Empty if they are those of a study that names none.
+
+        One that was built comes first, and so is the reference and the manuscript's subject.
+        """
+        built = [*map(self.name_of, self.get("built", ()))]
+        added = [*listed(tidied("others", self.get("others", "")))]
         if self.get("stack") and not self.is_on_functions:
             added.append(Stack.name)
-        if not added and self.optimizers == list(OPTIMIZERS):
+        if not (built or added) and self.optimizers == list(OPTIMIZERS):
             return []
         baselines = [] if self.is_on_functions else [self.get("model", DEFAULT), LINEAR]
-        if not (named := [*self.optimizers, *added, *baselines]):
+        if not (named := [*built, *self.optimizers, *added, *baselines]):
             raise UserError.of("app.no_method", about="methods")
         return list(dict.fromkeys(map(built_in, named)))
 

@@ -12,6 +12,7 @@ import numpy as np
 from mhbench import metrics
 from mhbench.arrays import Floats, Ints
 from mhbench.data.dataset import Dataset
+from mhbench.data.series.windows import totals_over
 from mhbench.data.splitters import Splitter
 from mhbench.methods import forecasts, residuals
 from mhbench.methods.method import Method
@@ -113,13 +114,13 @@ class Evaluation:
         """The outputs for these rows, with each input in turn taken from the other rows."""
         model, schema, past = self.model, self.data.schema, self.data.past
         own, other = self.data.x[rows], self.data.x[others]
-        if isinstance(model.fit.predictor, Forecaster):
-            places = schema.input_places
+        if past and isinstance(model.fit.predictor, Forecaster):
+            own = own / totals_over(schema, past.take(rows))
+            other = other / totals_over(schema, past.take(others))
             for place, name in enumerate(schema.inputs):
-                origins = others if name in schema.targets else rows
-                yield model.outputs(
-                    np.where(places == place, other, own), past and past.take(origins)
-                )
+                its = past.take(others if name in schema.targets else rows)
+                mixed = np.where(schema.input_places == place, other, own)
+                yield model.outputs(mixed * totals_over(schema, its), its)
             return
         # Each feature comes from one input, so the rows need to be prepared only once.
         own, other = model.preparation.inputs(own), model.preparation.inputs(other)

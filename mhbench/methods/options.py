@@ -22,7 +22,8 @@ class SearchOptions(Options):
     """Evaluations per run. Default: 3000, or the model's own. On test functions, 10000D means so
     many for each dimension."""
     target_fitness: float | None = None
-    """Stop a search once its fitness is this low."""
+    """Stop a search once its fitness is this low: the validation RMSE in the target's units, the
+    error rate, or a function's value."""
     interval: Levels = ()
     """Add conformal prediction intervals at this level, such as 0.9, or at several."""
     population: Annotated[int, Field(ge=2, le=10_000)] | None = None

@@ -105,6 +105,12 @@ def test_a_method_is_put_together_from_its_parts(here):
     ]
 
 
+def test_a_built_method_comes_first_and_so_is_the_reference():
+    built = [{"optimizer": "woa", "improvements": ["tent"]}]
+    entered = Form({"on_functions": True, "optimizers": ["pso", "woa"], "built": built})
+    assert entered.methods() == ["woa+tent", "pso", "woa"]
+
+
 def test_a_decomposition_typed_alone_is_explained(here):
     with pytest.raises(UserError, match="as in vmd-ssa"):
         settings(data="yacht", others="VMD")
@@ -275,13 +281,14 @@ def test_a_named_study_that_differs_says_how(here):
     first = note({"data": "yacht", "budget": "60"})
     first.folder.rename("results/my study")
     entries = {"data": "yacht", "seed": "7", "optimizers": ["gwo", "woa", "ssa", "pso", "random"]}
-    second = starting.prepare(Form(entries | {"name": "my study"}))
+    second = starting.prepare(Form(entries | {"name": "my study", "labels": "woa=Ours"}))
     assert (second.folder, second.replaces) == (Path("results/my study"), True)
     assert list(differences.described(first.note, second.note, Wording("en"))) == [
         "Added: GWO-ELM",
         "Removed: GA-ELM",
         "Evaluations per run: 60 → the default",
         "Random seed: 0 → 7",
+        "Shown names: the default → woa=Ours",
     ]
 
 

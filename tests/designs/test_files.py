@@ -36,6 +36,17 @@ def test_the_folder(count, lang, model, here, cli):
         assert cli(again)[0] == 0 and designs.equals(pd.read_csv("results/design-2/designs.csv"))
 
 
+@pytest.mark.parametrize("luck", [0, 60])
+def test_a_sample_that_beats_the_design_in_every_objective_is_named(luck, keep, mixes, here, cli):
+    table = mixes[["b", "y"]].assign(cement=mixes["水泥(kg/m³)"], days=mixes.days)
+    table = table.assign(y=3 * table.cement + table.b + table.days)
+    best = table.cement.idxmin()
+    table.loc[best, "y"] += luck
+    flags = "--maximize y --minimize cement --runs 1 --budget 1500"
+    printed = cli(f"design {keep(table, target='y').as_posix()} {flags}")[1]
+    assert (f"As measured, row {best + 2} was at least as good" in printed) == bool(luck)
+
+
 def test_nothing_of_the_users_is_replaced(model, here, cli):
     line = f"design {model.as_posix()} --maximize y --runs 1 --budget 100 --out "
     Path("mine").mkdir()

@@ -71,6 +71,21 @@ def test_the_forecast_does_not_depend_on_how_much_history_is_given(
         assert any("continues the series" in note for note in short.attrs["notes"])
 
 
+def test_a_file_of_planned_values_alone_continues_the_models_series(load_curve, here):
+    mhbench.fit(load_curve[:200], "linear", steps=6, lags=2, known="heat", **QUICK)
+    planned = load_curve[:206].assign(load=load_curve.load[:200])
+    whole, alone = (mhbench.predict("m", planned[first:], steps=6) for first in (0, 200))
+    pd.testing.assert_frame_equal(alone, whole)
+    assert "assumed_inputs" not in alone
+
+
+def test_steps_that_are_missing_before_a_file_are_counted(load_curve, here):
+    mhbench.fit(load_curve[:200], "linear", steps=6, lags=2, **QUICK)
+    notes = [mhbench.predict("m", load_curve[a:230], steps=6).attrs["notes"] for a in (200, 203)]
+    assert ["3 steps are missing" in " ".join(each) for each in notes] == [False, True]
+    assert "missing" not in " ".join(notes[0])
+
+
 def test_another_series_is_not_mixed_with_the_models_own(load_curve, here):
     mhbench.fit(load_curve, "linear", steps=24, **QUICK)
     other = load_curve[-300:].assign(load=load_curve.load + 1000)

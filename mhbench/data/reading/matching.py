@@ -78,11 +78,10 @@ def match(
         x, usable, series = records.values, np.ones(len(table), bool), None
         past, last_trained = None, -np.inf
         if schema.lags:
-            series = Series.of(records, schema, notes)
             if kept:
-                whole, last_trained = joining.joined(kept, records, schema, notes)
-                series = Series.of(whole, schema, Notes())
-                series.history.computed.update(kept.computed)
+                series, last_trained = joining.continued(kept, records, schema, notes)
+            else:
+                series = Series.of(records, schema, notes)
             x, usable = series.windows(past := series.past_of(records))
     parts = [table, table.unfilled] if table.unfilled else [table]
     order = np.argsort(np.concatenate([part.rows for part in parts]), kind="stable")

@@ -12,6 +12,7 @@ import numpy as np
 from mhbench.arrays import Bools, Floats, Ints
 from mhbench.data.dataset import Dataset
 from mhbench.data.preparation import NONE
+from mhbench.data.series.windows import totals_over
 from mhbench.models.base import Forecaster
 from mhbench.models.fitted import shapley
 from mhbench.models.fitted.pipeline import Pipeline
@@ -118,6 +119,7 @@ class _Mixer:
 
     def __init__(self, model: Pipeline, data: Dataset) -> None:
         self.model, self.data, schema = model, data, data.schema
+        self.x = data.x / totals_over(schema, data.past)
         self.player = schema.input_places
         self.newest = np.unique(self.player, return_index=True)[1]
         reads_past = isinstance(model.fit.predictor, Forecaster)
@@ -125,12 +127,12 @@ class _Mixer:
 
     def outputs(self, numbers: Ints) -> Floats:
         blocks = np.array_split(numbers, 1 + len(numbers) * len(self.player) // BLOCK)
-        x, columns = self.data.x, np.arange(len(self.player))
+        x, columns = self.x, np.arange(len(self.player))
         # A series' past goes with its target, which is its last input.
         return np.concatenate([self._of(x[b[:, self.player], columns], b[:, -1]) for b in blocks])
 
     def mean_with(self, player: int, value: float, rows: int) -> Floats:
-        x = np.where(self.player == player, value, self.data.x[:rows])
+        x = np.where(self.player == player, value, self.x[:rows])
         return self._of(x, np.arange(rows)).mean(axis=0)
 
     def grid(self, x: Floats, player: int) -> Floats:
@@ -153,7 +155,8 @@ class _Mixer:
         return np.where(anchors == NONE, 0.0, x[:, anchors])
 
     def _of(self, x: Floats, origins: Ints) -> Floats:
-        past = self.data.past and self.data.past.take(origins)
+        if past := self.data.past and self.data.past.take(origins):
+            x = x * totals_over(self.data.schema, past)
         if self.data.schema.classes:
             return self.model.predict_proba(x, past)
         return self.model.predict(x, past) - self.anchors(x)

@@ -36,6 +36,11 @@ class DatasetOutcome(Outcome):
         return self.problem.data
 
     @property
+    def least_fall(self) -> float:
+        """An error rate that falls by far less than a row has only had a tie broken."""
+        return 0.1 / len(self.data) if self.data.schema.classes else 0
+
+    @property
     def splitter(self) -> Splitter:
         return self.problem.splitter
 

@@ -53,6 +53,11 @@ class Outcome(Comparison):
         """From this fitness on, a point is infeasible."""
         return np.inf
 
+    @property
+    def least_fall(self) -> float:
+        """A fitness that falls by no more than this has not improved."""
+        return 0
+
     def values(self, column: str) -> pd.DataFrame:
         """Any column of `scores`, laid out like `matrix`."""
         return self._wide[column].reindex(columns=self.matrix.columns).astype(float)

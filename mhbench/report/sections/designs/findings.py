@@ -12,6 +12,9 @@ from mhbench.report.sections.common.prose import amount, clauses
 from mhbench.report.sections.designs.sentences import percent, typeset
 from mhbench.words import Wording
 from mhbench.words.numbers import in_text, numeral
+from mhbench.words.wording import first_few
+
+MOST_ROWS = 5
 
 
 def answer(found: Found, words: Wording) -> list[str]:
@@ -76,7 +79,15 @@ def best_real(found: Found, words: Wording) -> str:
     said = words(
         key, count=len(real.x), row=int(found.real.rows[best]), values=clauses(values, words)
     )
-    return words.join([said, "" if found.has_front else _gain(found, real, best, words)])
+    verdict = _dominated(found, words) if found.has_front else _gain(found, real, best, words)
+    return words.join([said, verdict])
+
+
+def _dominated(found: Found, words: Wording) -> str:
+    assert found.real
+    is_as_good = (found.real.values.losses <= found.values.losses[found.chosen]).all(axis=1)
+    rows = first_few([*map(str, found.real.rows[is_as_good])], MOST_ROWS)
+    return words("designs.dominated", rows=rows) if rows else ""
 
 
 def _gain(found: Found, real: Values, best: int, words: Wording) -> str:

@@ -19,14 +19,14 @@ from mhbench.report.parts.figure import Chart
 from mhbench.report.parts.section import Export, Section, section
 from mhbench.report.parts.shown import cited
 from mhbench.report.parts.table import Table, headed, named
-from mhbench.report.plot.axes import LINE, x_ticks
+from mhbench.report.plot.axes import x_ticks
 from mhbench.report.plot.canvas import Canvas
-from mhbench.report.plot.marks import extremes, fan
+from mhbench.report.plot.marks import fan
 from mhbench.report.plot.specification import figure
 from mhbench.report.plot.theme import COLOURS, INK, Theme
 from mhbench.report.sections.common.prose import amount
 from mhbench.report.sections.common.typical import axis_label
-from mhbench.report.sections.forecasts.history import axis_of
+from mhbench.report.sections.forecasts.history import axis_of, broken
 from mhbench.report.sections.intervals.figures import level_labels
 from mhbench.words import Wording
 
@@ -131,7 +131,7 @@ def chart(
     """The forecast after as much history as leaves it a fifth of the width."""
     history = history.take(slice(-max(4 * len(predicted), 60), None))
     before, times, axis = _moments(history), _moments(assumed.coming), axis_of(history)
-    known = history.values[:, [schema.inputs.index(name) for name in targets]]
+    steps, known = history.steps, history.values[:, [schema.inputs.index(name) for name in targets]]
     is_assumed, labels = assumed.are_read.any(axis=1), level_labels(levels, theme)
     marks = {
         theme.say("forecasts.forecast_line"): (~is_assumed, COLOURS[0]),
@@ -141,8 +141,9 @@ def chart(
     def paint(canvas: Canvas) -> None:
         axes = canvas.panels(list(targets), 1, 1.7, sharex=True)
         for i, (ax, past, said) in enumerate(zip(axes, known.T, predicted.T, strict=True)):
-            few = extremes(past, LINE)
-            ax.plot(before[few], past[few], color=INK, lw=0.8, label=theme.say("report.actual"))
+            ax.plot(
+                *broken(before, steps, past), color=INK, lw=0.8, label=theme.say("report.actual")
+            )
             ax.plot(np.r_[before[-1:], times], np.r_[past[-1], said], color=COLOURS[0], lw=0.8)
             for label, (rows, face) in marks.items():
                 if rows.any():

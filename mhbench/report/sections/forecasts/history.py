@@ -34,8 +34,13 @@ def places(history: History, steps: Ints) -> Any:
 
 
 def line(history: History, steps: Ints, values: Floats) -> tuple[Any, Floats]:
-    """Few enough points to draw, against dates if there are any, and broken at each gap."""
-    x, ends = places(history, steps), np.flatnonzero(np.diff(steps) > 1)
+    """Against dates if there are any."""
+    return broken(places(history, steps), steps, values)
+
+
+def broken(x: Any, steps: Ints, values: Floats) -> tuple[Any, Floats]:
+    """Few enough points to draw, with a break at each gap."""
+    ends = np.flatnonzero(np.diff(steps) > 1)
     shown = extremes(np.nan_to_num(values, nan=float(np.nanmean(values))), LINE)
     if len(ends) < LINE:
         shown = np.union1d(shown, np.r_[ends, ends + 1]).astype(int)

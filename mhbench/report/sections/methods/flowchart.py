@@ -36,7 +36,11 @@ class Step(NamedTuple):
 @figure("methods.flowchart")
 def flowchart(analysis: Analysis[Outcome], theme: Theme) -> Chart | None:
     method, words = subject(analysis), theme.words
-    steps, answers = list(_steps(method, words)), (words("flowchart.yes"), words("flowchart.no"))
+    key = "flowchart.share_spent" if method.decomposition else "flowchart.spent"
+    if analysis.options.target_fitness is not None:
+        key = "flowchart.reached"
+    steps = list(_steps(method, words(key, budget=method.allowance), words))
+    answers = words("flowchart.yes"), words("flowchart.no")
 
     def paint(canvas: Canvas) -> None:
         ax = canvas.axes(0.46 * len(steps))
@@ -60,9 +64,10 @@ def subject(analysis: Analysis[Outcome]) -> MethodInfo:
     return next(each for each in analysis.results.methods if each.name == analysis.reference)
 
 
-def _steps(method: MethodInfo, words: Wording) -> Iterator[Step]:
+def _steps(method: MethodInfo, question: str, words: Wording) -> Iterator[Step]:
+    """The `question` ends a search."""
     if not method.model:
-        yield from _search(method, words("flowchart.evaluate"), words)
+        yield from _search(method, words("flowchart.evaluate"), question, words)
         yield Step(words("flowchart.best_point"))
         return
     model = method.model_label
@@ -76,14 +81,14 @@ def _steps(method: MethodInfo, words: Wording) -> Iterator[Step]:
     if method.reduction:
         yield Step(words("flowchart.reduce", name=method.reduction.upper()))
     if method.budget:
-        yield from _search(method, words("flowchart.score", model=model), words)
+        yield from _search(method, words("flowchart.score", model=model), question, words)
     yield Step(words("flowchart.refit" if method.budget else "flowchart.fit", model=model))
     if method.decomposition:
         yield Step(words("flowchart.add_up"))
     yield Step(words("flowchart.test"))
 
 
-def _search(method: MethodInfo, evaluation: str, words: Wording) -> Iterator[Step]:
+def _search(method: MethodInfo, evaluation: str, question: str, words: Wording) -> Iterator[Step]:
     move = words("flowchart.move", optimizer=words.label(method.optimizer_label))
     start, names = words("flowchart.start"), method.improvements
     starts = [name for name in names if in_both(f"theory.{name}").get("starts")]
@@ -91,11 +96,10 @@ def _search(method: MethodInfo, evaluation: str, words: Wording) -> Iterator[Ste
         move = words("flowchart.improved", move=move, names=added)
     if added := [words.improvement(name) for name in starts]:
         start = words("flowchart.improved", move=start, names=added)
-    key = "flowchart.share_spent" if method.decomposition else "flowchart.spent"
     yield Step(start, SEARCH)
     yield Step(evaluation, SEARCH)
     again = words("flowchart.draw") if method.role == "random" else move
-    yield Step(words(key, budget=method.allowance), SEARCH, again)
+    yield Step(question, SEARCH, again)
 
 
 def _box(

@@ -83,7 +83,7 @@ def settling(outcome: Outcome, words: Wording) -> str:
     counts, level = {}, []
     for name, curves in outcome.convergence.items():
         median = curves["median"][curves["median"] < min(outcome.ceiling, 1e300)]
-        if len(median) and (fall := median.iloc[0] - median.iloc[-1]) > 0:
+        if len(median) and (fall := median.iloc[0] - median.iloc[-1]) > outcome.least_fall:
             is_near = median <= median.iloc[-1] + (1 - SETTLED) * fall
             counts[outcome.labels[name]] = int(is_near.idxmax())
         elif len(median) > 1:
