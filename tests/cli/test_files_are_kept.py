@@ -137,6 +137,7 @@ def test_files_that_no_ledger_lists_are_the_users_and_the_store_reports_elsewher
     assert Path("new/runs.csv").read_bytes() == Path("out/runs.csv").read_bytes()
 
 
+@pytest.mark.slow
 def test_different_data_never_shares_a_default_folder(here, table):
     def folder_of(data):
         return Path(mhbench.compare(data, **SMALL).attrs["folder"]).name

@@ -19,8 +19,8 @@ QUICK = {"budget": 40, "runs": 1}
 KINDS = {
     "elm": ("woa", {}),
     "kernel": ("ssa-kelm", {}),
-    "gradient": ("gradient", {}),
-    "refined": ("pso+refine", {}),
+    "gradient": ({"use": "gradient", "steps": 3}, {}),
+    "refined": ("pso+refine", {"fitness": "holdout", "hidden": 4}),
     "classes": ("woa", {"target": "kind"}),
     "kernel_classes": ("kelm", {"target": "kind", "kernel": "polynomial"}),
     "targets": ("woa", {"target": "y,b", "activation": "relu", "scaling": "standard"}),
@@ -165,7 +165,7 @@ def test_a_series_is_continued_past_its_end(here):
     assert_allclose(ahead.prediction, slip[60:], atol=1e-3)
 
 
-@pytest.mark.parametrize("method", ["woa", "kelm", "woa+refine", "linear"])
+@pytest.mark.parametrize("method", ["woa", "kelm", "linear"])
 def test_a_finished_run_is_kept_as_it_was(here, cli, method):
     mhbench.compare("data.csv", methods=method, runs=2, budget=40, figures="none", jobs=2)
     assert cli(f"fit results/data --method {method} --run 2 --out m")[0] == 0

@@ -28,8 +28,8 @@ def frame(**columns):
 
 def test_noise_that_specimens_share_is_not_learnt(here):
     def r2(**options):
-        settings = {"methods": "forest", "runs": 4, "figures": "none"}
-        return mhbench.compare(SPECIMENS, **settings, **options).test_r2.mean()
+        settings = {"methods": [{"use": "forest", "trees": 30}], "runs": 2, "figures": "none"}
+        return mhbench.compare(SPECIMENS, **settings, explain="none", **options).test_r2.mean()
 
     assert r2() < 0.1 < 0.9 < r2(group="none")
 

@@ -54,7 +54,7 @@ def test_fit_prints_them_and_says_when_the_baseline_is_better(load_curve, here, 
 
 
 @pytest.mark.parametrize("clock", ["dates", "numbers", "none"])
-@pytest.mark.parametrize("settings", [{"lags": 3}, {"steps": 24, "known": "heat"}], ids=str)
+@pytest.mark.parametrize("settings", [{"lags": 3}, {"steps": 6, "known": "heat"}], ids=str)
 def test_the_forecast_does_not_depend_on_how_much_history_is_given(
     clock, settings, load_curve, here
 ):

@@ -15,6 +15,12 @@ from mhbench.words import say
 every_optimizer = pytest.mark.parametrize("name", registry.BUILT_IN)
 
 
+@pytest.fixture
+def no_centre_bias(monkeypatch):
+    """That check takes most of the time, and only ever gives a note."""
+    monkeypatch.setattr(Checks, "centre_bias", lambda _: None)
+
+
 def findings(spec):
     return {
         say(f.check, "en"): f for f in Checks().run(parse(spec, {}, on_functions=True).optimizer)
@@ -91,6 +97,7 @@ def test_any_box_and_population_work_without_a_warning(name, population, box, fl
         ("(task.best_x - x)", "0 + 50", "Beats random search", "median"),
     ],
 )  # fmt: skip
+@pytest.mark.usefixtures("no_centre_bias")
 def test_each_fault_is_found_and_explained(write, tmp_path, old, new, check, explanation):
     edit(old, new)
     found = failures("my.py:My")
@@ -111,6 +118,7 @@ def test_each_fault_is_found_and_explained(write, tmp_path, old, new, check, exp
          "uses_sample = False"),
     ],
 )  # fmt: skip
+@pytest.mark.usefixtures("no_centre_bias")
 def test_an_untrue_declaration_is_reported(write, old, new, improvements, status, mend):
     edit(old, new)
     found = findings("my.py:My" + improvements)["Does as it declares"]

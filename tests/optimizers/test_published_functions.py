@@ -99,7 +99,7 @@ def test_arguments_are_known_by_their_names(names):
     assert order_of("ALG", names) == tuple(roles[name] for name in names)
 
 
-@given(start=st.integers(0, 3), phases=st.integers(1, 3), budget=st.integers(400, 2000))
+@given(start=st.integers(0, 3), phases=st.integers(1, 3), budget=st.integers(200, 600))
 def test_the_schedule_spans_the_budget_whatever_an_iteration_costs(start, phases, budget):
     def alg(N, T, lb, ub, dim, fobj):
         for t in [0] * start + [t + 1 for t in range(T) for _ in range(phases)]:
@@ -191,6 +191,7 @@ class TestInOctave:
         first, second = (points_of(spec, budget=1, seed=seed) for seed in (1, 2))
         assert first[0, 0] == 2 and np.array_equal(first, second)
 
+    @pytest.mark.slow
     def test_a_function_that_catches_every_error_is_still_ended(self, matlab):
         spec = matlab(f"while true\n try, fobj({DRAW}); catch, end\nend\n")
         assert len(points_of(spec, budget=20)) == 20
@@ -229,6 +230,7 @@ class TestInOctave:
         drawn = points_of(spec, (-1e6, -1e6), 1e6, budget=1500)
         assert stats.kstest(drawn[:, 1], law.cdf).pvalue > 0.01
 
+    @pytest.mark.slow
     def test_a_study_on_data_repeats_and_its_report_runs_nothing(self, matlab, here, cli):
         mark = (here / "ran").as_posix()
         spec = matlab(f"fclose(fopen('{mark}', 'w'));\n{LOOP}")

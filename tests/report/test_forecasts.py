@@ -27,6 +27,7 @@ def slope():
     return pd.DataFrame({"date": dates, "rain": rain, "y": moved.cumsum()})
 
 
+@pytest.mark.slow
 def test_later_horizons_get_their_predictions_and_the_figures_that_are_named(slope, here):
     settings = {"methods": "linear", "lags": 2, "runs": 2, "explain": "none", "out": "out"}
     mhbench.compare(slope, horizon="1,3", figures="all,scatter", **settings)

@@ -9,6 +9,7 @@ from scipy import stats
 
 import mhbench
 from mhbench.report import build
+from mhbench.study import store
 
 SCORES = pd.read_csv(Path(__file__).with_name("one_missing_score.csv"))
 RUNS = SCORES.drop(columns="dataset")
@@ -107,3 +108,13 @@ def test_persistence_does_not_count_as_modelling_changes(here, table, changes, e
     assert [
         said for said in ("The changes of the series", "Some runs modelled") if said in page
     ] == expected
+
+
+def test_a_broken_tie_is_no_improvement_of_an_error_rate(here, table):
+    classes = table[["a", "b"]].assign(kind=(table.a > 3).map({True: "high", False: "low"}))
+    classes["a"] += 10 * (classes.kind == "high")
+    settings = {"methods": "pso", "runs": 3, "budget": 120, "hidden": 8, "jobs": 1, "out": "out"}
+    mhbench.compare(classes, figures="convergence", **settings)
+    curve = store.read(Path("out")).record("data", "pso", 1)["curve"][1]
+    assert curve.min() < curve.max() < 0.01
+    assert "did not improve after the first population" in Path("out/paper.tex").read_text("utf-8")

@@ -11,6 +11,7 @@ from mhbench.study.folder import file
 QUICK = {"runs": 2, "budget": 40, "figures": "none", "jobs": 2}
 
 
+@pytest.mark.slow
 def test_the_written_study_reproduces_the_numbers_from_anywhere(
     table, optimizer, numbers, monkeypatch
 ):

@@ -41,9 +41,12 @@ def sql(statement):
         return db.execute(statement).fetchall()
 
 
-@pytest.mark.parametrize("method", ["woa+select", "gradient", "pso-kelm", "forest"])
-def test_a_run_is_kept_and_explained_without_training(here, cli, monkeypatch, method):
-    mhbench.compare("data.csv", methods=method, runs=2, explain="none", **SMALL)
+@pytest.mark.parametrize(
+    ("method", "own"),
+    [("woa+select", {}), ("gradient", {"steps": 2}), ("pso-kelm", {}), ("forest", {"trees": 5})],
+)
+def test_a_run_is_kept_and_explained_without_training(here, cli, monkeypatch, method, own):
+    mhbench.compare("data.csv", methods=[{"use": method} | own], runs=2, explain="none", **SMALL)
     forbid_training(monkeypatch)
     model = mhbench.fit("out", method, run=2, out="m")
     record = store.read(Path("out")).record("data", method, 2)

@@ -64,7 +64,7 @@ def test_a_sweep_multiplies_only_the_methods_that_it_affects(study):
 
 
 def test_the_automatic_size_is_the_same_for_a_runs_methods(study):
-    runs = study(methods="woa,pso,elm,gradient", budget=30).runs
+    runs = study(methods=["woa", "pso", "elm", {"use": "gradient", "steps": 1}], budget=30).runs
     assert (runs.groupby("run")[["hidden", "ridge"]].nunique() == 1).all(axis=None)
 
 
@@ -107,7 +107,7 @@ def test_functions_run_as_published_and_shifted(study):
 
 def test_too_many_rows_for_a_kernel_are_refused_before_any_run(study):
     with pytest.raises(UserError, match="GB of memory"):
-        study(np.random.default_rng(0).random((600_000, 2)), methods="kelm")
+        study(np.random.default_rng(0).random((200_000, 2)), methods="kelm")
 
 
 def test_fewer_workers_run_where_memory_is_short(study, monkeypatch):
