@@ -40,8 +40,11 @@ class Validation:
 
 
 def sigmoid(z: Floats) -> Floats:
-    """In a form that cannot overflow."""
-    return 1 / (1 + np.exp(np.minimum(-z, 200)))
+    """1 / (1 + exp(−z)), in a form that cannot overflow and makes only one array."""
+    found = -z
+    np.exp(np.minimum(found, 200, out=found), out=found)
+    found += 1
+    return np.reciprocal(found, out=found)
 
 
 def _gram(rows: Floats) -> Floats:
