@@ -54,6 +54,8 @@ def why_invalid(fault: ErrorDetails, annotation: Any) -> Message:
             **{name: f"{limit:.12g}" for name, limit in fault.get("ctx", {}).items()},
         )
     key = f"options.type_{kind.partition('_')[0]}"
+    if has(key) and (names := literals(annotation)):
+        return Message("options.type_or", why=Message(key), names=[*map(str, names)])
     return Message(key if has(key) else "options.wrong_form")
 
 

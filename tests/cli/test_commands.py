@@ -63,6 +63,7 @@ def test_a_locked_table_loses_no_study(here, cli):
         ("compare concrete --methods woa,sssa", "'ssa'"),
         ("compare concrete --budjet 5", "--budget"),
         ("compare concrete --runs many", "--runs cannot be 'many'"),
+        ("compare concrete --clip off", "a valid number, or none"),
         ("compare concrete --reference gwo", "gwo"),
         ("compare concrete sphere", "a study each"),
         ("compare concrete --out data.csv", "is a file"),
