@@ -168,4 +168,8 @@ def test_a_model_of_format_4_forecasts_as_it_did():
     expected = pd.read_csv(stored / "predicted.csv").filter(regex="^(lower|upper|prediction)")
     recent = pd.read_csv(STORED / "format-2-series" / "series.csv")[-3:]
     found = mhbench.predict(stored / "trend-woa.model", recent, steps=14)
-    assert_allclose(found[list(expected)], expected, atol=1e-6)
+    assert_allclose(found.prediction, expected.prediction, atol=1e-6)
+    # Its intervals were stored before they allowed for the driver that is assumed.
+    assert (found.filter(like="lower") <= expected.filter(like="lower") + 1e-6).all(axis=None)
+    assert (found.filter(like="upper") >= expected.filter(like="upper") - 1e-6).all(axis=None)
+    assert_allclose(found[list(expected)], expected, rtol=0.01)

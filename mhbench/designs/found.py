@@ -14,7 +14,7 @@ from mhbench.designs.kept import ENDS, end_of
 from mhbench.designs.options import DesignSearch
 from mhbench.designs.problem import Problem, Values
 from mhbench.designs.real import Real
-from mhbench.headers import shown
+from mhbench.headers import Renaming, name_and_unit, shown
 
 STAGES = 20
 """The equal parts of the budget after which a search is scored."""
@@ -52,8 +52,22 @@ class Found:
         return list(dict.fromkeys([*inputs, *(o.name for o in self.problem.objectives), *outputs]))
 
     def shown(self, name: str) -> str:
-        """Under its label, if it has one."""
-        return shown(name, self.options.labels)
+        """Under its label, if it has one; or with the labels of the columns that it names."""
+        labels = self.options.labels or {}
+        if name in labels or name in self.headers:
+            return shown(name, labels)
+        return Renaming({old: name_and_unit(new)[0] for old, new in labels.items()})(name)
+
+    @property
+    def headers(self) -> list[str]:
+        """The names that may end in a unit. The brackets of a formula or a class are none."""
+        targets = (name for each in self.problem.surrogates for name in each.kept.schema.targets)
+        given = (o.name for o in self.problem.objectives if o.name not in (o.text, o.formula.name))
+        return [*(each.name for each in self.problem.inputs), *targets, *given]
+
+    def with_unit_apart(self, name: str) -> tuple[str, str]:
+        has_unit = name in self.headers or name in (self.options.labels or {})
+        return name_and_unit(self.shown(name)) if has_unit else (self.shown(name), "")
 
     @property
     def has_front(self) -> bool:

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 
 import numpy as np
 from scipy.spatial import KDTree
+from scipy.stats import mode
 
 from mhbench.arrays import Floats, Ints
 from mhbench.designs.inputs import Input
@@ -27,6 +28,8 @@ class Region:
         self._is_text = np.array([bool(each.levels) for each in inputs])
         self._levels = np.concatenate([np.arange(count) for count in counts])
         usual = np.nan_to_num(np.nanquantile(samples, 0.5, axis=0, method="lower"))
+        for place in np.flatnonzero(self._is_text):  # Codes have no order, and so no median.
+            usual[place] = np.nan_to_num(mode(samples[:, place], nan_policy="omit").mode)
         samples = np.where(np.isnan(samples), usual, samples)
         self._scores = z = Standardized.of(self._features(samples))
         covariance = z.values.T @ z.values / len(samples) + THINNEST**2 * np.eye(sum(counts))

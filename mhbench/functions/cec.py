@@ -1,5 +1,6 @@
 """The CEC competitions' suites, computed by minionpy, which wraps the organisers' C code."""
 
+import threading
 from functools import cache, partial
 from importlib.resources import files
 from typing import Any
@@ -9,6 +10,8 @@ import numpy as np
 from mhbench.arrays import Floats
 from mhbench.errors import UserError
 from mhbench.functions.function import Function, sliced
+
+_latest = threading.local()
 
 
 def function(year: int, number: int, dim: int) -> Function:
@@ -31,6 +34,10 @@ def function(year: int, number: int, dim: int) -> Function:
 
 
 def _evaluate(year: int, number: int, x: Floats) -> Floats:
+    # A thread's C code reads its data anew for another number or dimension, but not another year.
+    if getattr(_latest, "year", None) != year:
+        _problem(year, 3 if number == 1 else 1, 10)([[0.0] * 10])
+        _latest.year = year
     # It reads a list faster than an array.
     return np.array(_problem(year, number, x.shape[1])(x.tolist()))
 

@@ -12,11 +12,12 @@ import numpy as np
 from mhbench import metrics
 from mhbench.arrays import Floats, Ints
 from mhbench.data.dataset import Dataset
-from mhbench.data.series.windows import totals_over
+from mhbench.data.series import pairs
 from mhbench.data.splitters import Splitter
 from mhbench.methods import forecasts, residuals
 from mhbench.methods.method import Method
 from mhbench.models.base import Forecaster, OnSums
+from mhbench.models.fitted.exchanging import continuing, origins_for
 from mhbench.models.fitted.intervals import Intervals
 from mhbench.models.fitted.pipeline import Pipeline
 from mhbench.seeds import run_seed, stream
@@ -105,22 +106,33 @@ class Evaluation:
         rng = stream(self.seed, "importance")
         most = np.clip(PREDICTIONS // len(self.data.schema.inputs), FEWEST_SHUFFLED, MOST_SHUFFLED)
         rows = rng.permutation(self.test)[:most]
-        x, shuffled = self.data.x[rows], self._shuffled_outputs(rows, rng.permutation(rows))
+        x, shuffled = self.data.x[rows], self._shuffled_outputs(rows, self._others(rows, rng))
         # A change is added to the true latest value: only what the model sees is shuffled.
         predicted = np.array([self.model.preparation.targets(x, each) for each in shuffled])
         return self._error(rows, predicted) - self._error(rows, self.predicted[rows])
 
-    def _shuffled_outputs(self, rows: Ints, others: Ints) -> Iterator[Floats]:
+    def _others(self, rows: Ints, rng: np.random.Generator) -> Dataset:
+        """These rows shuffled; of whole forecasts, the same steps from any origins."""
+        data = self.data
+        if data.ahead is None:
+            return data.take(rng.permutation(rows))
+        assert data.history
+        ahead, origins, offered = data.ahead[rows], np.empty_like(rows), np.unique(data.origins)
+        for step, count in zip(*np.unique(ahead, return_counts=True), strict=True):
+            origins[ahead == step] = origins_for(data, rng.permutation(offered), step, count)
+        return pairs.at(data.history, data.schema, origins, ahead)
+
+    def _shuffled_outputs(self, rows: Ints, others: Dataset) -> Iterator[Floats]:
         """The outputs for these rows, with each input in turn taken from the other rows."""
         model, schema, past = self.model, self.data.schema, self.data.past
-        own, other = self.data.x[rows], self.data.x[others]
-        if past and isinstance(model.fit.predictor, Forecaster):
-            own = own / totals_over(schema, past.take(rows))
-            other = other / totals_over(schema, past.take(others))
+        own, other = self.data.x[rows], others.x
+        if past and others.past and isinstance(model.fit.predictor, Forecaster):
             for place, name in enumerate(schema.inputs):
-                its = past.take(others if name in schema.targets else rows)
-                mixed = np.where(schema.input_places == place, other, own)
-                yield model.outputs(mixed * totals_over(schema, its), its)
+                # Several targets have one past between them.
+                together = schema.target_places if name in schema.targets else [place]
+                its = others.past if name in schema.targets else past.take(rows)
+                mixed = np.where(np.isin(schema.input_places, together), other, own)
+                yield model.outputs(continuing(model, mixed, its), its)
             return
         # Each feature comes from one input, so the rows need to be prepared only once.
         own, other = model.preparation.inputs(own), model.preparation.inputs(other)

@@ -66,3 +66,11 @@ def test_workers_give_the_same_designs_and_the_latex_compiles(lang, model, here,
     assert Path("one/designs.csv").read_bytes() == Path("two/designs.csv").read_bytes()
     subprocess.run(shlex.split("xelatex -halt-on-error paper.tex"), cwd="one", check=True)
     assert "Missing character" not in Path("one/paper.log").read_text("utf-8", "replace")
+
+
+def test_a_formulas_brackets_are_no_unit(model, here, cli):
+    flags = '--maximize "lower(y)" --minimize "水泥*(b+days)" --runs 1 --budget 200'
+    printed = cli(f"design {model.as_posix()} {flags}")[1]
+    paper = " ".join(each.text for each in docx.Document("results/design/paper.docx").paragraphs)
+    assert "a lower(y) of" in printed and "水泥*(b+days) of" in printed
+    assert "maximize lower(y) and minimize 水泥*(b+days)" in paper

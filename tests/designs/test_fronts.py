@@ -55,3 +55,10 @@ def test_the_distance_is_mahalanobis_and_a_pulled_point_is_inside(seed):
     )
     assert_allclose(region.distance(points), others[:, 0] / np.sort(own[:, 1])[30], rtol=1e-6)
     assert region.distance(region.pulled(points, 0.95)).max() <= 0.9501
+
+
+def test_a_missing_text_counts_as_the_commonest_whatever_the_order_of_the_values():
+    codes = np.array([0, 0, 0, 1, 1, 2, 2, np.nan])
+    samples, ends = np.c_[np.arange(8.0), codes], (0, 2)
+    inputs = [Input("x", 0, 7, (0, 7), False), Input("kind", *ends, ends, True, ("a", "b", "c"))]
+    assert Region(samples, inputs).distance(np.array([[7.0, 0]])) == pytest.approx(0, abs=1e-9)

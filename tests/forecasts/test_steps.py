@@ -11,7 +11,6 @@ import mhbench
 from mhbench.data.series import pairs
 from mhbench.data.splitters import OrderedSplit
 from mhbench.errors import UserError
-from mhbench.models.fitted.explanation import Explanation
 from mhbench.study import store
 
 QUIET = {"jobs": 1, "figures": "none", "explain": "none"}
@@ -137,18 +136,3 @@ def test_a_study_shares_its_budget_and_reports_by_step_by_kind_and_past_the_end(
     assert_allclose(future.forecast, mhbench.predict(kept, "load.csv", steps=24).prediction)
     assert len(list(Path("o/figures").glob("*.png"))) == 3
     assert "Forecast beyond the data" in Path("o/paper.tex").read_text(encoding="utf-8")
-
-
-def test_a_known_drivers_total_is_explained_at_each_forecasts_own_step(evaluated):
-    rng = np.random.default_rng(0)
-    level = rng.normal(100, 1, 400)
-    frame = pd.DataFrame(
-        {"level": level, "slip": np.cumsum(rng.normal(10 + 2 * (level - 100), 0.7))}
-    )
-    done = evaluated(frame, "linear", steps=6, lags=2, known="level")
-    found = Explanation.of(done.model, done.data, done.train, done.test, seed=0)
-    steps = done.data.ahead[found.rows].mean()
-    assert_allclose(found.dependence[0, :, 0], steps * (10 + 2 * (found.grids[0] - 100)), atol=1)
-    # Another row's mean level, over the 1 to 6 steps of a forecast, is off by about this much.
-    off = 2 * np.sqrt(np.mean([h + h * h / k for h in range(1, 7) for k in range(1, 7)]))
-    assert off / 2 < done.importance()[0] < off

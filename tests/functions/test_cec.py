@@ -27,6 +27,14 @@ def test_values_are_the_organisers(row):
     assert values(row) == pytest.approx([row.at_zero, row.at_sines], rel=1e-9)
 
 
+@pytest.mark.parametrize("number", [1, 3, 12])
+def test_suites_do_not_disturb_each_other_at_one_number_and_dimension(number):
+    rows = [row for row in ORGANISERS if (row.function, row.dim) == (number, 10)]
+    assert len(rows) == 3
+    for row in rows:
+        assert values(row) == pytest.approx([row.at_zero, row.at_sines], rel=1e-9)
+
+
 def test_functions_do_not_disturb_each_other_on_threads():
     with ThreadPoolExecutor(4) as threads:
         found = list(threads.map(values, ORGANISERS))

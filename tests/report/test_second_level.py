@@ -46,13 +46,18 @@ def test_a_fixed_test_set_adds_the_rows_part_to_the_seeds(on_data, metric, power
     group = "site" if size > 1 else None
     results = on_data({"woa": 1, "elm": 1.1}, split="fixed", metric=metric, group=group)
     d = (losses(results, "elm", power) - losses(results, "woa", power))[..., 0]
-    units = d.mean(axis=0).reshape(-1, size).mean(axis=1)
+    by_row = d.mean(axis=0)
+    if metric == "rmse":  # Each method's squares are scaled to its mean RMSE.
+        own = (losses(results, name, 2)[..., 0] for name in ("elm", "woa"))
+        a, b = (e.mean(axis=0) * np.sqrt(e.mean(axis=1)).mean() ** 2 / e.mean() for e in own)
+        by_row = a - b
+    units = by_row.reshape(-1, size).mean(axis=1)
     n = len(units)
     error = np.sqrt(stats.sem(units) ** 2 + stats.sem(d.mean(axis=1)) ** 2)
     found = pair(results)
-    assert found.p_new == pytest.approx(2 * stats.t.sf(abs(d.mean()) / error, n - 1))
+    assert found.p_new == pytest.approx(2 * stats.t.sf(abs(by_row.mean()) / error, n - 1))
     means = results.runs.groupby("method")[f"test_{metric}"].mean()
-    assert found.expected.gain == pytest.approx(abs(means.elm - means.woa), rel=0.1)
+    assert found.expected.gain == pytest.approx(abs(means.elm - means.woa))
 
 
 def test_rolling_origins_are_one_period_and_folds_are_not_seeds(on_data):

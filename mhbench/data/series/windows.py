@@ -135,15 +135,6 @@ def _totals(past: Past) -> Floats:
     return (sums[last] - sums[first]) * past.ahead[:, None] / np.where(count, count, np.nan)
 
 
-def totals_over(schema: Schema, past: Past | None) -> Floats:
-    """For each cell of these rows, the steps that it sums: 1, but for a known driver's total.
-
-    Rows can exchange such totals only as means, since they reach different steps ahead.
-    """
-    is_total = [column.role == TOTAL for column in schema.columns]
-    return np.where(is_total, past.ahead[:, None], 1.0) if past and any(is_total) else np.ones(1)
-
-
 def steps_at_lag(past: Past, lag: int, schema: Schema) -> Ints:
     """A negative lag is counted from the horizon, which stands for each forecast's own step."""
     return past.origins - lag + (past.ahead - schema.horizon if lag < 0 else 0)

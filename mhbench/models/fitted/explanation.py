@@ -8,13 +8,16 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
+import pandas as pd
 
 from mhbench.arrays import Bools, Floats, Ints
 from mhbench.data.dataset import Dataset
 from mhbench.data.preparation import NONE
-from mhbench.data.series.windows import totals_over
+from mhbench.data.series import pairs
+from mhbench.data.series.windows import TOTAL
 from mhbench.models.base import Forecaster
 from mhbench.models.fitted import shapley
+from mhbench.models.fitted.exchanging import continuing, origins_for, read_as_changes
 from mhbench.models.fitted.pipeline import Pipeline
 from mhbench.seeds import stream
 
@@ -47,26 +50,32 @@ class Explanation:
     """(inputs, GRID, outputs): the mean output at those values, less any latest value."""
     tied: Bools
     """The inputs that were left out only all together, and share their value equally."""
+    is_of_change: Bools
+    """For each target, whether its change from the latest value is what is explained."""
 
     @classmethod
     def of(cls, model: Pipeline, data: Dataset, train: Ints, test: Ints, seed: int) -> Self:
         rng, count = stream(seed, "explanation"), len(data.schema.inputs)
-        read = np.ones(count, bool) if model.fit.selected is None else model.fit.selected
+        # A base forecast reads the targets and the known drivers, whatever was selected.
+        reads_past, selected = isinstance(model.fit.predictor, Forecaster), model.fit.selected
+        read = np.ones(count, bool) if selected is None or reads_past else selected
         each = MOST_BEHIND * shapley.coalitions(int(read.sum()))
         rows = np.sort(
             rng.permutation(test)[: np.clip(PREDICTIONS // each, FEWEST_ROWS, MOST_ROWS)]
         )
-        background = rng.permutation(train)[: background_size(count)]
-        mixer = _Mixer(model, data.take(np.r_[rows, background]))
-        tied, players = np.zeros(count, bool), np.arange(count)
-        values = _shap(mixer, len(rows), players, read, rng)
+        mixed, behind = _with_background(data, rows, rng.permutation(train))
+        mixer = _Mixer(model, mixed)
+        # Several targets have one past between them.
+        has_one_past = reads_past and len(data.schema.targets) > 1
+        tied = np.isin(data.schema.inputs, data.schema.targets) & has_one_past
+        values = _shap(mixer, behind, tied, read, rng)
         if cancels(values):
-            found = _dependent(data.x[train], mixer.player) & values.any(axis=(0, 2))
-            if 1 < found.sum() < read.sum():
+            found = _dependent(data.x[train], mixer.player) & values.any(axis=(0, 2)) | tied
+            if max(1, tied.sum()) < found.sum() < read.sum():
                 tied = found
-                values = _shap(mixer, len(rows), np.where(tied, -1, players), read, rng)
-        others = np.arange(len(rows), len(mixer.data))[:, None].repeat(count, axis=1)
-        base = mixer.outputs(others).mean(axis=0) + mixer.anchors(data.x[rows])
+                values = _shap(mixer, behind, tied, read, rng)
+        outputs = mixer.outputs(np.arange(len(mixed))[:, None].repeat(count, axis=1))
+        base = outputs[behind].mean(axis=1) + mixer.anchors(data.x[rows])
         inputs, is_change = mixer.shown(data.x[rows])
         grids = np.full((count, GRID), np.nan)
         dependence = np.full((count, GRID, values.shape[2]), np.nan)
@@ -77,7 +86,24 @@ class Explanation:
                 grid = mixer.grid(data.x[train], i)
                 grids[i, : len(grid)] = grid
                 dependence[i, : len(grid)] = [mixer.mean_with(i, at, len(rows)) for at in grid]
-        return cls(rows, values, base, inputs, is_change, grids, dependence, tied)
+        is_of_change = model.preparation.anchors != NONE
+        return cls(rows, values, base, inputs, is_change, grids, dependence, tied, is_of_change)
+
+
+def _with_background(data: Dataset, rows: Ints, train: Ints) -> tuple[Dataset, Ints]:
+    """These rows and then others; and for each of the rows, the places of its background."""
+    size = min(background_size(len(data.schema.inputs)), len(train))
+    if data.ahead is None:
+        behind = np.tile(np.arange(size), (len(rows), 1))
+        return data.take(np.r_[rows, train[:size]]), len(rows) + behind
+    assert data.history
+    steps, own = np.unique(data.ahead[rows], return_inverse=True)
+    offered = pd.unique(data.origins[np.r_[train, rows]])
+    origins = [data.origins[rows], *(origins_for(data, offered, step, size) for step in steps)]
+    ahead = np.r_[data.ahead[rows], steps.repeat(size)]
+    mixed = pairs.at(data.history, data.schema, np.concatenate(origins), ahead)
+    mixed.x[: len(rows)] = data.x[rows]
+    return mixed, len(rows) + size * own[:, None] + np.arange(size)
 
 
 def background_size(inputs: int) -> int:
@@ -100,17 +126,20 @@ def _dependent(x: Floats, player: Ints) -> Bools:
 
 
 def _shap(
-    mixer: "_Mixer", rows: int, players: Ints, read: Bools, rng: np.random.Generator
+    mixer: "_Mixer", behind: Ints, tied: Bools, read: Bools, rng: np.random.Generator
 ) -> Floats:
-    """The first rows' values against the other rows. An input that is not `read` is no player."""
+    """The first rows' values against those `behind` each. An input not `read` is no player."""
+    players = np.where(tied, -1, np.arange(len(tied)))
     _, own, sizes = np.unique(players[read], return_inverse=True, return_counts=True)
-    places, background = np.zeros(len(read), int), np.arange(rows, len(mixer.data))
+    places = np.zeros(len(read), int)
     places[read] = own
 
     def outputs(numbers: Ints) -> Floats:
         return mixer.outputs(numbers[:, places])
 
-    found = np.array([shapley.values(outputs, r, background, len(sizes), rng) for r in range(rows)])
+    found = np.array(
+        [shapley.values(outputs, *each, len(sizes), rng) for each in enumerate(behind)]
+    )
     return np.where(read[:, None], (found / sizes[:, None])[:, places], 0)
 
 
@@ -119,7 +148,6 @@ class _Mixer:
 
     def __init__(self, model: Pipeline, data: Dataset) -> None:
         self.model, self.data, schema = model, data, data.schema
-        self.x = data.x / totals_over(schema, data.past)
         self.player = schema.input_places
         self.newest = np.unique(self.player, return_index=True)[1]
         reads_past = isinstance(model.fit.predictor, Forecaster)
@@ -127,12 +155,16 @@ class _Mixer:
 
     def outputs(self, numbers: Ints) -> Floats:
         blocks = np.array_split(numbers, 1 + len(numbers) * len(self.player) // BLOCK)
-        x, columns = self.x, np.arange(len(self.player))
+        x, columns = self.data.x, np.arange(len(self.player))
         # A series' past goes with its target, which is its last input.
         return np.concatenate([self._of(x[b[:, self.player], columns], b[:, -1]) for b in blocks])
 
     def mean_with(self, player: int, value: float, rows: int) -> Floats:
-        x = np.where(self.player == player, value, self.x[:rows])
+        is_total = [column.role == TOTAL for column in self.data.schema.columns]
+        steps = (
+            1 if self.data.ahead is None else np.where(is_total, self.data.ahead[:rows, None], 1)
+        )
+        x = np.where(self.player == player, value * steps, self.data.x[:rows])
         return self._of(x, np.arange(rows)).mean(axis=0)
 
     def grid(self, x: Floats, player: int) -> Floats:
@@ -145,8 +177,7 @@ class _Mixer:
         return np.unique(np.quantile(values, np.linspace(0.02, 0.98, GRID), method="nearest"))
 
     def shown(self, x: Floats) -> tuple[Floats, Bools]:
-        column, subtracted, _ = self.model.preparation.features.T
-        is_change = np.isin(self.newest, column[(subtracted != NONE) & (subtracted != column)])
+        is_change = read_as_changes(self.model)[self.newest]
         before = x[:, np.minimum(self.newest + 1, x.shape[1] - 1)]
         return x[:, self.newest] - np.where(is_change, before, 0), is_change
 
@@ -156,7 +187,7 @@ class _Mixer:
 
     def _of(self, x: Floats, origins: Ints) -> Floats:
         if past := self.data.past and self.data.past.take(origins):
-            x = x * totals_over(self.data.schema, past)
+            x = continuing(self.model, x, past)
         if self.data.schema.classes:
             return self.model.predict_proba(x, past)
         return self.model.predict(x, past) - self.anchors(x)

@@ -110,16 +110,22 @@ def _with_effects(framing: Framing, rows: Dataset, limits: Limits) -> Framing:
     """
     assert rows.past
     schema, history = rows.schema, rows.past.history
-    if not (names := list(framing.surprises(schema, rows.x, rows.past))):
+    if not (surprises := list(framing.surprises(schema, rows.x, rows.past))):
         return framing
-    climbs = schema.targets[0] in framing.climbing
-    is_level = [not climbs or framing.adds_up(name, schema) for name in schema.inputs]
-    x = np.where(is_level, history.values, history.changes)[:, [*map(schema.inputs.index, names)]]
-    y = (history.changes if climbs else history.values)[:, schema.target_places]
-    if (is_whole := ~np.isnan(np.c_[x, y]).any(axis=1)).sum() < 5 * len(names):
-        return framing
-    scores, y = Standardized.of(x[is_whole]), y[is_whole]
-    effects = np.linalg.lstsq(scores.values, y - y.mean(axis=0), 1e-3)[0] / scores.spread[:, None]
+    effects = np.zeros((len(surprises), len(schema.targets)))
+    for target in framing.leading_targets(schema):
+        climbs = target in framing.climbing
+        own = np.flatnonzero([its == target for _, its in surprises])
+        alike = np.flatnonzero([(name in framing.climbing) == climbs for name in schema.targets])
+        is_level = [not climbs or framing.adds_up(name, target, schema) for name in schema.inputs]
+        drivers = [schema.inputs.index(surprises[place][0]) for place in own]
+        x = np.where(is_level, history.values, history.changes)[:, drivers]
+        y = (history.changes if climbs else history.values)[:, schema.target_places][:, alike]
+        if (is_whole := ~np.isnan(np.c_[x, y]).any(axis=1)).sum() < 5 * len(own):
+            return framing
+        scores, y = Standardized.of(x[is_whole]), y[is_whole]
+        slopes = np.linalg.lstsq(scores.values, y - y.mean(axis=0), 1e-3)[0]
+        effects[np.ix_(own, alike)] = slopes / scores.spread[:, None]
     other = replace(framing, effects=tuple(map(tuple, effects.tolist())))
     before, after = (
         np.abs(rows.y - _frame(f, rows, limits).base).mean(0) for f in (framing, other)

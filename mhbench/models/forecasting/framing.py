@@ -43,7 +43,7 @@ class Framing:
     lags: dict[str, tuple[int, ...]]
     """Those that are read of each column."""
     effects: tuple[tuple[float, ...], ...] = ()
-    """(known drivers, targets): what an unexpected unit of each adds to the base forecast."""
+    """(surprises, targets): what an unexpected unit of a known driver adds to the base forecast."""
     is_noisy: bool = False
     """Whether errors are measured against the series' latest changes, and the largest are cut."""
     units: tuple[float, ...] = ()
@@ -94,9 +94,10 @@ class Framing:
                 found += self._of_target(name, outlooks[name], schema, past, units[name])
             else:
                 found += self._of_driver(name, schema, x)
-            if name in surprises:
-                surprise = surprises[name] / units[schema.targets[0]]
-                found.append(Input(Column(name, role="unexpected"), surprise, is_departure=True))
+            for (driver, target), surprise in surprises.items():
+                if driver == name:
+                    column = Column(name, role="unexpected")
+                    found.append(Input(column, surprise / units[target], is_departure=True))
         found += calendar(past, schema, self.periods)
         table, sizes = np.transpose([each.values for each in found]), np.array(self.sizes)
         if sizes.any():
@@ -127,25 +128,33 @@ class Framing:
             for name, place, smoother, low, high in each
         }
 
-    def surprises(self, schema: Schema, x: Floats, past: Past) -> dict[str, Floats]:
-        """By how much each known driver exceeds what smoothing it like the target expects."""
+    def surprises(self, schema: Schema, x: Floats, past: Past) -> dict[tuple[str, str], Floats]:
+        """By how much each known driver exceeds what smoothing it like a target expects.
+
+        The first target that climbs stands for all that do, and likewise for those that do not.
+        """
         found = {}
-        for place, column in enumerate(schema.columns if self.smoothers else ()):
-            adds_up = self.adds_up(column.name, schema)
-            lag = -schema.horizon - 1 if adds_up and schema.every_step else -schema.horizon
-            if column.lag == lag and not column.levels:
-                plain = replace(self.smoothers[0], log_share=0)
-                own = Outlook(
-                    past, schema.inputs.index(column.name), self.periods, plain, None, adds_up
-                )
-                found[column.name] = x[:, place] - own.base + (own.latest if adds_up else 0)
+        for target in self.leading_targets(schema) if self.smoothers else ():
+            plain = replace(self.smoothers[schema.targets.index(target)], log_share=0)
+            for place, column in enumerate(schema.columns):
+                adds_up = self.adds_up(column.name, target, schema)
+                lag = -schema.horizon - 1 if adds_up and schema.every_step else -schema.horizon
+                if column.lag == lag and not column.levels:
+                    driver = schema.inputs.index(column.name)
+                    own = Outlook(past, driver, self.periods, plain, None, adds_up)
+                    surprise = x[:, place] - own.base + (own.latest if adds_up else 0)
+                    found[column.name, target] = surprise
         return found
 
-    def adds_up(self, driver: str, schema: Schema) -> bool:
+    def leading_targets(self, schema: Schema) -> list[str]:
+        climbs = [name in self.climbing for name in schema.targets]
+        return [schema.targets[climbs.index(each)] for each in dict.fromkeys(climbs)]
+
+    def adds_up(self, driver: str, target: str, schema: Schema) -> bool:
         """Whether it is the driver's total since the origin that counts, as rain's does for a
         slope that creeps. With one far horizon, the rows do not hold that total."""
         has_total = schema.every_step or schema.horizon == 1
-        return has_total and schema.targets[0] in self.climbing and driver not in self.climbing
+        return has_total and target in self.climbing and driver not in self.climbing
 
     def _of_target(
         self, name: str, outlook: Outlook, schema: Schema, past: Past, unit: Floats
@@ -176,9 +185,10 @@ class Framing:
     def _of_driver(self, name: str, schema: Schema, x: Floats) -> Iterator[Input]:
         """Its values come from the rows, so that an explanation can exchange them."""
         own = {c.lag or 0: (c, x[:, i]) for i, c in enumerate(schema.columns) if c.name == name}
+        adds_up = any(self.adds_up(name, target, schema) for target in schema.targets)
         for lag, (column, values) in own.items():
             role = column.role or at_lag(lag)
-            if lag not in self.lags[name] or (role == TOTAL and not self.adds_up(name, schema)):
+            if lag not in self.lags[name] or (role == TOTAL and not adds_up):
                 continue
             # Of one that climbs, only changes are shown: since the origin, or from step to step.
             if name in self.climbing and (since := own.get(0 if lag < 0 else lag + 1)):

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from mhbench.arrays import Bools
+from mhbench.arrays import Bools, Floats, Ints
 from mhbench.data.dataset import Note, Schema
 from mhbench.data.history import History, Past
 from mhbench.data.notes import quoted
@@ -15,6 +15,7 @@ from mhbench.data.series.windows import windows
 from mhbench.models.fitted.answer import Answer
 from mhbench.models.fitted.pipeline import Pipeline
 from mhbench.models.fitted.said import Said
+from mhbench.models.forecasting import assuming
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,7 +42,7 @@ def forecast(
     past = Past(history, np.full(count, history.steps[-1]), ahead, coming.times)
     has_value = ~np.isnan(coming.values).all(axis=0)
     given = [name for name in np.array(schema.inputs)[has_value] if name not in schema.targets]
-    parts = _parts(model, ahead, bool({*given} - {*schema.known}) or drivers == "hold")
+    parts = _parts(model, ahead, bool({*given} - {*schema.known}), drivers == "hold")
     read = {name: 0 for part in parts for name in part.schema.known}
     assumed = Assumptions.of(history, coming, schema, read, drivers).possible(history)
     whole, answers = history.then(assumed.coming), []
@@ -57,7 +58,21 @@ def forecast(
     if count > (trained := max(part.schema.horizon for part in (model, *model.onward))):
         notes.append(Note.of("notes.beyond_training", steps=trained))
     answer = Answer.joined(answers, [*parts.values()])
+    if levels and assumed.are_read.any():
+        margins = assuming.margins(parts, history, coming, levels, drivers)
+        answer = replace(answer, bounds=_widened(model, answer, margins, past))
     return Forecast(schema, history, assumed, answer, levels, tuple(notes))
+
+
+def _widened(model: Pipeline, answer: Answer, margins: Floats, past: Past) -> Floats:
+    """The model's own errors and those of the assumptions are taken to be independent."""
+    middle = answer.predicted[..., None, None]
+    halves = np.hypot(np.abs(answer.bounds - middle).max(axis=-1), margins)
+    bounds = middle + halves[..., None] * [-1, 1]
+    if not model.limits:
+        return bounds
+    least, most = model.limits.ranges(past, model.schema.target_places)
+    return bounds.clip(least[..., None, None], most[..., None, None])
 
 
 def errors_since(model: Pipeline, history: History, last_trained: float) -> Said | None:
@@ -70,10 +85,10 @@ def errors_since(model: Pipeline, history: History, last_trained: float) -> Said
     return model.said_of(rows) if len(rows) else None
 
 
-def _parts(model: Pipeline, ahead: np.ndarray, by_drivers: bool) -> dict[Pipeline, Bools]:
-    """Which model forecasts which of these steps."""
+def _parts(model: Pipeline, ahead: Ints, has_plan: bool, holds: bool) -> dict[Pipeline, Bools]:
+    """Which model forecasts which of these steps. The first would not read a plan's drivers."""
     if not model.onward:
         return {model: ahead > 0}
-    is_own = np.isin(ahead, model.schema.steps_ahead)
-    parts = {model: is_own, model.onward[-1 if by_drivers else 0]: ~is_own}
+    is_own = np.isin(ahead, model.schema.steps_ahead) & (model.schema.every_step or not has_plan)
+    parts = {model: is_own, model.onward[-1 if has_plan or holds else 0]: ~is_own}
     return {part: rows for part, rows in parts.items() if rows.any()}

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from mhbench.arrays import Ints
+from mhbench.arrays import Floats, Ints
 from mhbench.data.dataset import Dataset
 from mhbench.data.splitters import Splitter
 from mhbench.headers import name_and_unit
@@ -97,6 +97,19 @@ class DatasetOutcome(Outcome):
         """Whether the tested score is of a repeat's folds together."""
         return self.splitter.pools and self.metric in pooling.POOLED
 
+    @cached_property
+    def repeats_itself(self) -> bool:
+        """A pooled score is the same for a repeat's runs, but is tested by values that are not."""
+        return not self.is_pooled and super().repeats_itself
+
+    def independent(self, column: str) -> dict[str, Floats]:
+        """As `samples`, but with a pooled score once for each repeat."""
+        if not (self.splitter.pools and column in pooling.POOLED):
+            return self.samples(column)
+        repeats = self.scores.assign(run=(self.scores.run - 1) // self.splitter.folds)
+        once = repeats.drop_duplicates(["method", "run"])
+        return {name: once[column][once.method == name].to_numpy(float) for name in self.labels}
+
     def by_kind(self, kinds: Ints) -> ByKind:
         """The errors of its one target on each kind of test row."""
         assert self.column is not None
@@ -131,13 +144,13 @@ class DatasetOutcome(Outcome):
 
     @cached_property
     def selections(self) -> dict[str, pd.DataFrame]:
-        """For each method that chooses its inputs, whether each run kept each input."""
+        """For each method that chooses inputs, and not components: those that each run kept."""
         return {
             m.name: pd.DataFrame(
                 [r["selected"] for r in self.records(m.name)], columns=self.data.schema.inputs
             )
             for m in self.methods
-            if self.target is None and selection.NAME in m.refinements
+            if self.target is None and selection.NAME in m.refinements and not m.reduction
         }
 
     @property

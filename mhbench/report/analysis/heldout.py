@@ -26,6 +26,7 @@ LOSSES: dict[str, Callable[[Floats, Floats], Floats]] = {
     "accuracy": lambda y, p: 1.0 * (p != y),
 }
 """The loss at a row, for each metric that follows from the mean of one. Others get a jackknife."""
+ROOTS = ("rmse", "nrmse")
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,6 +70,7 @@ class RowTest:
         y, (labels, horizon) = self.data.y[:, columns], _dependence(self.data, self.splitter)
         total, count, by_run, weights = np.zeros_like(y), np.zeros((len(y), 1)), {}, []
         errors, units = np.zeros_like(y), labels.copy()
+        rmse, mse = np.zeros((2, *y.shape))
         for run, record in records:
             test = np.flatnonzero(record["sides"] == TEST)
             predicted = record["predicted"][test][:, columns]
@@ -84,8 +86,13 @@ class RowTest:
                 units[scored] = scored[0] + blocks.units
             total[test] += loss
             count[test] += 1
+            if self.metric in ROOTS:
+                rmse[test] += np.sqrt(loss.mean(axis=0))
+                mse[test] += loss.mean(axis=0)
             by_run[run] = loss.sum(axis=0)
             weights.append(1 / self._scale(y[test], y[record["sides"] == TRAIN]))
+        # Tables give the mean of the runs' RMSEs, which is below the root of their mean MSE.
+        total *= np.divide(rmse**2, count * mse, out=np.ones_like(mse), where=mse > 0)
         by_row, errors = np.array([total, errors]) / np.where(count, count, np.nan)
         sums = pd.DataFrame(list(by_run.values()), list(by_run))
         return Losses(by_row, errors, sums, np.mean(weights, axis=0), units)
@@ -95,7 +102,7 @@ class RowTest:
         if not len(test):
             return Estimate(np.nan)
         a, b, weights = first.by_row[test], second.by_row[test], first.weights
-        if self.metric in ("rmse", "nrmse"):
+        if self.metric in ROOTS:
             roots = np.sqrt(a.mean(axis=0)) + np.sqrt(b.mean(axis=0))  # b − a = (√b − √a)(√a + √b)
             weights = weights / np.where(roots, roots, 1) / len(roots)
         gain = np.where(np.isclose(a, b, 10.0**-DIGITS, 0), 0, b - a) @ weights

@@ -63,13 +63,18 @@ def require_distinct(names: Iterable[str]) -> None:
 
 def unused(results: Results) -> list[str]:
     """The names among the labels that stand for nothing in the study."""
-    known = {base_name(each) for each in results.problems}
-    known |= {name for each in results.methods for name in (each.name, each.label)}
+    known = {base_name(each) for each in results.problems} | of_methods_and_columns(results)
+    return [name for name in results.study.labels or () if name not in known]
+
+
+def of_methods_and_columns(results: Results) -> set[str]:
+    """The names under which they take a label."""
+    known = {name for each in results.methods for name in (each.name, each.label)}
     for schema in (each.data.schema for each in results.datasets):
         known |= {
             text for n in (*schema.inputs, *schema.targets) for text in (n, name_and_unit(n)[0])
         }
-    return [name for name in results.study.labels or () if name not in known]
+    return known
 
 
 def _renamed(problem: ProblemInfo, labels: Mapping[str, str]) -> ProblemInfo:

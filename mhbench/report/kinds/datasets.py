@@ -91,11 +91,13 @@ class Datasets(Kind[DatasetAnalysis]):
         return [*(words(key) for key in applies if applies[key]), *doubts]
 
     def paper_names(self, words: Wording) -> dict[str, str]:
-        """A file's name does not belong in a paper."""
-        if len(described := self.analysis.described) > 1:
+        """A file's name does not belong in a paper, but a column of that name must keep it."""
+        first, *others = self.analysis.described
+        name = labelled.base_name(first.problem)
+        if others or name in labelled.of_methods_and_columns(self._results):
             return {}
-        key = "data.this_series" if described[0].data.history else "data.this_dataset"
-        return {labelled.base_name(described[0].problem): words(key)}
+        key = "data.this_series" if first.data.history else "data.this_dataset"
+        return {name: words(key)}
 
     @cached_property
     def summary(self) -> Summary:

@@ -2,7 +2,7 @@
 
 from mhbench import shell
 from mhbench.designs.found import Found
-from mhbench.headers import name_and_unit, spaced
+from mhbench.headers import spaced
 from mhbench.report.parts.report import Cover, Report
 from mhbench.report.plot.theme import Theme
 from mhbench.report.sections import designs, summary
@@ -23,12 +23,12 @@ def report_of(found: Found, theme: Theme) -> Report:
         abstract=[*sentences.abstract(found, words), *findings.conclusions(found, words)],
         keywords=[*_subjects(found), words("designs.keyword"), sentences.label(found.label, words)],
         availability=[words("summary.fitted_data"), *summary.software(versions(), words)],
-        names=list(map(found.shown, found.names)),
+        names=[found.shown(name) for name in found.names if name in found.headers],
     )
 
 
 def _subjects(found: Found) -> list[str]:
-    return [spaced(name_and_unit(found.shown(o.name))[0]) for o in found.problem.objectives]
+    return [spaced(found.with_unit_apart(o.name)[0]) for o in found.problem.objectives]
 
 
 def cover_of(found: Found, words: Wording) -> Cover:

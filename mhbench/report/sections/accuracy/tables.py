@@ -35,7 +35,7 @@ def means(outcome: DatasetOutcome, side: str, words: Wording) -> Table:
     keys = shown_metrics(outcome)
     columns = [
         embolden(
-            [Number.mean(sample) for sample in outcome.samples(f"{side}_{key}").values()],
+            [Number.mean(sample) for sample in outcome.independent(f"{side}_{key}").values()],
             names.metric_best(key),
         )
         for key in keys
@@ -71,7 +71,7 @@ def both_sides(outcome: DatasetOutcome, words: Wording) -> Table:
     shown = shown_metrics(outcome)
     keys = [outcome.metric.partition("_")[2], *(key for key in ("r2", "f1") if key in shown)]
     scores = [f"{side}_{key}" for key in dict.fromkeys(keys) for side in names.SIDES]
-    columns = [[Number.mean(sample) for sample in outcome.samples(s).values()] for s in scores]
+    columns = [[Number.mean(sample) for sample in outcome.independent(s).values()] for s in scores]
     return Table(
         f"sides-{outcome.slug}",
         words("accuracy.both_sides", problem=outcome.title, runs=len(outcome.matrix)),

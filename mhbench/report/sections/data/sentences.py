@@ -20,7 +20,10 @@ from mhbench.report.sections.common import footnotes
 from mhbench.report.sections.common.prose import MOST_NAMED, amount, span, values_in_use
 from mhbench.words import Message, Wording
 
-DOUBTS = ("notes.interpolated", "notes.rows_follow", "notes.untrained_classes")
+DOUBTS = (
+    *("notes.interpolated", "notes.rows_follow", "notes.untrained_classes", "notes.gaps"),
+    *("notes.test_repeats", "notes.test_shares_groups"),
+)
 """The notes on a dataset that its scores cannot be read without."""
 UNITS = {"month": 30.44 * DAY, "day": DAY, "hour": 3600, "minute": 60}
 
@@ -225,7 +228,7 @@ def _repeats(outcomes: Sequence[DatasetOutcome], words: Wording) -> Iterator[str
     """How many rows repeat another's inputs, and what was done with them."""
     counts: dict[str, list[str]] = {}
     for outcome in outcomes:
-        data, splitter = outcome.data, outcome.splitter
+        data, splitter = outcome.data.without_test_file(), outcome.splitter
         if not splitter.ordered and (count := len(data) - 1 - int(distinct(data.x).max())):
             said = words("data.repeated", problem=outcome.title, count=count)
             counts.setdefault(splitter.repeats, []).append(said)

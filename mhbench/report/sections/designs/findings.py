@@ -5,7 +5,6 @@ import numpy as np
 from mhbench.designs.found import Found
 from mhbench.designs.kept import ENDS, end_of
 from mhbench.designs.problem import Values
-from mhbench.headers import name_and_unit
 from mhbench.report.analysis import designs
 from mhbench.report.analysis.designs import AgainstRandom, interval_of
 from mhbench.report.sections.common.prose import amount, clauses
@@ -34,7 +33,7 @@ def front(found: Found, words: Wording) -> str:
         return words("designs.no_conflict")
     values, spans = found.values, []
     for each in found.problem.objectives:
-        name, unit = name_and_unit(found.shown(each.name))
+        name, unit = found.with_unit_apart(each.name)
         low, high = amount(values[each.name].min()), amount(values[each.name].max(), unit)
         spans.append(words("designs.span", name=name, low=low, high=high))
     return words("designs.front_spans", count=len(values.x), spans=clauses(spans, words))
@@ -44,7 +43,7 @@ def recommended(found: Found, words: Wording) -> str:
     said = []
     for name in _named(found):
         value = float(found.values[name][found.chosen])
-        shown, unit = name_and_unit(found.shown(name))
+        shown, unit = found.with_unit_apart(name)
         if ends := interval_of(found, name, found.chosen):
             interval = {"level": percent(found), "low": ends[0], "high": ends[1]}
             said.append(
@@ -73,7 +72,7 @@ def best_real(found: Found, words: Wording) -> str:
     if (best := found.best_real) is None:
         return words("designs.no_real")
     real = found.real.values
-    named = {name_and_unit(found.shown(name)): real[name][best] for name in _named(found)}
+    named = {found.with_unit_apart(name): real[name][best] for name in _named(found)}
     values = [_value(name, value, unit, words) for (name, unit), value in named.items()]
     key = "designs.real_compromise" if found.has_front else "designs.real_best"
     said = words(

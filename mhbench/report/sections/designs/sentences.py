@@ -7,7 +7,7 @@ from typing import Any
 from mhbench.designs.formulas import plain, spellings
 from mhbench.designs.found import RANDOM, Found
 from mhbench.designs.kept import Kept
-from mhbench.headers import Renaming, name_and_unit
+from mhbench.headers import Renaming
 from mhbench.models.stack.model import Stack
 from mhbench.report.parts.section import Citation, Sentence
 from mhbench.report.sections.common.prose import amount
@@ -48,7 +48,7 @@ def _errors(kept: Kept, found: Found, words: Wording) -> Iterator[str]:
         ending = f"[{target}]" if len(targets) > 1 else ""
         if f"test_rmse{ending}" in scores:
             means = {key: float(scores[f"test_{key}{ending}"].mean()) for key in ("rmse", "r2")}
-            name, unit = name_and_unit(found.shown(target))
+            name, unit = found.with_unit_apart(target)
             yield words(
                 "designs.errors", target=name, rmse=amount(means["rmse"], unit), r2=means["r2"]
             )
@@ -82,7 +82,7 @@ def abstract(found: Found, words: Wording) -> list[str]:
 def typeset(formula: str, found: Found) -> str:
     """With the names and signs that are printed, and not those that are typed."""
     known = spellings(found.names).items()
-    labels = {typed: name_and_unit(found.shown(n))[0] for typed, n in known if found.shown(n) != n}
+    labels = {typed: found.with_unit_apart(n)[0] for typed, n in known if found.shown(n) != n}
     formula = Renaming(labels)(plain(formula))
     signs = {"**": "^", "*": "×", "<=": "≤", ">=": "≥", "==": "=", "`": ""}
     for typed, printed in signs.items():

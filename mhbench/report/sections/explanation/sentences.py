@@ -23,7 +23,7 @@ def explained_quantity(found: Explained, words: Wording) -> str:
     schema = found.data.schema
     if schema.classes:
         return words("explanation.probability_of", name=schema.classes[found.output])
-    is_change = np.ptp(found.whole.base[:, found.output]) > 0
+    is_change = found.whole.is_of_change[found.output]
     return words(
         "explanation.change_of" if is_change else "explanation.prediction_of",
         name=schema.targets[found.output],
@@ -48,14 +48,18 @@ def basis(found: Explained, words: Wording) -> str:
         **counts,
     )
     lags = words("explanation.shap_lags") if found.data.schema.lags else ""
-    return words.join([said, lags, caveat(found, words)])
+    steps = words("explanation.shap_steps") if found.data.schema.every_step else ""
+    return words.join([said, lags, steps, caveat(found, words)])
 
 
 def caveat(found: Explained, words: Wording) -> str:
     """On inputs that determine each other, if they matter."""
     inputs, said = found.data.schema.inputs, []
     if tied := [name for name, is_tied in zip(inputs, found.whole.tied, strict=True) if is_tied]:
-        said.append(words("explanation.shap_tied", names=tied))
+        is_past = {*tied} == {*found.data.schema.targets}
+        said.append(
+            words("explanation.one_past" if is_past else "explanation.shap_tied", names=tied)
+        )
     if cancels(found.values):
         said.append(words("explanation.shap_cancels"))
     return words.join(said)

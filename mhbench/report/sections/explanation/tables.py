@@ -39,7 +39,9 @@ def importance(outcome: DatasetOutcome, words: Wording) -> Table | None:
         [name, Number.mean(found[name].to_numpy()), int((found[name] > 0).sum())]
         for name in found.mean().sort_values(ascending=False, kind="stable").index
     ]
-    score = inline(words.metric(outcome.problem.metric))
+    score, schema = inline(words.metric(outcome.problem.metric)), outcome.data.schema
+    has_one_past = schema.is_framed and len(schema.targets) > 1
+    shared = words("explanation.one_past", names=list(schema.targets)) if has_one_past else ""
     return Table(
         f"importance-{outcome.slug}",
         words(
@@ -49,5 +51,5 @@ def importance(outcome: DatasetOutcome, words: Wording) -> Table | None:
         ),
         headed(words, "report.input", "explanation.worsening_column", "explanation.runs_worse"),
         rows,
-        words("explanation.importance_note", metric=score, runs=len(found)),
+        words.join([words("explanation.importance_note", metric=score, runs=len(found)), shared]),
     )

@@ -43,6 +43,7 @@ def section_of(outcome: DatasetOutcome, theme: Theme) -> Section | None:
         words("forecasts.future_heading"),
         words("forecasts.future_is", method=run.labels[run.lead], run=run.number),
         words("forecasts.future_assumes", names=names) if names else "",
+        words("forecasts.future_widened") if names and outcome.results.study.interval else "",
         cited(future(outcome, theme), "forecasts.future_cited"),
         cited(_table(run, frame(), words), "forecasts.future_table_cited"),
         _span(run, words),

@@ -78,10 +78,15 @@ def _by(kinds: Strata, words: Wording) -> str:
 
 
 def _strata_table(outcome: DatasetOutcome, kinds: Strata, words: Wording) -> Table:
+    labels = [*(kinds.names or words(f"forecasts.of_{kinds.by}").split(","))]
     found = outcome.by_kind(kinds.kinds)
-    counts = found.counts[found.counts.index >= 0]
-    labels = kinds.names or words(f"forecasts.of_{kinds.by}").split(",")
-    heads = {kind: labels[kind] for kind in sorted(counts.nlargest(MOST_KINDS).index)}
+    tested = found.counts.drop(ALL)
+    largest = tested[tested.index >= 0].nlargest(MOST_KINDS).index
+    heads = {kind: labels[kind] for kind in sorted(largest)}
+    if len(largest) < len(tested):
+        found = outcome.by_kind(np.where(np.isin(kinds.kinds, largest), kinds.kinds, len(labels)))
+        heads[len(labels)] = words("forecasts.other_strata")
+    counts = found.counts
     sizes = [
         words("forecasts.stratum_size", name=name, count=counts[k]) for k, name in heads.items()
     ]

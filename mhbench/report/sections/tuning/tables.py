@@ -68,13 +68,18 @@ def selections(outcome: DatasetOutcome, words: Wording) -> Table | None:
     counts = [Number.mean(kept.sum(axis=1).to_numpy(float)) for kept in found.values()]
     most = list(shares.index[np.isclose(shares.mean(axis=1), shares.mean(axis=1).max())])
     in_parts = any(each.decomposition for each in outcome.methods if each.name in found)
+    has_base = outcome.data.schema.is_framed and not outcome.data.schema.classes
     return Table(
         f"selected-{outcome.slug}",
         words("tuning.selected", problem=outcome.title),
         headed(words, "report.input") + per_method({name: outcome.labels[name] for name in found}),
         [*rows, [words("tuning.inputs_kept"), *counts]],
         words.join(
-            [words("tuning.selected_note"), words("tuning.selected_parts") if in_parts else ""]
+            [
+                words("tuning.selected_note"),
+                words("tuning.selected_parts") if in_parts else "",
+                words("tuning.selected_beside_base") if has_base else "",
+            ]
         ),
         finding=words("tuning.kept_most", inputs=most) if len(most) <= len(order) / 2 else "",
     )
