@@ -26,12 +26,24 @@ class Assumptions:
     values: Floats
     """(steps, inputs): the assumed values, and NaN for all others."""
     notes: tuple[Note, ...]
+    periods: dict[str, int | None]
+    """Of the drivers whose season was looked for."""
 
     @classmethod
     def of(
-        cls, history: History, coming: History, schema: Schema, delays: dict[str, int], drivers: str
+        cls,
+        history: History,
+        coming: History,
+        schema: Schema,
+        delays: dict[str, int],
+        drivers: str,
+        periods: dict[str, int | None] | None = None,
     ) -> Self:
-        """`delays` has each driver that is read, and after how many steps its value counts."""
+        """`delays` has each driver that is read, and after how many steps its value counts.
+
+        Any `periods` that are known already save most of the time.
+        """
+        periods, by_season = dict(periods or {}), drivers == "season"
         count, filled = len(coming.steps), coming.values.copy()
         are_read, ways = np.zeros(filled.shape, bool), dict[str, list[str]]()
         for name, delay in delays.items():
@@ -39,13 +51,16 @@ class Assumptions:
             first = np.argmax(np.r_[np.isnan(filled[:, place]), True])
             are_read[:, place] = np.arange(count) >= first + delay
             if are_read[-1, place]:
-                way = _assume(history, schema, name, coming.steps, filled[:, place], drivers)
+                if by_season and name not in periods:
+                    periods[name] = seasons.period_of(history, schema, name, proven=True)
+                own = coming.steps, filled[:, place], by_season, periods.get(name)
+                way = _assume(history, schema, name, *own)
                 ways.setdefault(way, []).append(name)
         notes = Notes()
         for way, names in ways.items():
             notes.add(way, warning=True, names=quoted(names))
         assumed = np.where(np.isnan(coming.values), filled, np.nan)
-        return cls(replace(coming, values=filled), are_read, assumed, tuple(notes))
+        return cls(replace(coming, values=filled), are_read, assumed, tuple(notes), periods)
 
     def written(self, schema: Schema) -> dict[str, pd.Series]:
         """The values of each driver that was assumed, with text as text."""
@@ -70,14 +85,19 @@ class Assumptions:
 
 
 def _assume(
-    history: History, schema: Schema, name: str, steps: Ints, coming: Floats, drivers: str
+    history: History,
+    schema: Schema,
+    name: str,
+    steps: Ints,
+    coming: Floats,
+    by_season: bool,
+    period: int | None,
 ) -> str:
     """Fill the blanks among one driver's `coming` values, and name the way."""
-    place, by_season = schema.inputs.index(name), drivers == "season"
+    place = schema.inputs.index(name)
     values = history.values[:, place]
     is_text = any(column.levels for column in schema.columns if column.name == name)
     seen = values[~np.isnan(values)]
-    period = seasons.period_of(history, schema, name, proven=True) if by_season else None
     cycle, changes = period or 1, history.changes[:, place]
     usual = seasons.usual(history.steps, values, cycle, is_text)
     # One that gains in a cycle half of its seasonal swing, as a running total does, goes on.

@@ -1,6 +1,7 @@
 """How far a forecast may be off because it assumed its drivers' later values."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 
 import numpy as np
 
@@ -16,7 +17,7 @@ ORIGINS = 40
 def margins(
     parts: dict[Pipeline, Bools],
     history: History,
-    coming: History,
+    made: Assumptions,
     levels: Sequence[float],
     drivers: str,
 ) -> Floats:
@@ -25,7 +26,7 @@ def margins(
     Each of the `parts` forecasts the steps that are marked for it. Steps beyond a quarter of the
     history are not tried, and their margins grow as the root of the step.
     """
-    count, schema = len(coming.steps), next(iter(parts)).schema
+    count, schema = len(made.values), next(iter(parts)).schema
     tried = min(count, max(len(history.steps) // 4, 1))
     origins = history.steps[len(history.steps) // 2 :]
     origins = origins[has_window(history, origins, schema) & (origins + tried <= history.steps[-1])]
@@ -33,8 +34,12 @@ def margins(
     origins = origins[:: -max(1, min(tried, len(origins) // ORIGINS))][:ORIGINS]
     if not len(origins):
         return np.zeros((count, len(schema.targets), len(levels)))
-    is_blank = np.isnan(coming.values[:tried])
-    assumed = [_as_assumed(history, origin, is_blank, parts, drivers) for origin in origins]
+    read = {name: 0 for part in parts for name in part.schema.known}
+    assume = partial(
+        Assumptions.of, schema=schema, delays=read, drivers=drivers, periods=made.periods
+    )
+    is_blank = ~np.isnan(made.values[:tried])
+    assumed = [_as_assumed(history, origin, is_blank, assume) for origin in origins]
     harms = np.zeros((len(origins), tried, len(schema.targets)))
     for part, rows in parts.items():
         if len(steps := np.flatnonzero(rows[:tried])):
@@ -45,14 +50,15 @@ def margins(
 
 
 def _as_assumed(
-    history: History, origin: int, is_blank: Bools, parts: Iterable[Pipeline], drivers: str
+    history: History,
+    origin: int,
+    is_blank: Bools,
+    assume: Callable[[History, History], Assumptions],
 ) -> History:
     """The history up to this origin, and then the steps after it with those cells assumed."""
     before, steps = history.until(origin), origin + 1 + np.arange(len(is_blank))
     coming = History(steps, np.where(is_blank, np.nan, history.at(steps)))
-    read = {name: 0 for part in parts for name in part.schema.known}
-    found = Assumptions.of(before, coming, next(iter(parts)).schema, read, drivers)
-    return History(before.steps, before.values).then(found.possible(before).coming)
+    return History(before.steps, before.values).then(assume(before, coming).possible(before).coming)
 
 
 def _harms(

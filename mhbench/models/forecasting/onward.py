@@ -59,7 +59,7 @@ def forecast(
         notes.append(Note.of("notes.beyond_training", steps=trained))
     answer = Answer.joined(answers, [*parts.values()])
     if levels and assumed.are_read.any():
-        margins = assuming.margins(parts, history, coming, levels, drivers)
+        margins = assuming.margins(parts, history, assumed, levels, drivers)
         answer = replace(answer, bounds=_widened(model, answer, margins, past))
     return Forecast(schema, history, assumed, answer, levels, tuple(notes))
 
