@@ -1,4 +1,4 @@
-"""How the time of an ELM's permutation importance grows with the inputs."""
+"""How the time of permutation importance grows with the inputs."""
 
 from collections.abc import Iterator
 
@@ -10,7 +10,9 @@ from mhbench.methods.parsing import parse
 
 
 def measure() -> Iterator[Row]:
-    method = parse("elm", {"hidden": 10, "ridge": RIDGE})
-    runs = [Evaluation.of(method, dataset(200, n), RandomSplit(), 1, 0) for n in (1000, 10_000)]
-    narrow, wide = (seconds(run.importance) for run in runs)
-    yield "Importance of 10,000 inputs over that of 1,000", f"{wide / narrow:.1f}× ({wide:.2f} s)"
+    for name in "elm", "kelm", "pca-elm":
+        method = parse(name, {"hidden": 10, "ridge": RIDGE})
+        runs = [Evaluation.of(method, dataset(200, n), RandomSplit(), 1, 0) for n in (1000, 10_000)]
+        narrow, wide = (seconds(run.importance) for run in runs)
+        shown = f"{wide / narrow:.1f}× ({wide:.2f} s)"
+        yield f"Importance of 10,000 inputs over that of 1,000, {name}", shown

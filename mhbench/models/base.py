@@ -18,6 +18,7 @@ from mhbench.task import Result
 
 Role = Literal["search", "random", "untuned", "gradient", "conventional"]
 """A method's part in a comparison. Only `search` and `random` are within the equal budget."""
+ALL = slice(None)
 
 
 def setting(default: Any, description: str, *, sweep: bool = False) -> Any:
@@ -36,13 +37,15 @@ class Predictor(Protocol):
 
 
 class OnSums(ABC):
-    """A predictor that reads its features only through their weighted sums."""
+    """A predictor that reads its features only through sums over them, such as distances."""
 
-    weights: Floats
+    @abstractmethod
+    def sums(self, x: Floats, features: slice = ALL) -> Floats:
+        """What these features of the rows add to them."""
 
     @abstractmethod
     def of_sums(self, sums: Floats) -> Floats:
-        """Its outputs, given `x @ weights`."""
+        """Its outputs, given the sums over all features."""
 
 
 class Forecaster(ABC):

@@ -8,7 +8,7 @@ import numpy as np
 
 from mhbench.arrays import Floats, Ints
 from mhbench.data.splitters import Split
-from mhbench.models.base import Fit, Model, OnSums, Predictor
+from mhbench.models.base import ALL, Fit, Model, OnSums, Predictor
 from mhbench.models.common.standardized import Standardized
 from mhbench.models.training import Training
 
@@ -24,7 +24,10 @@ class Plane(OnSums):
     matlab: ClassVar[str] = "out = X * weights + intercept;"
 
     def predict(self, x: Floats) -> Floats:
-        return self.of_sums(x @ self.weights)
+        return self.of_sums(self.sums(x))
+
+    def sums(self, x: Floats, features: slice = ALL) -> Floats:
+        return x[:, features] @ self.weights[features]
 
     def of_sums(self, sums: Floats) -> Floats:
         return sums + self.intercept

@@ -7,7 +7,7 @@ from typing import ClassVar
 import numpy as np
 
 from mhbench.arrays import Floats, Ints
-from mhbench.models.base import OnSums
+from mhbench.models.base import ALL, OnSums
 from mhbench.models.common.ridge import sigmoid
 from mhbench.models.common.standardized import Standardized
 from mhbench.models.training import Training
@@ -39,7 +39,10 @@ class Network(OnSums):
     )
 
     def predict(self, x: Floats) -> Floats:
-        return np.concatenate([self.of_sums(block @ self.weights) for block in blocks(x)])
+        return np.concatenate([self.of_sums(self.sums(block)) for block in blocks(x)])
+
+    def sums(self, x: Floats, features: slice = ALL) -> Floats:
+        return x[:, features] @ self.weights[features]
 
     def of_sums(self, sums: Floats) -> Floats:
         return ACTIVATIONS[self.activation](sums + self.biases) @ self.beta + self.intercept

@@ -14,13 +14,13 @@ from annotated_types import Interval
 from mhbench.arrays import Floats
 from mhbench.data.dataset import Dataset
 from mhbench.data.splitters import distinct
-from mhbench.models.base import Fit
+from mhbench.models.base import ALL, Fit, OnSums
 from mhbench.models.common.candidates import one_by_one
 from mhbench.models.common.standardized import is_spectrum
 from mhbench.models.kernels.machine import KernelMachine, Kernels, penalised
 from mhbench.models.kernels.scores import Scores, relevance
 from mhbench.models.kernels.solving import cholesky, divide, solve
-from mhbench.models.kernels.sums import pairwise, summed
+from mhbench.models.kernels.sums import blocks, pairwise
 from mhbench.models.space import Real, Space
 from mhbench.models.training import Training
 from mhbench.task import Objective, Task
@@ -35,7 +35,7 @@ STRIP = 48
 
 
 @dataclass(frozen=True, eq=False)
-class MaternSum(Scores):
+class MaternSum(Scores, OnSums):
     centres: Floats
     ranked_centres: Floats
     w: Floats
@@ -66,17 +66,26 @@ K = K + (1 + min(smoothness - 0.5, 1) * R + max(smoothness - 1.5, 0) * R.^2 / 3)
 out = K * alpha + intercept;"""
 
     def predict(self, x: Floats) -> Floats:
-        def kernels(rows: Floats) -> Floats:
-            joint = matern(self.of(rows) * self.w, self.centres * self.w, self.smoothness)
-            u = self.half_ranked(rows)
-            return joint + one_input_kernels(u, self.ranked_centres, self.shares)
+        return np.concatenate([self.of_sums(self.sums(block)) for block in blocks(x, self.alpha)])
 
-        return summed(kernels, x, self.alpha) + self.intercept
+    def sums(self, x: Floats, features: slice = ALL) -> Floats:
+        z = self.of(x, features)
+        return z if self.axes.size else self._pairs(z, self.half_ranked(x, features), features)
+
+    def of_sums(self, sums: Floats) -> Floats:
+        squares, alone = self._pairs(sums, sums) if self.axes.size else sums
+        return (matern(squares, self.smoothness) + alone) @ self.alpha + self.intercept
+
+    def _pairs(self, z: Floats, u: Floats, columns: slice = ALL) -> Floats:
+        """The squared distances to the centres, and the one-input kernels, over these columns."""
+        squares = pairwise("rbf", z * self.w[columns], self.centres[:, columns] * self.w[columns])
+        alone = one_input_kernels(u, self.ranked_centres[:, columns], self.shares[columns])
+        return np.stack([squares, alone])
 
 
-def matern(a: Floats, b: Floats, smoothness: float) -> Floats:
+def matern(squares: Floats, smoothness: float) -> Floats:
     """Matérn's kernel for ν = 0.5, 1.5 or 2.5, and a mix of two of them in between."""
-    r = np.sqrt(pairwise("rbf", a, b))
+    r = np.sqrt(squares)
     return (1 + r * (min(smoothness - 0.5, 1) + r * (max(smoothness - 1.5, 0) / 3))) * np.exp(-r)
 
 
@@ -118,7 +127,7 @@ class Geometry:
         scaled, matrix = self.z * self.w(**scales), np.empty_like(self.alone)
         for start in range(0, len(matrix), STRIP):
             cells = rows, columns = slice(start, start + STRIP), slice(0 if whole else start, None)
-            joint = matern(scaled[rows], scaled[columns], smoothness)
+            joint = matern(pairwise("rbf", scaled[rows], scaled[columns]), smoothness)
             np.add(joint, additive * self.alone[cells], out=matrix[cells])
         return matrix
 

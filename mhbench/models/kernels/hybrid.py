@@ -6,18 +6,18 @@ from typing import Any, ClassVar
 import numpy as np
 
 from mhbench.arrays import Floats
-from mhbench.models.base import Fit
+from mhbench.models.base import ALL, Fit, OnSums
 from mhbench.models.kernels.kelm import C_AND_GAMMA, Centred, usual_point
 from mhbench.models.kernels.machine import Kernels
 from mhbench.models.kernels.solving import solve
-from mhbench.models.kernels.sums import kernel_of, pairwise, summed
+from mhbench.models.kernels.sums import blocks, kernel_of, pairwise
 from mhbench.models.space import Integer, Real, Space
 from mhbench.models.training import Training
 from mhbench.task import Task
 
 
 @dataclass(frozen=True, eq=False)
-class HybridSum:
+class HybridSum(OnSums):
     centres: Floats
     alpha: Floats
     intercept: Floats
@@ -33,10 +33,15 @@ K = w * exp(-gamma * (sum(X.^2, 2) + sum(centres.^2, 2)' - 2 * P));
 out = (K + (1 - w) * (P / size(X, 2) + offset) .^ double(degree)) * alpha + intercept;"""
 
     def predict(self, x: Floats) -> Floats:
-        def kernels(rows: Floats) -> Floats:
-            return _mixed(*_pairs(rows, self.centres), self.gamma, self.offset, self.degree, self.w)
+        return np.concatenate([self.of_sums(self.sums(block)) for block in blocks(x, self.alpha)])
 
-        return summed(kernels, x, self.alpha) + self.intercept
+    def sums(self, x: Floats, features: slice = ALL) -> Floats:
+        return np.stack(_pairs(x, self.centres, features))
+
+    def of_sums(self, sums: Floats) -> Floats:
+        squares, products = sums
+        kernels = _mixed(squares, products, self.gamma, self.offset, self.degree, self.w)
+        return kernels @ self.alpha + self.intercept
 
 
 @dataclass(frozen=True)
@@ -66,9 +71,10 @@ class HybridKernelELM(Centred):
         return super().memory(rows, features, population) + 16 * rows**2
 
 
-def _pairs(a: Floats, b: Floats) -> tuple[Floats, Floats]:
+def _pairs(a: Floats, b: Floats, features: slice = ALL) -> tuple[Floats, Floats]:
     """Products are per input, or on a wide table the polynomial would drown the RBF."""
-    return pairwise("rbf", a, b), a @ b.T / a.shape[1]
+    inputs, a, b = a.shape[1], a[:, features], b[:, features]
+    return pairwise("rbf", a, b), a @ b.T / inputs
 
 
 def _mixed(

@@ -7,6 +7,7 @@ import numpy as np
 
 from mhbench.arrays import Floats
 from mhbench.data import skew
+from mhbench.models.base import ALL
 from mhbench.models.common.standardized import Standardized
 
 KNOTS = 65
@@ -55,14 +56,18 @@ class Scores:
         unbent = plain.mean, plain.spread, STRAIGHT * ones
         return cls(*unbent, 0 * ones, ones, axes, none, none), spreads
 
-    def of(self, x: Floats) -> Floats:
-        z = (skew.bent((x - self.edge) / self.span, self.bend) - self.centre) / self.spread
-        return z @ self.axes if self.axes.size else z
+    def of(self, x: Floats, inputs: slice = ALL) -> Floats:
+        """Those of these inputs, or what these add to the components."""
+        bent = skew.bent((x[:, inputs] - self.edge[inputs]) / self.span[inputs], self.bend[inputs])
+        z = (bent - self.centre[inputs]) / self.spread[inputs]
+        return z @ self.axes[inputs] if self.axes.size else z
 
-    def half_ranked(self, x: Floats) -> Floats:
+    def half_ranked(self, x: Floats, inputs: slice = ALL) -> Floats:
         """Ranks spread the rows evenly, and the other half keeps what lies beyond their range."""
-        z = self.of(x)
-        return z if self.axes.size else (z + _interpolated(x, self.knots, self.ranks)) / 2
+        z = self.of(x, inputs)
+        if self.axes.size:
+            return z
+        return (z + _interpolated(x[:, inputs], self.knots[:, inputs], self.ranks[:, inputs])) / 2
 
 
 def relevance(z: Floats, y: Floats) -> Floats:

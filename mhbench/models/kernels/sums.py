@@ -1,19 +1,19 @@
 """The plain kernels, and a model that is a sum of them."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from typing import ClassVar
 
 import numpy as np
 
 from mhbench.arrays import Floats
+from mhbench.models.base import ALL, OnSums
 
 BLOCK = 1 << 21
 """The most kernel values that a prediction holds at once."""
 
 
 @dataclass(frozen=True, eq=False)
-class KernelSum:
+class KernelSum(OnSums):
     """A weighted sum of kernels, each centred on a training row."""
 
     centres: Floats
@@ -34,17 +34,19 @@ if strcmp(kernel, 'polynomial'), K = (gamma * K + 1) .^ double(degree); end
 out = K * alpha + intercept;"""
 
     def predict(self, x: Floats) -> Floats:
-        def kernels(rows: Floats) -> Floats:
-            pairs = pairwise(self.kernel, rows, self.centres)
-            return kernel_of(self.kernel, pairs, self.gamma, self.degree)
+        return np.concatenate([self.of_sums(self.sums(block)) for block in blocks(x, self.alpha)])
 
-        return summed(kernels, x * self.scale, self.alpha) + self.intercept
+    def sums(self, x: Floats, features: slice = ALL) -> Floats:
+        scale = np.broadcast_to(self.scale, x.shape)[:, features]
+        return pairwise(self.kernel, x[:, features] * scale, self.centres[:, features])
+
+    def of_sums(self, sums: Floats) -> Floats:
+        return kernel_of(self.kernel, sums, self.gamma, self.degree) @ self.alpha + self.intercept
 
 
-def summed(kernels: Callable[[Floats], Floats], x: Floats, alpha: Floats) -> Floats:
-    """The rows' kernel values times α, a block of rows at a time."""
-    blocks = np.array_split(x, 1 + len(x) * len(alpha) // BLOCK)
-    return np.concatenate([kernels(block) @ alpha for block in blocks])
+def blocks(x: Floats, alpha: Floats) -> list[Floats]:
+    """The rows, as many at a time as have a `BLOCK` of kernel values."""
+    return np.array_split(x, 1 + len(x) * len(alpha) // BLOCK)
 
 
 def pairwise(kernel: str, a: Floats, b: Floats) -> Floats:

@@ -13,7 +13,7 @@ from mhbench.arrays import Floats
 from mhbench.data.dataset import Dataset
 from mhbench.data.splitters import Splitter
 from mhbench.errors import UserError
-from mhbench.models.base import Fit
+from mhbench.models.base import ALL, Fit, OnSums
 from mhbench.models.elm import HiddenLayer, check_weights, network
 from mhbench.models.elm.network import ACTIVATIONS, Network
 from mhbench.models.space import Real, Space
@@ -29,7 +29,7 @@ DRAWS = 3
 
 
 @dataclass(frozen=True, eq=False)
-class Encoders:
+class Encoders(OnSums):
     first: Floats
     """(inputs, nodes)."""
     later: Floats
@@ -49,13 +49,17 @@ out = H * beta;"""
     )
 
     def predict(self, x: Floats) -> Floats:
-        nodes, outputs = len(self.beta), []
-        later = [self.later[:, k : k + nodes] for k in range(0, self.later.shape[1], nodes)]
-        for h in network.blocks(x):
-            for weights in self.first, *later:
-                h = ACTIVATIONS[self.activation](h @ weights)
-            outputs.append(h @ self.beta)
-        return np.concatenate(outputs)
+        return np.concatenate([self.of_sums(self.sums(block)) for block in network.blocks(x)])
+
+    def sums(self, x: Floats, features: slice = ALL) -> Floats:
+        return x[:, features] @ self.first[features]
+
+    def of_sums(self, sums: Floats) -> Floats:
+        activate, nodes = ACTIVATIONS[self.activation], len(self.beta)
+        h = activate(sums)
+        for start in range(0, self.later.shape[1], nodes):
+            h = activate(h @ self.later[:, start : start + nodes])
+        return h @ self.beta
 
 
 @dataclass(frozen=True)

@@ -9,6 +9,7 @@ import numpy as np
 from mhbench.arrays import Floats
 from mhbench.data.dataset import Column, Dataset
 from mhbench.data.splitters import distinct
+from mhbench.models.base import ALL, OnSums
 from mhbench.models.fitted.pipeline import Pipeline
 from mhbench.models.kernels.sums import KernelSum
 from mhbench.models.reduction.kinds import Reduction
@@ -16,14 +17,22 @@ from mhbench.models.training import Training
 
 
 @dataclass(frozen=True, eq=False)
-class Reduced:
+class Reduced(OnSums):
     projection: KernelSum
     model: Pipeline
 
     kind: ClassVar[str] = "reduced"
 
     def predict(self, x: Floats) -> Floats:
-        scores = self.projection.predict(x)
+        return self._of_scores(self.projection.predict(x))
+
+    def sums(self, x: Floats, features: slice = ALL) -> Floats:
+        return self.projection.sums(x, features)
+
+    def of_sums(self, sums: Floats) -> Floats:
+        return self._of_scores(self.projection.of_sums(sums))
+
+    def _of_scores(self, scores: Floats) -> Floats:
         return (self.model.outputs if self.model.schema.classes else self.model.predict)(scores)
 
 

@@ -16,6 +16,7 @@ from mhbench.models import LSSVM, ArdKernelELM, HybridKernelELM, KernelELM, Tune
 from mhbench.models.common.standardized import is_spectrum
 from mhbench.models.kernels.ard import REACH, matern
 from mhbench.models.kernels.scores import Scores, relevance
+from mhbench.models.kernels.sums import pairwise
 from mhbench.optimizers import PSO
 
 ARD = {"ridge": 0.02, "scale": 0.7, "smoothness": 1.5, "additive": 0.3}
@@ -64,13 +65,13 @@ def test_the_shared_factors_give_the_fitness_of_refitting(kind, fitness, job, tr
 def test_the_matern_kernel_is_scikit_learns(smoothness, wave):
     a, b = wave(9)[0], wave(7, seed=1)[0]
     theirs = Matern(np.sqrt(2 * smoothness), nu=smoothness)(a, b)
-    assert matern(a, b, smoothness) == pytest.approx(theirs)
+    assert matern(pairwise("rbf", a, b), smoothness) == pytest.approx(theirs)
 
 
 @given(smoothness=st.floats(0.5, 2.5), scale=st.floats(0.01, 50))
 def test_the_mixed_matern_kernel_is_positive_definite(wave, smoothness, scale):
     x = scale * wave(25)[0]
-    assert np.linalg.eigvalsh(matern(x, x, smoothness)).min() > -1e-5
+    assert np.linalg.eigvalsh(matern(pairwise("rbf", x, x), smoothness)).min() > -1e-5
 
 
 def ard_kernel(a, x):
