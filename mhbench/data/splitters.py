@@ -36,6 +36,8 @@ class Splitter(ABC):
     """How many runs in a row have different test rows, which together make one repeat."""
     pools: bool = False
     """Whether a repeat's folds are scored together, by the metrics that need every class."""
+    by_rarest: bool = True
+    """Whether a group counts as its rarest class. In earlier stores it is its first row's."""
 
     def fold(self, run: int) -> int:
         return (run - 1) % self.folds
@@ -152,7 +154,7 @@ class RandomSplit(Splitter):
     def hold_out(self, data: Dataset, size: float, rng: Generator) -> Split:
         group, owed = self.groups(data), 0.0
         held = np.zeros(group.max() + 1, dtype=bool)
-        for members in _shuffled_strata(data, group, rng):
+        for members in self._shuffled_strata(data, group, rng):
             if len(members) > 1:
                 totals = np.cumsum(np.bincount(group)[members])
                 wanted = _share(size, data) * totals[-1] + owed
@@ -165,7 +167,17 @@ class RandomSplit(Splitter):
     def _dealt(self, data: Dataset, rng: Generator) -> Ints:
         """The place of each row's group, when they are dealt out class by class."""
         group = self.groups(data)
-        return np.argsort(np.concatenate(_shuffled_strata(data, group, rng)))[group]
+        return np.argsort(np.concatenate(self._shuffled_strata(data, group, rng)))[group]
+
+    def _shuffled_strata(self, data: Dataset, group: Ints, rng: Generator) -> list[Ints]:
+        """The groups of each class, or all groups, in random order."""
+        order = rng.permutation(group.max() + 1)
+        if not data.schema.classes:
+            return [order]
+        y = data.y[:, 0].astype(int)
+        rows = np.lexsort((y, np.bincount(y)[y])) if self.by_rarest else np.arange(len(y))
+        label = y[rows][np.unique(group[rows], return_index=True)[1]][order]
+        return [order[label == each] for each in np.unique(label)]
 
 
 class KFoldSplit(RandomSplit):
@@ -279,15 +291,6 @@ def _joined(first: Ints, second: Ints) -> Ints:
     links = coo_array((np.ones(len(first)), (first, first.max() + 1 + second)), (nodes, nodes))
     component = csgraph.connected_components(links, directed=False)[1][first]
     return np.unique(component, return_inverse=True)[1]
-
-
-def _shuffled_strata(data: Dataset, group: Ints, rng: Generator) -> list[Ints]:
-    """The groups of each class, or all groups, in random order."""
-    order = rng.permutation(group.max() + 1)
-    if not data.schema.classes:
-        return [order]
-    label = data.y[np.unique(group, return_index=True)[1], 0][order]
-    return [order[label == each] for each in np.unique(label)]
 
 
 def distinct(x: Floats) -> Ints:

@@ -26,6 +26,7 @@ def frame(**columns):
     return pd.DataFrame(columns | {"a": rng.random(60), "y": rng.random(60)})
 
 
+@pytest.mark.slow
 def test_noise_that_specimens_share_is_not_learnt(here):
     def r2(**options):
         settings = {"methods": [{"use": "forest", "trees": 30}], "runs": 2, "figures": "none"}
@@ -125,3 +126,14 @@ def test_a_test_file_that_shares_groups_is_named():
 def test_a_split_that_cannot_be_made(options, message):
     with pytest.raises(UserError, match=message):
         read(frame(few=GROUPS // 5), **options)
+
+
+@pytest.mark.parametrize("split", ["random", "kfold"])
+def test_a_class_that_begins_no_group_is_in_every_test_set(split):
+    patient, visit = np.divmod(np.arange(200), 5)
+    state = np.where((patient < 5) & (visit >= 2), "relapse", "well")
+    x = np.random.default_rng(0).random(200)
+    frame = pd.DataFrame({"patient": patient, "x": x, "state": state})
+    data, splitter = read(frame, group="patient", split=split)
+    for run in range(1, 31):
+        assert (state[splitter.outer(data, run, seed=0)[1]] == "relapse").sum() == 3

@@ -70,7 +70,7 @@ def unpack_problem(arrays: dict[str, Any], facts: dict[str, Any]) -> ProblemInfo
     )
     made = {
         "data": Dataset(**data, **arrays),
-        "splitter": SPLITTERS[splitter.pop("kind")](**splitter),
+        "splitter": SPLITTERS[splitter.pop("kind")](**{"by_rarest": False} | splitter),
     }
     return _of_fields(DatasetInfo, facts | made)
 
