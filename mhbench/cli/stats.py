@@ -25,7 +25,7 @@ def stats(table: str, /, **given: Any) -> int:
     options = StatsOptions.parse(given)
     frame, notes = scores.read(table, FileOptions.parse(reading))
     shape = options.metric, options.methods, options.rows
-    cells, metric = scores.lengthen(frame, Path(table).stem, *shape)
+    cells, metric = scores.lengthen(frame, Path(table).stem, *shape, notes)
     summary = build.write_external(cells, metric, table, options)
     out.print(
         *summary.answer, *(f"- {note.message.text(options.lang)}" for note in notes), sep="\n"

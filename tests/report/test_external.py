@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -53,6 +55,52 @@ def test_datasets_get_friedmans_test(run_stats, table, flags):
     assert "Across the 12 datasets, A had the best mean rank (1.00)" in printed
 
 
+def with_deviations(header, mean="Mean"):
+    """As journals print it, with each name once. The best method varies most."""
+    means = RUNS.assign(**{"Function": NAMES, header: mean})
+    both = pd.concat([means, (10 - 3 * RUNS).assign(**{header: "Std"})]).sort_index(kind="stable")
+    return both[["Function", header, *"ABC"]]
+
+
+TIDY = pd.concat([RUNS.assign(metric="RMSE"), (-RUNS).assign(metric="R2")]).assign(
+    dataset=NAMES * 2
+)
+TIDY = TIDY.melt(["dataset", "metric"], var_name="method")
+
+
+@pytest.mark.parametrize(
+    ("table", "flags"),
+    [
+        (with_deviations("Metric"), []),
+        (with_deviations("Index", "Ave."), []),
+        (with_deviations("统计量", "平均值"), []),
+        (with_deviations("Item", "Best"), ["--metric", "best"]),
+        (TIDY, ["--metric", "rmse"]),
+        (TIDY, ["--metric", "R2"]),
+        (RUNS.assign(Function=NAMES, Dim=30), []),
+        (RUNS.assign(Function=NAMES[:6] * 2, Dim=[10] * 6 + [30] * 6), []),
+    ],
+)
+def test_rows_of_other_quantities_or_dimensions_are_no_runs(run_stats, table, flags):
+    printed = run_stats(table, *flags)
+    assert "Read 36 values of A, B and C on 12 datasets" in printed
+    ranks = re.search(r"^Mean rank(.*)", printed, re.MULTILINE)[1].split()
+    assert list(map(float, ranks)) == pytest.approx(list(RUNS.rank(axis=1).mean()), abs=0.01)
+
+
+def test_a_tuned_value_named_mean_does_not_choose_the_rows(run_stats):
+    long = RUNS.reset_index(names="run").melt("run", var_name="method")
+    assert "Read 36 values" in run_stats(long.assign(pooling=["mean", "max"] * 18))
+
+
+def test_a_score_that_is_pooled_over_folds_counts_once_a_repeat(run_stats):
+    runs = RUNS.assign(dataset="d", run=range(1, 13), fold=[1, 2, 3] * 4)
+    runs = runs.melt(["dataset", "run", "fold"], var_name="method", value_name="own")
+    runs["pooled"] = runs.own.groupby(runs.index // 3).transform("mean")
+    assert "Read 12 values" in run_stats(runs, "--metric", "pooled")
+    assert "Read 36 values" in run_stats(runs, "--metric", "own")
+
+
 def test_named_rows_can_be_runs(run_stats):
     printed = run_stats(RUNS.set_axis(NAMES).reset_index(names="name"), "--rows", "runs")
     assert "On t, A had the best mean" in printed
@@ -93,6 +141,8 @@ def test_diagrams_are_drawn(run_stats, tmp_path):
         (RUNS[:1], "one value"),
         (RUNS.assign(C="1.2 ± 0.3"), "'C' holds text"),
         (RUNS.assign(method=NAMES), "--metric"),
+        (TIDY, "different things (RMSE, R2)"),
+        (RUNS[:3].set_axis(["RMSE", "MAE", "R2"]).reset_index(names="name"), "different things"),
         (RUNS.assign(run=[1, 1, *range(2, 12)]), "more than one value for run 1"),
     ],
 )
@@ -102,7 +152,8 @@ def test_unclear_tables_are_refused(run_stats, tmp_path, table, message):
 
 
 @pytest.mark.parametrize(
-    ("column", "winner"), [("R²", "B"), ("Test AUC", "B"), ("准确率", "B"), ("error2", "A")]
+    ("column", "winner"),
+    [("R²", "B"), ("Test AUC", "B"), ("召回率", "B"), ("Recall", "B"), ("error2", "A")],
 )
 def test_a_scores_usual_name_sets_its_direction(here, cli, column, winner):
     long = pd.DataFrame({"method": list("AB") * 3, column: [0.1, 0.9, 0.2, 0.8, 0.3, 0.7]})

@@ -20,7 +20,11 @@ from mhbench.report.sections.common.verdicts import winner
 from mhbench.study.options import StatsOptions
 from mhbench.words import Wording
 
-SCORE = re.compile(r"(?<![a-z])(r\^?[2²]|acc|accuracy|auc|f1)(?![a-z\d])|准确率|精确率|决定系数")
+SCORE = re.compile(
+    r"(?<![a-z])(r\^?[2²]|r.?squared?|acc|accuracy|au(c|roc|prc)|f1|f.?(score|measure)|recall"
+    r"|precision|sensitivity|specificity|kappa|mcc|g.?mean|nse|kge|psnr|ssim)(?![a-z\d])"
+    "|准确率|正确率|精确率|召回率|查[准全]率|灵敏度|特异[度性]|决定系数|拟合优度|相关系数"
+)
 """Usual names of values that are better when higher."""
 
 SCOPE = Scope("datasets")
