@@ -196,9 +196,12 @@ def _from_study(folder: Path, dataset: str | None, method: str, run: int, save: 
     with threadpool_limits(1):
         fits = keeping.onward_fits(Method(name, None, MODELS[name]()))
         onward = [each.fit(rows, problem.splitter, seed) for each, rows in fits]
-        model, forecasts = keeping.kept(model, [(model, test)], onward)
+        kept, forecasts = keeping.kept(model, [(model, test)], onward)
+    # Its scores are of the run's own intervals. In time order, these need the later errors too.
+    if model.intervals and problem.data.steps is None:
+        kept = replace(kept, intervals=model.intervals)
     importance = pd.DataFrame([shuffled], columns=list(model.schema.inputs))
-    result = FitResult(model, chosen.label, pd.DataFrame([scores]), importance, forecasts)
+    result = FitResult(kept, chosen.label, pd.DataFrame([scores]), importance, forecasts)
     return _saved(result, chosen.parameters, save)
 
 

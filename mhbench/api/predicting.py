@@ -1,6 +1,6 @@
 """Apply a kept model to a file."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import timedelta, timezone
 from pathlib import Path
@@ -51,10 +51,15 @@ class Prediction:
 
     def as_xlsx(self) -> bytes:
         """A workbook has types, so its dates and numeric classes can be sorted and summed."""
+        return frame_to_xlsx(self.with_types(self.typed))
+
+    def with_types(self, names: Iterable[str]) -> pd.DataFrame:
+        """The frame, with those of these columns that are `typed` as their dates or numbers."""
         frame = self.frame.copy()
-        for name, values in self.typed.items():
-            frame[name] = values.astype(object).where(values.notna(), frame[name])
-        return frame_to_xlsx(frame)
+        for name in self.typed.keys() & names:
+            values = self.typed[name].set_axis(frame.index)
+            frame[name] = values.astype(object).where(values.notna(), frame[name]).infer_objects()
+        return frame
 
 
 WRITERS = {"xlsx": Prediction.as_xlsx, "csv": Prediction.as_csv}
@@ -70,8 +75,9 @@ def predict(model: str | Path | FitResult, data: Data, **settings: Any) -> pd.Da
     lang = Language.among(settings)
     with speaking(lang):
         made = prediction_of(model, data, settings)
-    made.frame.attrs["notes"] = [note.text(lang, as_keyword) for note in made.notes]
-    return made.frame
+    frame = made.with_types(made.frame.columns[-1:])
+    frame.attrs["notes"] = [note.text(lang, as_keyword) for note in made.notes]
+    return frame
 
 
 def prediction_of(model: str | Path | FitResult, data: Any, settings: dict[str, Any]) -> Prediction:
@@ -170,7 +176,7 @@ def _with_answer(
     typed = dict(matched.dates)
     if schema.classes:
         classes = next(reversed(added))
-        numbers = {label: float(label) for label in schema.classes if PLAIN.fullmatch(label)}
+        numbers = {each: pd.to_numeric(each) for each in schema.classes if PLAIN.fullmatch(each)}
         typed[classes] = added[classes].map(numbers)
     # The file may be an earlier output, whose columns are kept.
     ending, taken = words("commands.earlier"), {*added, words("commands.added_filled")}

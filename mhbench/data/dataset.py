@@ -98,6 +98,8 @@ class Schema:
     """Whether an input counts as missing while its sensor is out."""
     constants: tuple[tuple[str, float], ...] = ()
     """Further targets that have one value in every row, and so need no model."""
+    units: tuple[tuple[str, str], ...] = ()
+    """The columns whose cells were typed with a unit, and that unit."""
 
     @property
     def known(self) -> tuple[str, ...]:
@@ -163,7 +165,8 @@ class Schema:
         }
         columns = (Column(**c | {"levels": tuple(c["levels"])}) for c in stored["columns"])
         fields["columns"] = tuple(columns)
-        fields |= {key: tuple(map(tuple, stored.get(key, ()))) for key in ("markers", "constants")}
+        for key in "markers", "constants", "units":
+            fields[key] = tuple(map(tuple, stored.get(key, ())))
         return cls(**fields)
 
 

@@ -121,3 +121,20 @@ def test_a_test_file_continues_a_series(dated, save, read, first_column):
 def test_a_test_series_must_come_later(dated, save, read):
     with pytest.raises(UserError, match="must come after"):
         read(save(dated), lags=3, test=save(dated[:20], "test.csv"))
+
+
+def test_a_minus_is_a_level_if_it_was_one_in_training(read):
+    frame = pd.DataFrame({"sign": ["+", "-"] * 15, "x": np.arange(30) % 7, "y": np.arange(30) / 7})
+    schema = read(frame, target="y").schema
+    alone, beside = (match(rows, schema, PLAIN).x[0] for rows in (frame[1:2], frame[1:3]))
+    np.testing.assert_array_equal(alone, beside)
+    assert schema.columns[0].levels[int(alone[0])] == "-"
+
+
+def test_cells_in_another_unit_than_in_training_are_refused(read):
+    masses = np.random.default_rng(0).integers(1, 99, 30)
+    schema = read(pd.DataFrame({"mass": [f"{m} kg" for m in masses], "y": masses**0.5})).schema
+    for cell in "5kg", "5":
+        assert match(pd.DataFrame({"mass": [cell]}), schema, PLAIN).x.tolist() == [[5]]
+    with pytest.raises(UserError, match="was in kg in training, but is in t here"):
+        match(pd.DataFrame({"mass": ["5 t"]}), schema, PLAIN)

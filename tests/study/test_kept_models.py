@@ -14,7 +14,7 @@ from mhbench.methods.evaluation import Evaluation
 from mhbench.methods.method import Method
 from mhbench.methods.parsing import parse
 from mhbench.study import store
-from mhbench.study.record import DETAILED_RUNS
+from mhbench.study.record import DETAILED_RUNS, TEST
 from mhbench.study.store import models
 
 SMALL = {"budget": 20, "population": 5, "hidden": 5, "jobs": 1, "figures": "none", "out": "out"}
@@ -101,3 +101,18 @@ def test_a_damaged_model_is_trained_again(here):
     record = store.read(Path("out")).record("data", "woa", 1)
     predicted = mhbench.predict(mhbench.fit("out", "woa", out="m"), "data.csv").prediction
     assert_allclose(predicted, record["predicted"][:, 0], atol=1e-6)
+
+
+def test_a_kept_run_has_the_intervals_that_were_scored(here, table):
+    runs = mhbench.compare("data.csv", methods="linear", runs=1, interval=0.8, **SMALL)
+    said = mhbench.predict(mhbench.fit("out", "linear", out="m"), table)
+    with store.reading(Path("out")) as results:
+        said = said[results.record("data", "linear", 1)["sides"] == TEST]
+    assert (said.upper - said.lower).mean() / np.ptp(said.y) == pytest.approx(runs.test_pinaw[0])
+
+
+def test_python_gets_numeric_classes_as_numbers(here, table):
+    table = table.assign(y=np.where(table.a > 3, 7, 2)).set_axis(table.index + 5)
+    model = mhbench.fit(table, "linear", out="m", runs=1, kind="classification")
+    said = mhbench.predict(model, table)
+    assert said.prediction.dtype == np.int64 and (said.prediction == table.y).mean() > 0.9

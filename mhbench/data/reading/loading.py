@@ -148,6 +148,7 @@ def _interpret(reader: Reader, options: DataOptions) -> tuple[Schema, Records]:
         chooses_lags=options.lags == "auto",
         dated=clock.dated,
         markers=tuple((name, *bounds) for name, bounds in reader.markers.items()),
+        units=tuple(reader.units.items()),
         sideways=table.sideways,
         group=group,
         period=options.period,

@@ -130,9 +130,9 @@ def read_records(
     # Markers are judged by the training file's values, of which a few rows show too little.
     markers = dict.fromkeys(table.columns, (0.0, 0.0))
     markers |= {name: (low, high) for name, low, high in schema.markers}
-    reader = Reader(table, options, notes, markers, expects_dates=schema.dated)
     levels = {column.name: column.levels for column in schema.columns}
     levels |= {name: schema.classes for name in schema.targets if targets}
+    reader = Reader(table, options, notes, markers, schema.dated, dict(schema.units), levels)
     read = {name: _column(reader, name, own) for name, own in levels.items()}
     x = np.column_stack([read[name] for name in schema.inputs])
     y = np.column_stack([read[name] for name in schema.targets]) if targets else x[:, :0]

@@ -37,6 +37,10 @@ class Reader:
     markers: dict[str, suspects.Bounds] = field(default_factory=dict)
     """Each column's bounds: the training file's, or else found when it is first read."""
     expects_dates: bool = False
+    units: dict[str, str] = field(default_factory=dict)
+    """Those typed in a column's cells, found in the same way."""
+    levels: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    """The training file's, if this is another."""
 
     def kind(self, name: str) -> Kind:
         """A column of numbers or dates stays one despite a few unreadable cells."""
@@ -51,6 +55,8 @@ class Reader:
     def numbers(self, name: str) -> Floats:
         cells = self._cells(name)
         if unit := _unit(cells):
+            if (trained := self.units.setdefault(name, unit)) != unit:
+                raise UserError.of("reading.other_unit", name=name, unit=unit, trained=trained)
             self.notes.add("notes.unit", name=name, unit=unit)
             cells = _without_unit(cells, unit)
         values = self._numbers(name, cells)
@@ -228,7 +234,8 @@ class Reader:
         """The column, with the user's markers as missing."""
         cells = self.table.columns[name]
         # These mark a missing number, but among labels they are labels.
-        labels = {"none", "None", "NONE", "无", "Na", *(["-"] if "+" in cells.words else [])}
+        has_signs = "+" in self.levels.get(name, cells.words)
+        labels = {"none", "None", "NONE", "无", "Na", *(["-"] if has_signs else [])}
         changes = dict.fromkeys(labels, TEXT) if as_labels else {}
         changes |= dict.fromkeys(self.options.missing, MISSING)
         if not changes:
