@@ -9,9 +9,11 @@ import threading
 import time
 import warnings
 from base64 import urlsafe_b64encode
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from functools import partial
 from multiprocessing import resource_tracker
+from pathlib import Path
 from typing import Any
 
 import psutil
@@ -43,7 +45,13 @@ class _Backend(LokyBackend):
 
     def submit(self, func: Any, callback: Any = None) -> Any:
         with _ctrl_c_held():
-            return super().submit(func, callback)
+            return super().submit(partial(_within, Path.cwd(), func), callback)
+
+
+def _within(folder: Path, call: Callable[[], Any]) -> Any:
+    """A worker outlives its study, and a user's code may open files in a later one's folder."""
+    os.chdir(folder)
+    return call()
 
 
 @contextmanager

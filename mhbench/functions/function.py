@@ -63,6 +63,8 @@ class Function:
     about: About = About()
     is_own: bool = False
     """Whether it is the user's."""
+    probed: tuple[str, ...] = ()
+    """The user's function's values at a few points, which change with a file that it reads."""
 
     @property
     def dim(self) -> int:
@@ -72,7 +74,7 @@ class Function:
     def fingerprint(self) -> str:
         """A hash of all that decides its values, the version of its library included."""
         parts = self.formula, self.constraints, self.steps, self.lower, self.upper, self.optimum
-        return fingerprints.fingerprint(*parts)
+        return fingerprints.fingerprint(*parts, self.probed)
 
     @property
     def is_design(self) -> bool:

@@ -13,6 +13,7 @@ from mhbench import usercode
 from mhbench.arrays import Floats
 from mhbench.errors import UserError
 from mhbench.functions.function import Formula, Function, dimension, multiples
+from mhbench.seeds import seeded_globals
 from mhbench.words import Message
 
 
@@ -32,6 +33,7 @@ def function(given: str | Formula, bounds: tuple[Any, ...], dim: int | None) -> 
         formula=formula,
         optimum=None if optimum is None else float(optimum),
         plane=formula if is_plane else None,
+        probed=_probed(formula, _trials(found)),
     )
 
 
@@ -47,6 +49,17 @@ def _trials(function: Function) -> Floats:
     # With as many points as coordinates, a value per column would pass for a value per row.
     shape = 4 if function.dim == 3 else 3, function.dim
     return function.snapped(np.random.default_rng(0).uniform(function.lower, function.upper, shape))
+
+
+def _probed(formula: Formula, points: Floats) -> tuple[str, ...]:
+    """Nothing if the values do not repeat, or else no study of it could be resumed."""
+
+    def values() -> tuple[str, ...]:
+        with seeded_globals(0):
+            return tuple(f"{value:.9g}" for value in np.ravel(formula(points.copy())))
+
+    first = values()
+    return first if first == values() else ()
 
 
 def _box(spec: str, bounds: Any, dim: int | None, is_setting: bool) -> tuple[Floats, Floats]:

@@ -54,3 +54,15 @@ def test_a_rounded_optimum_counts_as_reached(run):
     said = " ".join(runs.attrs["findings"])
     assert "wrong" not in said
     assert "PSO had the best mean final error (0). " in said
+
+
+def test_a_file_that_the_function_reads_is_this_folders_and_as_it_is_now(here, monkeypatch):
+    code = "import numpy as np\ndef loss(x): return np.loadtxt('level.txt') + np.random.rand()"
+    (here / "mine.py").write_text(code, "utf-8")
+    small = {"methods": "woa", "runs": 1, "budget": 30, "dim": 2, "jobs": 1, "figures": "none"}
+    for folder, level in ("a", 0), ("a", 100), ("b", 200):
+        (here / folder).mkdir(exist_ok=True)
+        monkeypatch.chdir(here / folder)
+        (here / folder / "level.txt").write_text(str(level), "utf-8")
+        runs = mhbench.compare("../mine.py:loss", bounds=(-1, 1), out="out", **small)
+        assert level < runs.fitness[0] < level + 1
