@@ -4,6 +4,7 @@ import os
 import random
 import re
 import signal
+import subprocess
 import sys
 import threading
 import time
@@ -196,3 +197,20 @@ def test_a_class_that_cannot_travel_is_refused(study):
 
     with pytest.raises(UserError, match="cannot be sent to a worker"):
         study(methods=[Locked])
+
+
+@pytest.mark.slow
+def test_no_library_is_imported_in_a_runs_time():
+    code = """
+import sys
+from mhbench.study.options import Study
+from mhbench.study.plan import Plan
+from mhbench.study.worker import jobs
+study = Study.parse(dict(datasets=['seattle_weather'], methods='woa', budget=30, steps=3))
+cell = Plan.of(study).cells[0]
+jobs._warm_up(cell.method, cell.problem)
+before = set(sys.modules)
+cell.method.fit(cell.problem.data, cell.problem.splitter, 0)
+print(sorted(name for name in set(sys.modules) - before if name.startswith('scipy')))
+"""
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "[]"

@@ -7,6 +7,7 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from importlib import import_module
 
 from threadpoolctl import threadpool_limits
 
@@ -21,7 +22,7 @@ from mhbench.task import minimize
 from mhbench.words import Message
 
 Problem = DataProblem | FunctionProblem
-_warm: set[str] = set()
+_warm: set[tuple[str, tuple[str, ...]]] = set()
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,10 +54,10 @@ def run_batch(
     jobs: dict[int, tuple[int, choices.Known]],
 ) -> list[tuple[int, Record | Message, choices.Known]]:
     """Each job comes as its run and that run's choices so far, under its number."""
-    if method.fingerprint not in _warm:
-        _warm.add(method.fingerprint)
+    if (needs := (method.fingerprint, problem.libraries)) not in _warm:
+        _warm.add(needs)
         with suppress(Exception):  # The run itself will report any error.
-            _warm_up(method)
+            _warm_up(method, problem)
         threadpool_limits(1)
     return [(number, *_run(problem, method, seed, timeout, *job)) for number, job in jobs.items()]
 
@@ -82,8 +83,10 @@ def _run(
     return record, shared.known
 
 
-def _warm_up(method: Method) -> None:
+def _warm_up(method: Method, problem: Problem) -> None:
     """A user's code runs only inside a run, where a crash or a hang is charged to it."""
+    for name in problem.libraries:
+        import_module(name)
     if not is_foreign(method.model):
         method.model.warm_up()
     if not is_foreign(method.plain_optimizer):

@@ -26,6 +26,16 @@ class DataProblem:
     data: Dataset
     splitter: Splitter
 
+    @property
+    def libraries(self) -> tuple[str, ...]:
+        """Those that any fit to such data imports, so that the first method's time lacks them."""
+        needed = {
+            "scipy.optimize": bool(self.data.schema.classes),
+            "scipy.sparse.csgraph": self.data.groups is not None,
+            "scipy.signal": self.data.schema.is_framed,
+        }
+        return tuple(name for name in needed if needed[name])
+
     def fingerprint(self) -> str:
         """Its name, its notes and the labels of its rows change no number."""
         numbers = replace(self.data, name="", notes=(), rows=np.empty(0, int), times=None)

@@ -3,7 +3,7 @@
 import time
 from contextlib import nullcontext
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
 
@@ -22,6 +22,8 @@ if TYPE_CHECKING:
 @dataclass(frozen=True, eq=False)
 class FunctionProblem:
     function: Function
+
+    libraries: ClassVar[tuple[str, ...]] = ()
 
     def fingerprint(self) -> str:
         return fingerprint(FunctionProblem, self.function.fingerprint)
