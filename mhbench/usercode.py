@@ -95,6 +95,10 @@ def place(frames: Iterable[tuple[FrameType, int]]) -> Message | str:
     return ""
 
 
+def _is_utf8(source: bytes) -> bool:
+    return source.decode(errors="ignore").encode() == source
+
+
 def _executed(path: Path) -> ModuleType:
     module = ModuleType(f"mhbench_user_{path.stem}".replace(".", "_"))
     module.__file__ = str(path)
@@ -107,6 +111,8 @@ def _executed(path: Path) -> ModuleType:
         vars(module)[SOURCE] = source.splitlines()
         exec(compile(source, str(path), "exec"), vars(module))
     except (Exception, SystemExit) as error:
+        if isinstance(error, SyntaxError | UnicodeDecodeError) and not _is_utf8(source):
+            raise UserError.of("running.not_utf8", path=path.name) from error
         raise UserError.of(
             "searching.cannot_load", name=path.name, cause=describe(error)
         ) from error

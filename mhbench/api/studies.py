@@ -24,7 +24,7 @@ from mhbench.study import events, store
 from mhbench.study.datasets import sources
 from mhbench.study.fitted.explaining import Explainer
 from mhbench.study.folder import earlier, file, holding
-from mhbench.study.folder.contents import RUNS, SETTINGS
+from mhbench.study.folder.contents import MANUSCRIPT, RUNS, SETTINGS
 from mhbench.study.folder.naming import Origin
 from mhbench.study.folder.stamp import Stamp
 from mhbench.study.options import ReportOptions, Study
@@ -46,7 +46,7 @@ class StudyResult:
     def troubles(self) -> Iterator[Message]:
         """Unwritten files, figures that do not apply, and each cause of a failed run."""
         if skipped := self.summary.skipped:
-            yield Message("running.not_written", files=some(skipped), folder=self.folder)
+            yield Message("running.not_written", files=some(skipped))
         yield from self.summary.undrawn
         failures = self.results.failures[["dataset", "method", "error"]].itertuples(index=False)
         for (dataset, method, cause), count in Counter(failures).items():
@@ -150,7 +150,7 @@ def _run_and_report(
     with holding.held(out):
         inputs = [study.test, *study.target, *(v for t in sources(study) for v in t.values())]
         holding.check_is_unedited(out, study, inputs)
-        Folder(out, study.figures).check(inputs)
+        Folder(out, study.figures).check(inputs, MANUSCRIPT)
         if origin:
             origin.mark(out)
         for problem in plan.datasets:

@@ -75,6 +75,8 @@ def write(results: Results, path: Path) -> Summary:
         report = as_written(planned, theme, folder)
         paper = report if own is kind else as_written(for_paper, theme, folder)
         _write_documents(report, cover, Document(paper, cover.paper_title, english), folder)
+    if theme.kept and {"lang", "labels"} & results.restyled.keys():
+        report = replace(report, advice=[*report.advice, theme.words("report.figures_as_before")])
     undrawn = _undrawn(study, planned, FIGURES.values())
     return replace(summary_of(report), skipped=folder.skipped, undrawn=undrawn)
 

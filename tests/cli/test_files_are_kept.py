@@ -102,6 +102,14 @@ def test_an_edited_result_stops_a_study_before_it_starts(here, cli, refused, fil
         refused("report out", "edited")
 
 
+def test_a_paper_of_the_users_stops_a_study_before_it_starts(here, cli, refused):
+    cli(f"{COMPARE} none")
+    Path("out/paper.docx").write_bytes(b"mine")
+    ledger = Path("out", LEDGER)
+    ledger.write_text(re.sub(".*paper.docx", "", ledger.read_text("utf-8")), "utf-8")
+    refused(f"{COMPARE} none --seed 1", "paper.docx")
+
+
 def test_an_edited_study_file_runs_in_its_folder_and_stays(here, cli, refused):
     assert cli(f"{COMPARE} none")[0] == 0
     file = Path("out/study.toml")
@@ -176,7 +184,8 @@ def test_one_figure_is_redrawn_and_the_others_stay(here, cli):
     status, _, errors = cli("report out --figures sweep")
     assert (status, "'sweep' does not apply" in errors, "--hidden" in errors) == (1, True, True)
     assert (contents("out/figures"), captions()) == (before, [box, time])
-    assert cli("report out --figures box --lang zh")[0] == 0
+    status, output, _ = cli("report out --figures box --lang zh")
+    assert (status, "未重新绘制的图" in output) == (0, True)
     after = contents("out/figures")
     assert {path.stem for path in before if after[path] != before[path]} == {"data_box"}
     assert [caption == old for caption, old in zip(captions(), (box, time), strict=True)] == [0, 1]
@@ -186,6 +195,7 @@ def test_every_figure_can_say_what_it_needs():
     assert all(each.needs.text(lang) for each in build.FIGURES.values() for lang in ("en", "zh"))
 
 
+@pytest.mark.slow
 def test_a_report_stands_aside_until_its_successor_is_complete(here, cli, monkeypatch):
     def interrupt(event):
         if not isinstance(event, RunFinished):

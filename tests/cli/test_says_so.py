@@ -56,3 +56,9 @@ def test_a_missing_openmp_library_gets_its_install_command(here, cli, monkeypatc
     monkeypatch.setattr(libraries, "import_module", fail)
     status, _, error = cli(f"compare data.csv --methods {name} {QUICK}")
     assert (status, "brew install libomp" in " ".join(error.split())) == (2, True)
+
+
+@pytest.mark.parametrize("line", ["class 鲸鱼: pass", '"""鲸鱼"""'])
+def test_code_that_was_saved_as_gbk_is_told_to_be_utf8(here, cli, line):
+    (here / "mine.py").write_text(line, "gbk")
+    assert "mine.py is not UTF-8 text" in cli("check mine.py:X")[2]

@@ -12,6 +12,8 @@ import mhbench
 from mhbench.models import MODELS
 from mhbench.models.deep.kinds import DEEP, SOURCES
 from mhbench.optimizers import registry
+from mhbench.report.parts.table import Table, named
+from mhbench.report.render.latex import escaped, to_document
 from mhbench.report.render.manuscript import omml
 from mhbench.words import in_both
 
@@ -65,6 +67,17 @@ def test_latex_compiles_with_names_as_text_and_figures_have_no_type_3_font(folde
     assert ("F. Wilcoxon" if engine == "pdflatex" else "WILCOXON F.") in text
     fonts = run("pdffonts", str(next(here.glob("figures/*band.pdf"))))
     assert "TrueType" in fonts and "Type 3" not in fonts
+
+
+@pytest.mark.skipif(not shutil.which("xelatex"), reason="needs LaTeX")
+def test_latex_has_the_symbols_of_chinese_sheets(tmp_path):
+    table = Table("t", "Ⅳ类 ① △T ∑REE CO₂ 1∶2 ϕ ㎡", named("ab"), [["Ⅰ", "c′"]])
+    (tmp_path / "t.tex").write_bytes(to_document([table], "zh"))
+    subprocess.run(
+        ["xelatex", "-halt-on-error", "t"], cwd=tmp_path, check=True, capture_output=True
+    )
+    assert b"Missing character" not in (tmp_path / "t.log").read_bytes()
+    assert escaped("Ⅳ类") == "IV类"
 
 
 @pytest.mark.parametrize(

@@ -57,9 +57,10 @@ class Datasets(Kind[DatasetAnalysis]):
         analysis, words = self.analysis, self.words
         each = [part for outcome in analysis.outcomes for part in self._dataset(outcome, theme)]
         ablations = variants.ablations(analysis, analysis.ranked, words, in_totals=False)
-        said = list(map(Finding, variants.findings.ablations_across(analysis, words)))
+        said = map(Finding, variants.findings.ablations_across(analysis, words))
+        ablated = section(words("report.ablation_heading"), *said, *ablations)
         if len(analysis.described) == 1:
-            return [*each, *self._findings_across(), *said, *ablations]
+            return [*each, *self._findings_across(), ablated]
         (group,) = analysis.groups
         overall = section(
             words("report.overall_heading"),
@@ -68,7 +69,6 @@ class Datasets(Kind[DatasetAnalysis]):
             *self._findings_across(),
         )
         sensitivity = variants.sensitivity(analysis, theme)
-        ablated = section(words("report.ablation_heading"), *said, *ablations)
         varied = section(words("report.sensitivity_heading"), *sensitivity)
         pointer = "" if analysis.is_small else words("report.on_the_page")
         return [overall, ablated, varied, *each, Finding(pointer, shown=TERMINAL)]
@@ -162,6 +162,8 @@ class Datasets(Kind[DatasetAnalysis]):
     def _dataset(self, outcome: DatasetOutcome, theme: Theme) -> Parts:
         """The page has everything. Of many datasets, the other media have less."""
         title = outcome.name if len(self.winners()) > 1 else ""
+        if title and len(self.analysis.described) == 1:
+            title = outcome.target or self.words("report.all_targets_heading")
         if outcome.problem.is_later_horizon:
             named = set(map(str.casefold, self.analysis.options.figures))
             if self._is_drawn(outcome):

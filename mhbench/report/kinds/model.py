@@ -37,7 +37,10 @@ def report_of(
     """The tables are those of `FitResult`, and `chosen` is as in `Fit`."""
     targets = schema.targets if len(forecasts) else ()
     tables = (
-        *(_by_step(label, forecasts[forecasts.target == name], words) for name in targets),
+        *(
+            _by_step(label, forecasts[forecasts.target == name], schema.horizon, words)
+            for name in targets
+        ),
         _estimates(label, schema, scores, words),
         stack.members(pd.DataFrame([chosen]), "members", words.label(label), None, words),
         _rises(_ranked(importance), _error(scores, words), words),
@@ -73,10 +76,11 @@ def _error(scores: pd.DataFrame, words: Wording) -> str:
     return "RMSE" if "test_rmse" in scores else "NRMSE"
 
 
-def _by_step(label: str, errors: pd.DataFrame, words: Wording) -> Table:
-    """Those of one target."""
+def _by_step(label: str, errors: pd.DataFrame, trained: int, words: Wording) -> Table:
+    """Those of one target, at a few steps and the last that it was `trained` for."""
     errors, first = errors.set_index("step"), errors.iloc[0]
-    shown = [*few_of(errors.index[1:].tolist()), 0]
+    steps = errors.index[1:].tolist()
+    shown = [*sorted({*few_of(steps), trained} & {*steps}), 0]
     keys = [f"{whose}{key}" for key in ("rmse", "mae") for whose in ("", "baseline_")]
     rows: list[list[Cell]] = [
         [str(step or words("forecasts.all_steps")), *map(Number, errors.loc[step, keys])]

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from textwrap import wrap
-from unicodedata import name
+from unicodedata import decomposition, name
 
 from mhbench.report.parts.cells import plain, width
 from mhbench.report.parts.table import LONG_CELL, Column, Table
@@ -12,6 +12,7 @@ from mhbench.words.numbers import SUPERSCRIPTS
 LONG_TABLE = 58
 """The rows that fit a page in this style."""
 STYLE = r"\footnotesize\setlength{\tabcolsep}{3pt}"
+SYMBOLS = r'\ifdefined\xeCJKsetup\xeCJKDeclareCharClass{CJK}{"2190->"26FF}\fi'
 
 _GREEK = {
     c: name(c).split()[-1].lower().replace("lamda", "lambda") for c in "αβγδεζηθικλμνξπρστυφχψω"
@@ -21,6 +22,15 @@ _MATH |= {c.upper(): f"\\{_GREEK[c].title()}" for c in "γδθλξπσφψω"}
 _MATH |= {"±": r"\pm", "−": "-", "×": r"\times", "∞": r"\infty"}
 _MATH |= {"∈": r"\in", "‖": r"\|", "·": r"\cdot", "…": r"\ldots", "→": r"\rightarrow"}
 _MATH |= {"≤": r"\leq", "≥": r"\geq", "≠": r"\neq"} | {c: c for c in "<>|"}
+_MATH |= {"ϕ": r"\phi", "∆": r"\Delta", "′": "'", "″": "''"} | {
+    chr(ord("₀") + digit): f"_{digit}" for digit in range(10)
+}
+_SPELT = {
+    code: "".join(chr(int(part, 16)) for part in decomposition(chr(code)).split()[1:])
+    for first, last in ("Ⅰⅿ", "㎀㏟")
+    for code in range(ord(first), ord(last) + 1)
+}
+"""Roman numerals and units in one character, such as Ⅲ and ㎏, which the fonts lack."""
 _ESCAPES = str.maketrans(
     {c: f"\\{c}" for c in "&%$#_{}"}
     | {c: f"{{{c}}}" for c in "[]*"}  # After \\ or a rule, these would begin its argument.
@@ -34,7 +44,7 @@ _LOWERED = {raised: chr(digit) for digit, raised in SUPERSCRIPTS.items()}
 
 
 def escaped(text: str) -> str:
-    text = re.sub(r"(?<![^\s(])-(?=\d)", "−", plain(text)).translate(_ESCAPES)
+    text = re.sub(r"(?<![^\s(])-(?=\d)", "−", plain(text).translate(_SPELT)).translate(_ESCAPES)
     return re.sub(
         "[⁻⁰¹²³⁴⁵⁶⁷⁸⁹]+", lambda power: f"\\ensuremath{{^{{{power[0].translate(_LOWERED)}}}}}", text
     )
@@ -104,6 +114,8 @@ def preamble(body: str, lang: str, then: str = "") -> list[str]:
         r"\usepackage{iftex}\ifPDFTeX\usepackage[T1]{fontenc}\usepackage{lmodern}\fi"
         if is_latin
         else f"\\usepackage[scheme={scheme}]{{ctex}}",
+        # The Latin font lacks symbols such as ①, △ and ∑, and would drop them silently.
+        *[SYMBOLS] * bool(re.search("[\u2190-\u26ff]", body)),
     ]
 
 

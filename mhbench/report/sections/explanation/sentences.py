@@ -15,6 +15,8 @@ from mhbench.words import Message, Wording
 
 STEADY = 0.6
 """From this rank correlation with its SHAP values on, an input is said to push one way."""
+MINOR = 0.05
+"""An input with less than this share of the leading one's values is not named beside it."""
 MOST_CLASSES = 8
 
 
@@ -76,7 +78,7 @@ def leading(found: Explained, words: Wording) -> str:
 
 
 def _leading(found: Explained) -> list[int]:
-    places = found.sizes[found.sizes > 0].index[:3]
+    places = found.sizes[found.sizes > MINOR * found.sizes.max()].index[:3]
     return list(takewhile(lambda place: not found.whole.tied[place], places))
 
 

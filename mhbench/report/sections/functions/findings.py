@@ -1,5 +1,6 @@
 """What is said of test functions alone: tallies, budgets, infeasible runs and centre bias."""
 
+import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
@@ -130,9 +131,11 @@ def still_falling(outcomes: Sequence[FunctionOutcome], words: Wording) -> str:
 
 
 def steadiest(outcomes: Sequence[FunctionOutcome], words: Wording) -> str:
+    """Of the problems where the boxes show every run."""
     counts: Counter[str] = Counter()
+    outcomes = [each for each in outcomes if not _has_infeasible(each)]
     for outcome in outcomes:
-        spans = outcome.matrix.clip(upper=1e300).quantile([0.25, 0.75]).diff().iloc[1]
+        spans = outcome.matrix.quantile([0.25, 0.75]).diff().iloc[1]
         least = spans.index[spans == spans.min()]
         if len(least) == 1 and len(spans) > 1:
             counts[outcome.labels[least[0]]] += 1
@@ -183,7 +186,13 @@ def lowest_means(outcomes: Sequence[FunctionOutcome], words: Wording) -> str:
         counts.update(outcome.labels[name] for name in least if len(means) > 1)
     tops, most = _most_often(counts)
     key = "functions.lowest_everywhere" if most == len(outcomes) else "functions.lowest_means"
-    return words(key, methods=tops, count=most, of=len(outcomes)) if tops else ""
+    caveat = words("functions.means_of_feasible") if any(map(_has_infeasible, outcomes)) else ""
+    said = words(key, methods=tops, count=most, of=len(outcomes))
+    return words.join([said, caveat]) if tops else ""
+
+
+def _has_infeasible(outcome: FunctionOutcome) -> bool:
+    return bool((outcome.matrix == math.inf).to_numpy().any())
 
 
 def best_design(outcome: FunctionOutcome, words: Wording) -> str:
