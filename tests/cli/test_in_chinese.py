@@ -42,6 +42,7 @@ def test_no_message_has_an_english_sentence_in_its_chinese():
     assert [text for text in fixed if english(text)] == []
 
 
+@pytest.mark.slow
 def test_a_whole_session(here, cli, table):
     Path("broken.py").write_text(BROKEN, encoding="utf-8")
     table.assign(day=pd.date_range("2020-01-01", periods=80)).to_csv("series.csv", index=False)

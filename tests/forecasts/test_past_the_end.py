@@ -11,7 +11,13 @@ QUICK = {"out": "m", "runs": 1, "jobs": 1}
 
 
 @pytest.mark.parametrize(
-    "settings", [{"lags": 6}, {"lags": 1, "horizon": 4}, {"steps": 3}], ids=str
+    "settings",
+    [
+        pytest.param({"lags": 6}, marks=pytest.mark.slow),
+        pytest.param({"lags": 1, "horizon": 4}, marks=pytest.mark.slow),
+        {"steps": 3},
+    ],
+    ids=str,
 )
 def test_sunshine_is_never_negative_and_dark_at_night(settings, cases, here):
     sunshine = pd.read_csv(cases / "sunshine_hourly.csv")
@@ -53,7 +59,14 @@ def test_fit_prints_them_and_says_when_the_baseline_is_better(load_curve, here, 
     assert "Mean does not beat it" in said
 
 
-@pytest.mark.parametrize("clock", ["dates", "numbers", "none"])
+@pytest.mark.parametrize(
+    "clock",
+    [
+        "dates",
+        pytest.param("numbers", marks=pytest.mark.slow),
+        pytest.param("none", marks=pytest.mark.slow),
+    ],
+)
 @pytest.mark.parametrize("settings", [{"lags": 3}, {"steps": 6, "known": "heat"}], ids=str)
 def test_the_forecast_does_not_depend_on_how_much_history_is_given(
     clock, settings, load_curve, here

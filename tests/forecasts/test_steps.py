@@ -57,8 +57,10 @@ def test_no_validation_fold_is_fitted_on_what_follows_its_first_origin(load_curv
     ("method", "settings"),
     [
         ("woa", {"steps": 12}),
-        ("woa", {"lags": "auto", "horizon": 3}),
-        ("pso+select", {"steps": 12, "lags": 2, "known": "heat"}),
+        pytest.param("woa", {"lags": "auto", "horizon": 3}, marks=pytest.mark.slow),
+        pytest.param(
+            "pso+select", {"steps": 12, "lags": 2, "known": "heat"}, marks=pytest.mark.slow
+        ),
         ("trend-linear", {"steps": 12, "known": "heat"}),
         ("vmd-linear", {"steps": 12}),
         ("seasonal", {"steps": 30}),

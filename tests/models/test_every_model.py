@@ -56,6 +56,7 @@ def test_it_learns_and_its_file_predicts_the_same(name, job, table, tmp_path):
 
 
 @pytest.mark.parametrize("name", ["hkelm", "ardkelm", "lssvm", "delm", "bp", "svm"])
+@pytest.mark.slow
 def test_a_stored_run_gives_its_model_again(name, here):
     methods = [f"pso-{name}+select", name]
     mhbench.compare("data.csv", methods=methods, runs=1, budget=8, figures="none", out="out")

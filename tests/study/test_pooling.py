@@ -38,7 +38,7 @@ def test_a_rare_class_counts_though_most_folds_lack_it(here):
 
 
 @pytest.mark.filterwarnings("ignore:y_pred contains classes")
-@pytest.mark.parametrize("split", ["kfold", "rolling"])
+@pytest.mark.parametrize("split", ["kfold", pytest.param("rolling", marks=pytest.mark.slow)])
 @pytest.mark.parametrize("metric", SCORES)
 def test_each_repeat_has_scikit_learns_score_and_the_test_follows_it(here, split, metric):
     settings = {"methods": "elm,kelm", "split": split, "runs": 10, "metric": metric}

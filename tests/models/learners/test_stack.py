@@ -65,6 +65,7 @@ def test_the_trees_as_arrays_are_the_boosters_that_were_grown(dataset, monkeypat
     [{"target": ["y", "b"]}, {"target": "size", "drop": "y"}, {"target": "y", "lags": 2}],
     ids=["several targets", "classes", "series"],
 )
+@pytest.mark.slow
 def test_it_is_reported_and_kept(settings, table, here):
     table["size"] = pd.qcut(table.y, 3, labels=["small", "medium", "large"]).astype(str)
     table.to_csv("data.csv", index=False)
