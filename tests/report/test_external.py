@@ -62,6 +62,24 @@ def with_deviations(header, mean="Mean"):
     return both[["Function", header, *"ABC"]]
 
 
+def in_blocks():
+    """The label of each block stands once, in its first row."""
+    blocks = with_deviations("Metric").ffill().sort_values("Metric", kind="stable")
+    blocks["Metric"] = blocks.Metric.mask(blocks.Metric.duplicated())
+    return blocks[["Metric", "Function", *"ABC"]]
+
+
+def numbered(header, numbers):
+    table = with_deviations("Metric")
+    table["Function"] = table.Function.map(dict(zip(NAMES, numbers, strict=True)))
+    return table.rename(columns={"Function": header})
+
+
+def with_foot(table, *labels):
+    return pd.concat([table, pd.DataFrame({"Function": labels, "A": 3, "B": 1, "C": 2})])
+
+
+BY_FUNCTION = RUNS.set_axis(NAMES).reset_index(names="Function")
 TIDY = pd.concat([RUNS.assign(metric="RMSE"), (-RUNS).assign(metric="R2")]).assign(
     dataset=NAMES * 2
 )
@@ -75,6 +93,15 @@ TIDY = TIDY.melt(["dataset", "metric"], var_name="method")
         (with_deviations("Index", "Ave."), []),
         (with_deviations("统计量", "平均值"), []),
         (with_deviations("Item", "Best"), ["--metric", "best"]),
+        (with_deviations("Item").replace("Std", "Std. Dev."), []),
+        (in_blocks(), []),
+        (numbered("No.", range(1, 13)), []),
+        (numbered("F", [1, *range(3, 14)]), []),
+        (with_foot(BY_FUNCTION, "Mean rank", "Rank"), []),
+        (with_foot(BY_FUNCTION, "平均排名"), []),
+        (with_foot(with_deviations("Metric"), "Friedman", "Overall"), []),
+        (BY_FUNCTION.assign(D=30)[["Function", "D", *"ABC"]], []),
+        (RUNS.assign(Dim=range(10, 130, 10)), []),
         (TIDY, ["--metric", "rmse"]),
         (TIDY, ["--metric", "R2"]),
         (RUNS.assign(Function=NAMES, Dim=30), []),
@@ -88,9 +115,33 @@ def test_rows_of_other_quantities_or_dimensions_are_no_runs(run_stats, table, fl
     assert list(map(float, ranks)) == pytest.approx(list(RUNS.rank(axis=1).mean()), abs=0.01)
 
 
-def test_a_tuned_value_named_mean_does_not_choose_the_rows(run_stats):
-    long = RUNS.reset_index(names="run").melt("run", var_name="method")
-    assert "Read 36 values" in run_stats(long.assign(pooling=["mean", "max"] * 18))
+def test_a_short_block_of_deviations_keeps_its_label(run_stats):
+    blocks = in_blocks()
+    assert "Read 18 values" in run_stats(blocks[blocks.Function.isin(NAMES[:6])])
+
+
+@pytest.mark.parametrize(
+    "tuned",
+    [{"pooling": ["mean", "max"] * 18}, {"metric": ["cosine", "l1"] * 18}, {"metric": "cosine"}],
+)
+def test_a_tuned_value_chooses_neither_the_rows_nor_the_direction(run_stats, tuned):
+    long = (-RUNS).reset_index(names="run").melt("run", var_name="method", value_name="accuracy")
+    printed = run_stats(long.assign(**tuned))
+    assert "Read 36 values" in printed and "A had the best mean" in printed
+
+
+def test_the_best_accuracy_is_the_highest(run_stats):
+    long = (-with_deviations("Statistic", "Best").set_index(["Function", "Statistic"])).stack()
+    long = long.rename_axis(["Function", "Statistic", "method"]).reset_index(name="Accuracy")
+    assert "A had the best mean rank (1.00)" in run_stats(long.ffill(), "--metric", "Best")
+
+
+def test_a_method_may_be_named_d(run_stats):
+    assert "values of A, B, C and D" in run_stats(BY_FUNCTION.assign(D=range(5, 17)))
+
+
+def test_a_mistyped_metric_is_not_passed_over(run_stats):
+    assert "Sdt" in run_stats(with_deviations("Metric"), "--metric", "Sdt", status=2)
 
 
 def test_a_score_that_is_pooled_over_folds_counts_once_a_repeat(run_stats):
@@ -141,6 +192,8 @@ def test_diagrams_are_drawn(run_stats, tmp_path):
         (RUNS[:1], "one value"),
         (RUNS.assign(C="1.2 ± 0.3"), "'C' holds text"),
         (RUNS.assign(method=NAMES), "--metric"),
+        (BY_FUNCTION.assign(A_std=1.5), "'A_std' holds a spread"),
+        (BY_FUNCTION.set_axis(["Function", "WOA", "Std", "PSO"], axis=1), "'Std' holds a spread"),
         (TIDY, "different things (RMSE, R2)"),
         (RUNS[:3].set_axis(["RMSE", "MAE", "R2"]).reset_index(names="name"), "different things"),
         (RUNS.assign(run=[1, 1, *range(2, 12)]), "more than one value for run 1"),
@@ -153,7 +206,14 @@ def test_unclear_tables_are_refused(run_stats, tmp_path, table, message):
 
 @pytest.mark.parametrize(
     ("column", "winner"),
-    [("R²", "B"), ("Test AUC", "B"), ("召回率", "B"), ("Recall", "B"), ("error2", "A")],
+    [
+        ("R²", "B"),
+        ("Test AUC", "B"),
+        ("召回率", "B"),
+        ("Recall", "B"),
+        ("error2", "A"),
+        ("Convergence precision", "A"),
+    ],
 )
 def test_a_scores_usual_name_sets_its_direction(here, cli, column, winner):
     long = pd.DataFrame({"method": list("AB") * 3, column: [0.1, 0.9, 0.2, 0.8, 0.3, 0.7]})

@@ -129,9 +129,16 @@ def _labelled_totals(area: Area, rows: Ints) -> list[int]:
             if not word[-1:].isdigit() and _SUMMARY.fullmatch(fold(word)):
                 where = rows[cells.codes[rows] == code]
                 # In a column of text, "average" may be a level like any other.
-                if area.numeric[j] or (len(where) == 1 and where[0] in rows[-FOOTER_ROWS:]):
+                is_last = len(where) == 1 and where[0] in rows[-FOOTER_ROWS:]
+                if area.numeric[j] or (is_last and not _heads_block(area, j, rows, where[0])):
                     found.extend(where)
     return found if len(set(found)) < len(rows) else []
+
+
+def _heads_block(area: Area, j: int, rows: Ints, row: int) -> bool:
+    """Whether this cell and its column's first each stand over blanks, as merged cells do."""
+    filled, below = area.filled[:, j], rows[rows > row]
+    return len(below) > 0 and filled[rows[0]] and not (filled[rows[1]] or filled[below[0]])
 
 
 def _unlabelled_totals(area: Area, rows: Ints) -> list[int]:

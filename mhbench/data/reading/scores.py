@@ -1,35 +1,19 @@
 """The shapes in which people keep results, brought to one: dataset, run, method and value."""
 
-import re
 from collections.abc import Sequence
 from typing import Any
 
 import pandas as pd
 
-from mhbench.data.notes import Notes, some
+from mhbench.data.notes import Notes
 from mhbench.data.options import FileOptions
+from mhbench.data.reading import journals
+from mhbench.data.reading.headings import KEYS, key_of, keys_of, labels_of
 from mhbench.data.reading.sources import about, read_table
 from mhbench.data.reading.variables import Reader
 from mhbench.errors import UserError, unknown
 
 MOST_METHODS = 100
-KEYS = {
-    "method": r"(method|algo(rithm)?|optimi[sz]er|model|classifier)s?( name)?"
-    r"|(方法|算法|模型)(名称?)?",
-    "dataset": r"(data( ?set)?|problem|(test )?func(tion)?|benchmark|instance)s?( name| no| id)?"
-    r"|(数据集|(测试)?函数|问题)(名称?|编号)?",
-    "run": r"(run|seed|trial|fold|rep(eat|licate)?)s?( no| id| number)?|no|id|index|#"
-    r"|(运行|实验)?(次数|序号|编号)|运行",
-}
-"""The headers by which a column is known to say what a row is."""
-DIMENSION = r"dim(ension)?s?|维[数度]"
-MEASURE = r"(metric|measure|statistic|indicator)s?|(评价|性能)?指标|统计量"
-MEAN = r"mean|ave?g?|average|平均值?|均值"
-QUANTITY = (
-    rf"{MEAN}|std|stdev|sd|var|median|best|worst|min|max|rank|r?mse|map?e|r\^?[2²]|acc(uracy)?|auc"
-    "|标准差|方差|中位数|最[优差大小]值?|排名|准确率"
-)
-"""A column of such cells, or with a `MEASURE` as its header, says what each row's numbers are."""
 
 
 def read(source: str, options: FileOptions) -> tuple[pd.DataFrame, Notes]:
@@ -64,75 +48,26 @@ def lengthen(
     notes: Notes,
 ) -> tuple[pd.DataFrame, str | None]:
     """A row per value or blank, and the name of the metric if the table or the user gives one."""
-    table, named = _of_one_quantity(_with_dimensions(table), metric, notes)
-    if named and metric and named.casefold() == metric.casefold():
+    table = journals.with_dimensions(journals.without_foot(table, notes))
+    table, labels = journals.of_one_quantity(table, metric, notes)
+    if metric and metric.casefold() in map(str.casefold, labels):
         metric = None
-    keys = _keys(table)
-    columns = [c for c in table if c not in keys.values() and _key(c) is None]
+    keys = keys_of(table)
+    columns = [c for c in table if c not in keys.values() and key_of(c) is None]
     if "method" in keys:
         metric = _value_column(list(table[columns].select_dtypes("number")), metric)
         table, columns = _once_per_repeat(table, metric, notes), [metric]
     else:
         columns = _chosen(columns, methods)
         _require_numbers(table[columns])
+        if not methods:
+            journals.refuse_spreads(columns)
     rows = _identified(table, keys, title, rows_are)
     parts = [rows.assign(method=rows.get("method", name), value=table[name]) for name in columns]
     values = pd.concat(parts, ignore_index=True)
     values = values[values.method.isin(_chosen(list(values.method.unique()), methods))]
     _check(values.dropna(subset="value"))
-    return values, named if named and not _is(named, MEAN) else metric
-
-
-def _is(text: str, pattern: str) -> bool:
-    return bool(re.fullmatch(pattern, text.casefold().replace("_", " ").rstrip(".")))
-
-
-def _key(column: str) -> str | None:
-    return next((key for key, pattern in KEYS.items() if _is(column, pattern)), None)
-
-
-def _with_dimensions(table: pd.DataFrame) -> pd.DataFrame:
-    """A function in another dimension is another problem, and no further run."""
-    dim, dataset = next((c for c in table if _is(c, DIMENSION)), None), _keys(table).get("dataset")
-    if not dim or not dataset or dim == dataset:
-        return table
-    names, dims = _labels(table[dataset]), _labels(table[dim])
-    if dims.groupby(names).nunique().max() > 1:
-        table = table.assign(**{dataset: names + " (D=" + dims + ")"})
-    return table.drop(columns=dim)
-
-
-def _of_one_quantity(
-    table: pd.DataFrame, metric: str | None, notes: Notes
-) -> tuple[pd.DataFrame, str | None]:
-    """Of rows such as Mean and Std, or RMSE and MAE, one kind; and its name."""
-    named = None
-    for column in [c for c in table.select_dtypes(exclude="number") if _names_quantities(table, c)]:
-        labels = list(table[column].dropna().unique())
-        asked = [label for label in labels if label.casefold() == (metric or "").casefold()]
-        chosen, *rivals = asked or [label for label in labels if _is(label, MEAN)] or labels
-        if rivals:
-            raise UserError.of(
-                "reading.which_rows", about="metric", name=column, names=some(labels)
-            )
-        if len(labels) > 1:
-            notes.add("reading.only_rows", name=column, label=chosen)
-        # The name in a merged cell stands in its first row, which may not be kept.
-        table = table.fillna(table[list(_keys(table).values())].ffill())
-        table = table[table[column].ffill() == chosen].drop(columns=column)
-        named = named if named and _is(chosen, MEAN) else chosen
-    return table, named
-
-
-def _names_quantities(table: pd.DataFrame, column: str) -> bool:
-    """By its header; or by its cells, unless the other columns tell the rows apart."""
-    labels = table[column].dropna().unique()
-    if _is(column, MEASURE):
-        return len(labels) > 0
-    others = [each for each in _keys(table).values() if each != column]
-    is_needed = not others or table[others].ffill().duplicated().any()
-    known = sum(_is(label, QUANTITY) for label in labels)
-    return is_needed and _key(column) != "method" and known >= max(2, len(labels) / 2)
+    return values, journals.name_of(metric, labels)
 
 
 def _once_per_repeat(table: pd.DataFrame, metric: str, notes: Notes) -> pd.DataFrame:
@@ -147,23 +82,13 @@ def _once_per_repeat(table: pd.DataFrame, metric: str, notes: Notes) -> pd.DataF
     return once
 
 
-def _keys(table: pd.DataFrame) -> dict[str, str]:
-    """The first column with each key's header. A first column may also be known by its cells."""
-    keys = {key: column for column in reversed(table.columns) if (key := _key(column))}
-    first = table.iloc[:, 0]
-    if first.name not in keys.values():
-        if not pd.api.types.is_numeric_dtype(first):
-            keys.setdefault("dataset", first.name)
-        elif len(first) > 2 and first.iloc[0] in (0, 1) and (first.diff().iloc[1:] == 1).all():
-            keys.setdefault("run", first.name)
-    return keys
-
-
 def _identified(
     table: pd.DataFrame, keys: dict[str, str], title: str, rows_are: str | None
 ) -> pd.DataFrame:
     """Each row's dataset and run, and in a long table its method. Unnumbered runs are in order."""
-    rows = pd.DataFrame({key: _labels(table[column]) for key, column in keys.items()}, table.index)
+    rows = pd.DataFrame(
+        {key: labels_of(table[column]) for key, column in keys.items()}, table.index
+    )
     named = rows.get("dataset")
     rows["dataset"] = title if named is None else named
     if "run" not in rows:
@@ -173,12 +98,6 @@ def _identified(
     if rows_are == "runs" and (rows.run == "1").all():
         return rows.assign(dataset=title, run=rows.dataset)
     return rows
-
-
-def _labels(column: pd.Series) -> pd.Series:
-    """As text. A blank repeats the label above, as under a merged cell."""
-    filled = column.ffill().fillna("")
-    return filled.map(lambda cell: f"{cell:.15g}" if isinstance(cell, float) else str(cell))
 
 
 def _chosen(methods: list[str], asked: Sequence[str]) -> list[str]:

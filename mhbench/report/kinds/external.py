@@ -1,9 +1,8 @@
 """The same tests and diagrams for a table of results that were made elsewhere."""
 
-import re
-
 import pandas as pd
 
+from mhbench.data.reading.headings import is_score
 from mhbench.errors import UserError
 from mhbench.report.analysis import names
 from mhbench.report.analysis.comparison import Comparison
@@ -20,13 +19,6 @@ from mhbench.report.sections.common.verdicts import winner
 from mhbench.study.options import StatsOptions
 from mhbench.words import Wording
 
-SCORE = re.compile(
-    r"(?<![a-z])(r\^?[2²]|r.?squared?|acc|accuracy|au(c|roc|prc)|f1|f.?(score|measure)|recall"
-    r"|precision|sensitivity|specificity|kappa|mcc|g.?mean|nse|kge|psnr|ssim)(?![a-z\d])"
-    "|准确率|正确率|精确率|召回率|查[准全]率|灵敏度|特异[度性]|决定系数|拟合优度|相关系数"
-)
-"""Usual names of values that are better when higher."""
-
 SCOPE = Scope("datasets")
 DRAWABLE = accuracy.figures.box, accuracy.figures.significance, ranking.figures.critical_difference
 """The other figures need a study's own records."""
@@ -37,8 +29,8 @@ class External:
         """`cells` has a row for each value or blank: its dataset, run, method and value."""
         self.words, self._values = Wording(options.lang), cells.dropna(subset="value")
         column = (metric or "").lower()
-        is_score = options.higher_is_better or SCORE.search(column)
-        self._best: Best = "highest" if is_score else names.metric_best(column)
+        is_higher = options.higher_is_better or is_score(column)
+        self._best: Best = "highest" if is_higher else names.metric_best(column)
         counts = cells.groupby("method", sort=False).value.count()
         self.labels = {name: name for name in counts.index[counts > 0]}
         self._blank = list(counts.index[counts == 0])
