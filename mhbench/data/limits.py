@@ -8,6 +8,8 @@ CELLS = 50_000_000
 SPARSE_CELLS = 4_500_000
 COLUMNS = 20_000
 FEWEST_ROWS = 8
+LEVELS = 50
+"""Text with more distinct values is taken for names or remarks, unless the user asks for it."""
 
 
 def check_bytes(size: int, limit: int, key: str) -> None:

@@ -125,6 +125,19 @@ def test_formatted_blank_cells_are_not_the_target(rows, save, read, holds):
     holds(read(path), rows[1:])
 
 
+@pytest.mark.parametrize("column", "AC")
+def test_a_merged_cell_counts_in_each_of_its_rows(rows, save, read, holds, column):
+    j, path = "ABC".index(column), save([*rows, ["Source: a footnote"]], "table.xlsx")
+    book = openpyxl.load_workbook(path)
+    for top in range(2, 72, 5):
+        book.active.merge_cells(f"{column}{top}:{column}{top + 4}")
+    book.active.merge_cells("A72:C75")
+    book.save(path)
+    expected = np.array(rows[1:])
+    expected[:, j] = expected[::5, j].repeat(5)
+    holds(read(path), expected)
+
+
 @pytest.fixture
 def mat(tmp_path):
     def write(**variables):
@@ -132,6 +145,15 @@ def mat(tmp_path):
         return tmp_path / "data.mat"
 
     return write
+
+
+def test_a_leftover_permutation_or_ramp_is_not_taken_for_the_target(rows, mat, read, holds):
+    table, order = np.array(rows[1:]), np.random.default_rng(0).permutation(70) + 1
+    for leftover in {"temp": order}, {"t": np.linspace(0, 1, 70)}:
+        with pytest.raises(UserError, match="could be the target"):
+            read(mat(res=table, **leftover))
+        holds(read(mat(res=table, **leftover), sheet="res"), table)
+    holds(read(mat(X=table, y=order)), np.c_[table, order])
 
 
 def test_matlab_layouts(rows, mat, read, holds):

@@ -134,7 +134,7 @@ def test_a_minus_is_a_level_if_it_was_one_in_training(read):
 def test_cells_in_another_unit_than_in_training_are_refused(read):
     masses = np.random.default_rng(0).integers(1, 99, 30)
     schema = read(pd.DataFrame({"mass": [f"{m} kg" for m in masses], "y": masses**0.5})).schema
-    for cell in "5kg", "5":
+    for cell in "5kg", "5", "5 KG", "5 ㎏":
         assert match(pd.DataFrame({"mass": [cell]}), schema, PLAIN).x.tolist() == [[5]]
     with pytest.raises(UserError, match="was in kg in training, but is in t here"):
         match(pd.DataFrame({"mass": ["5 t"]}), schema, PLAIN)

@@ -120,3 +120,45 @@ def test_a_class_that_comes_only_in_the_test_period_is_named(cases, here, cli):
     assert "no method can predict them" in (here / "o" / "paper.tex").read_text("utf-8")
     mhbench.compare("late.csv", split="random", out="r", **QUICK)
     assert "no method can predict them" not in (here / "r" / "report.html").read_text("utf-8")
+
+
+def spelt_times(how):
+    """The columns that tell 300 moments, as people keep them."""
+    hours = pd.Series(pd.date_range("2021-03-01", periods=300, freq="h"))
+    day = hours.dt.strftime("%Y-%m-%d").where(hours.dt.hour == 0)
+    year, quarter = np.arange(300) // 4 + 1940, pd.Series(np.arange(300) % 4 + 1)
+    minutes = pd.date_range("2021-03-01 22:00", periods=300, freq="min")
+    return {
+        "times past midnight": {"clock": minutes.strftime("%H:%M")},
+        "a date over its hours": {"date": day, "hour": hours.dt.hour},
+        "a date over its times": {"date": day, "at": hours.dt.strftime("%H:%M")},
+        "quarters": {"Year": year, "Quarter": quarter},
+        "spelt quarters": {"year": year, "qtr": "Q" + quarter.astype(str)},
+        "Chinese quarters": {"年份": year, "季度": [f"第{n}季度" for n in "一二三四"] * 75},
+    }[how]
+
+
+@pytest.mark.parametrize(
+    "how",
+    [
+        "times past midnight",
+        "a date over its hours",
+        "a date over its times",
+        "quarters",
+        "spelt quarters",
+        "Chinese quarters",
+    ],
+)
+def test_times_as_people_keep_them_order_a_table(read, how):
+    frame = pd.DataFrame(spelt_times(how)).join(walks().diff().fillna(0))
+    data = read(frame)
+    assert data.schema.time == frame.columns[0] and data.steps.tolist() == list(range(300))
+    np.testing.assert_array_equal(data.y[:, 0], frame.y)
+    tested = read(frame[:240], test=frame[240:])
+    np.testing.assert_array_equal(tested.y[:, 0], frame.y)
+
+
+def test_times_of_day_in_no_order_or_at_a_few_levels_are_no_clock(read):
+    times = pd.DataFrame(spelt_times("times past midnight"))
+    for column in times.sample(frac=1, random_state=0).clock, ["08:00", "16:00", "23:00"] * 100:
+        assert read(walks().diff().fillna(0).assign(at=list(column)), target="y").steps is None

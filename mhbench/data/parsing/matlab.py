@@ -188,7 +188,17 @@ def _target(variables: Variables) -> str | None:
     narrow = [name for name, array in variables.items() if array.shape[1] == narrowest]
     # Among several vectors, t is as likely to be the time.
     named = [n for n in variables if _TARGET.fullmatch(n) and (n != "t" or len(variables) == 2)]
-    return next((names[0] for names in (named, narrow) if len(names) == 1), None)
+    found = next((names[0] for names in (named, narrow) if len(names) == 1), None)
+    is_named = found in named and found != "t"
+    return found if found and (is_named or not _is_ramp(variables[found])) else None
+
+
+def _is_ramp(array: NDArray[Any]) -> bool:
+    """As a workspace keeps from `randperm` or `linspace`."""
+    if array.shape[1] > 1 or array.dtype.kind not in "fiu":
+        return False
+    steps = np.diff(np.sort(array[:, 0].astype(float)))
+    return bool(steps[0] and np.allclose(steps, steps[0], atol=0))
 
 
 def _described(variables: Variables) -> str:

@@ -4,12 +4,19 @@ import re
 import zipfile
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
 
 import numpy as np
-from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+from python_calamine import (
+    CalamineError,
+    CalamineSheet,
+    CalamineWorkbook,
+    MergedCellsNotSupported,
+    SheetTypeEnum,
+    SheetVisibleEnum,
+)
 
 from mhbench.data import limits
 from mhbench.data.notes import Notes, quoted
@@ -68,13 +75,12 @@ def _first_with_data(book: CalamineWorkbook, names: list[str]) -> tuple[str, Gri
     """A cover sheet has a few numbers at most. If every sheet is so small, the fullest wins."""
     small = []
     for name in names:
-        sheet = book.get_sheet_by_name(name, load_merged_cells=False)
+        sheet = book.get_sheet_by_name(name, load_merged_cells=True)
         if sheet.end is None:
             continue
         height, width = sheet.end[0] + 1, sheet.end[1] + 1
         limits.check_cells(height, width)
-        rows = sheet.to_python(skip_empty_area=False)
-        grid = Grid.of(in_blocks(iter(rows), width))
+        grid = Grid.of(in_blocks(iter(_rows(sheet)), width))
         kinds = grid.kinds()
         values = np.isin(kinds, (NUMBER, DATE)).sum(axis=1)
         if (values >= min(2, width)).sum() >= 10:
@@ -83,6 +89,23 @@ def _first_with_data(book: CalamineWorkbook, names: list[str]) -> tuple[str, Gri
     if not small:
         raise UserError.of("reading.empty_sheets", names=quoted(names))
     return max(small, key=lambda each: each[0])[1:]
+
+
+def _rows(sheet: CalamineSheet) -> list[list[Any]]:
+    """A merged cell that begins in a row of numbers is repeated in each of its rows."""
+    rows, merges = sheet.to_python(skip_empty_area=False), []
+    with suppress(MergedCellsNotSupported):
+        merges = sheet.merged_cell_ranges
+    for (top, left), (bottom, _) in sorted(merges):
+        if top >= len(rows) or left >= len(rows[top]):
+            continue
+        cell, is_data = rows[top][left], any(not isinstance(each, str) for each in rows[top])
+        for below in range(top + 1, min(bottom + 1, len(rows))) if is_data and cell != "" else ():
+            # A row that has nothing else is no sample.
+            if rows[below][left] != "" or all(each == "" for each in rows[below]):
+                break
+            rows[below][left] = cell
+    return rows
 
 
 def _check_size(path: Path) -> None:

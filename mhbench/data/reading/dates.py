@@ -21,6 +21,7 @@ _PARTS = {
     "hour": ("hour", "hr", "hh", "时", "小时"),
     "minute": ("minute", "分", "分钟"),
 }
+_QUARTER = ("quarter", "qtr", "季", "季度")
 _MONTHS = MONTHS | {w: i for i, w in enumerate([*"一二三四五六七八九十", "十一", "十二"], 1)}
 
 
@@ -35,13 +36,13 @@ def are_numbered_dates(name: str, cells: Cells, expected: bool) -> bool:
         return False
     steps = np.diff(numbers)
     if numbers.max() < 3000 and not (numbers % 1).any():  # A year that recurs is an input.
-        return _in_sequence(steps) and bool(re.search("year|年", name))
+        return in_sequence(steps) and bool(re.search("year|年", name))
     if re.search("date|日期", name):
         return True
     is_count = (numbers > 3000) & (numbers < 180_000) | (numbers > 700_000) & (numbers < 750_000)
     if is_count.all() and not expected and not _is_calendar(name, numbers):
         return False  # A time of 44256 may be in seconds, rather than Excel's count of days.
-    return _in_sequence(steps[steps != 0] if is_spelt and steps.any() else steps)
+    return in_sequence(steps[steps != 0] if is_spelt and steps.any() else steps)
 
 
 def _is_calendar(name: str, numbers: Floats) -> bool:
@@ -68,8 +69,8 @@ def refuse_half_converted(name: str, cells: Cells, seconds: Floats) -> None:
 
 
 def part_number(word: str) -> float:
-    """The number in a part of a date that is spelt out, as March, 三月 and 2021年 are; or NaN."""
-    word = fold(word).rstrip(".年月份日号时点")
+    """The number in a part of a date that is spelt out, as March, 三月, Q1 or 2021年; or NaN."""
+    word = fold(word).rstrip(".年月份日号时点季度q").lstrip("q第")
     return float(word) if word.isdecimal() else _MONTHS.get(word, np.nan)
 
 
@@ -97,7 +98,18 @@ def parts_among(names: Iterable[str]) -> list[str]:
         if not (name := next((folded[word] for word in spellings if word in folded), None)):
             break
         found.append(name)
-    return found
+    return found + [*filter(is_quarter, folded.values())][:1] if len(found) == 1 else found
+
+
+def is_quarter(name: str) -> bool:
+    return fold(name) in _QUARTER
+
+
+def elapsed(times_of_day: Floats) -> Floats:
+    """Seconds since the first midnight. A jump of over half a day crosses another."""
+    seconds, known = times_of_day.copy(), ~np.isnan(times_of_day)
+    seconds[known] = np.unwrap(seconds[known], period=DAY)
+    return seconds
 
 
 def hours_among(names: list[str]) -> list[str]:
@@ -134,12 +146,12 @@ def likeliest(readings: dict[str, Floats]) -> list[str]:
         dates = readings[order][~np.isnan(readings[order])]
         gaps = np.diff(dates)
         gaps = gaps[gaps != 0]
-        in_sequence = len(gaps) > 1 and _in_sequence(gaps)
-        return len(dates), in_sequence, in_sequence and np.abs(gaps).max() < 5 * np.abs(gaps).min()
+        is_ordered = len(gaps) > 1 and in_sequence(gaps)
+        return len(dates), is_ordered, is_ordered and np.abs(gaps).max() < 5 * np.abs(gaps).min()
 
     merits = {order: merit(order) for order in readings}
     return [order for order in merits if merits[order] == max(merits.values())]
 
 
-def _in_sequence(steps: Floats) -> bool:
+def in_sequence(steps: Floats) -> bool:
     return bool((steps > 0).all() or (steps < 0).all())

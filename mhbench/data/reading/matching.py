@@ -20,7 +20,7 @@ from mhbench.data.reading import stacking
 from mhbench.data.reading.oddities import screened
 from mhbench.data.reading.sources import about, read_table
 from mhbench.data.reading.variables import Reader
-from mhbench.data.records import Clock, Records
+from mhbench.data.records import Records
 from mhbench.data.series import joining
 from mhbench.data.series.windows import Series
 from mhbench.errors import UserError
@@ -137,7 +137,7 @@ def read_records(
     x = np.column_stack([read[name] for name in schema.inputs])
     y = np.column_stack([read[name] for name in schema.targets]) if targets else x[:, :0]
     time = schema.time if targets and schema.time in table.columns else None
-    clock = Clock.of(reader.numbers(time)) if time and not schema.dated else reader.clock(time)
+    clock = reader.undated_clock(time) if time and not schema.dated else reader.clock(time)
     return screened(Records(x, y, table.rows, *clock), schema, notes)
 
 

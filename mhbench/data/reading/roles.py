@@ -8,7 +8,7 @@ import pandas as pd
 
 from mhbench.arrays import Floats
 from mhbench.data.dataset import Column
-from mhbench.data.limits import FEWEST_ROWS
+from mhbench.data.limits import FEWEST_ROWS, LEVELS
 from mhbench.data.notes import quoted
 from mhbench.data.options import DataOptions
 from mhbench.data.parsing.cells import Cells
@@ -18,8 +18,6 @@ from mhbench.data.reading import dates, suspects, timing
 from mhbench.data.reading.variables import Reader
 from mhbench.errors import UserError
 
-LEVELS = 50
-"""Text with more distinct values is taken for names or remarks, unless the user asks for it."""
 MOST_LEVELS = 1000
 
 _REMARKS = re.compile(r"(remarks?|notes?|comments?|备注|说明|注)(:.*)?")

@@ -4,6 +4,8 @@ import re
 
 import numpy as np
 
+from mhbench.arrays import Floats
+from mhbench.data.limits import LEVELS
 from mhbench.data.options import DataOptions
 from mhbench.data.parsing.spelling import MISSING, fold
 from mhbench.data.reading.variables import Reader
@@ -23,7 +25,7 @@ def choose_time(reader: Reader, names: list[str], options: DataOptions) -> str |
     dated = {name: reader.table.columns[name] for name in names if reader.kind(name) == "date"}
     for name, cells in dated.items():
         is_varied = cells.count_distinct() >= fewest or len(reader.clock_columns(name)) > 1
-        if np.mean(cells.kinds > MISSING) >= 0.8 and is_varied:
+        if is_varied and (np.mean(cells.kinds > MISSING) >= 0.8 or reader.is_written_once(name)):
             return name
     if options.split in ("random", "kfold"):  # Numbers are then inputs like any others.
         return None
@@ -34,14 +36,28 @@ def choose_time(reader: Reader, names: list[str], options: DataOptions) -> str |
         return next(iter(dated))
     # In a table that is sorted by it, T is the temperature.
     clocks = (name for name in names if options.lags or not re.match(r"T\b", name))
-    return next((name for name in clocks if is_numeric_clock(reader, name)), None)
+    if clock := next((name for name in clocks if is_numeric_clock(reader, name)), None):
+        return clock
+    # A series keeps the file's order anyway, and times alone cannot place it after another file.
+    return next((name for name in names if not options.lags and _tells_time(reader, name)), None)
+
+
+def _tells_time(reader: Reader, name: str) -> bool:
+    """Whether it holds times of day that run one way. A few that recur are an input's levels."""
+    cells = reader.table.columns[name]
+    if cells.count_distinct() <= min(LEVELS, len(reader.table) / 2) or reader.kind(name) != "text":
+        return False
+    return ":" in cells.word(int(np.argmax(cells.kinds))) and _runs_one_way(reader.elapsed(name))
 
 
 def is_numeric_clock(reader: Reader, name: str) -> bool:
     """Whether it is named as a time, and runs one way with hardly a repeat or a blank."""
     if not _CLOCK.fullmatch(fold(name)) or reader.kind(name) != "number":
         return False
-    numbers = reader.table.columns[name].rough_numbers()
+    return _runs_one_way(reader.table.columns[name].rough_numbers())
+
+
+def _runs_one_way(numbers: Floats) -> bool:
     steps = np.diff(numbers[~np.isnan(numbers)])
     is_one_way = (steps >= 0).all() or (steps <= 0).all()
     return bool(is_one_way and np.count_nonzero(steps) > 0.9 * (len(numbers) - 1))

@@ -1,6 +1,7 @@
 """What a column's cells say: numbers, dates or labels."""
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Iterable
 from contextlib import suppress
@@ -55,7 +56,7 @@ class Reader:
     def numbers(self, name: str) -> Floats:
         cells = self._cells(name)
         if unit := _unit(cells):
-            if (trained := self.units.setdefault(name, unit)) != unit:
+            if _spelling_of(trained := self.units.setdefault(name, unit)) != _spelling_of(unit):
                 raise UserError.of("reading.other_unit", name=name, unit=unit, trained=trained)
             self.notes.add("notes.unit", name=name, unit=unit)
             cells = _without_unit(cells, unit)
@@ -179,15 +180,36 @@ class Reader:
             self.notes.add("notes.date_parts", names=quoted(parts))
             return Clock.of(self._with_days_closed(self.joined(parts)), dated=True)
         if self.kind(name) != "date":
-            return Clock.of(self.numbers(name))
+            return self.undated_clock(name)
         if hours := self._hours(name):
             self.notes.add("notes.date_parts", names=quoted([name, *hours]))
             seconds = (self._part(part) * 3600 / 60**k for k, part in enumerate(hours))
         else:
             seconds = (self._times_of_day(other) for other in self.clock_columns(name)[1:])
-        local = self._with_days_closed(sum(seconds, self._dates(name)))
+        days = self._dates(name)
+        if self.is_written_once(name):
+            days = pd.Series(days).ffill().to_numpy()
+        local = self._with_days_closed(sum(seconds, days))
         offsets = self.table.columns[name].map(spelling.offset)
         return Clock(local - np.nan_to_num(offsets), True, offsets)
+
+    def undated_clock(self, name: str) -> Clock:
+        """By a column of numbers, or of times of day."""
+        is_spelt = self.kind(name) == "text"
+        return Clock.of(self.elapsed(name) if is_spelt else self.numbers(name))
+
+    def elapsed(self, name: str) -> Floats:
+        return dates.elapsed(self._times_of_day(name))
+
+    def is_written_once(self, name: str) -> bool:
+        """Whether each date stands over the blanks of its other rows, as a merged cell does."""
+        is_blank = self.table.columns[name].kinds == BLANK
+        if len(is_blank) < 2 or is_blank[0] or is_blank[1:][~is_blank[:-1]].mean() < 0.5:
+            return False
+        with suppress(UserError):  # An unused column need not be readable.
+            days = replace(self, notes=Notes())._dates(name)
+            return dates.in_sequence(np.diff(days[~np.isnan(days)]))
+        return False
 
     def _with_days_closed(self, local: Floats) -> Floats:
         closing = dates.closing_midnights(local)
@@ -223,9 +245,9 @@ class Reader:
 
     def _part(self, name: str) -> Floats:
         cells = self._cells(name)
-        return np.where(
-            cells.kinds > NUMBER, cells.map(dates.part_number), self._numbers(name, cells)
-        )
+        spelt = cells.map(dates.part_number)
+        numbers = np.where(cells.kinds > NUMBER, spelt, self._numbers(name, cells))
+        return 3 * numbers - 2 if dates.is_quarter(name) else numbers  # This is its first month.
 
     def _times_of_day(self, name: str) -> Floats:
         return self.table.columns[name].map(spelling.time_of_day)
@@ -283,6 +305,17 @@ def _unit(cells: Cells) -> str | None:
     units = Counter(found[2] for word in words if (found := _WITH_UNIT.fullmatch(word)))
     unit, count = units.most_common(1)[0] if units else ("", 0)
     return unit if count >= max(0.9 * len(words), 1) else None
+
+
+def _spelling_of(unit: str) -> str:
+    """One for all those of a unit. Only its case tells a megawatt from a milliwatt.
+
+    >>> [*map(_spelling_of, ["KG", "℃", "m²", "days", "ms", "MW"])]
+    ['kg', '°c', 'm2', 'day', 'ms', 'Mw']
+    """
+    unit = re.sub(r"[\s^]", "", unicodedata.normalize("NFKC", unit))
+    folded = re.sub(r"(?<=[a-z]{3})s$|(?<=lb|hr|kg)s$", "", unit.casefold())
+    return "M" + folded[1:] if re.match("M(?i:[wjnv]|hz|Ω)", unit) else folded
 
 
 def _without_unit(cells: Cells, unit: str) -> Cells:
