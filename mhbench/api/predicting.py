@@ -174,10 +174,9 @@ def _with_answer(
     for name, values in _columns(schema, answer, levels, words):
         added[name] = pd.Series(values, range(len(usable))).where(usable)
     typed = dict(matched.dates)
-    if schema.classes:
+    if schema.classes and all(map(PLAIN.fullmatch, schema.classes)):
         classes = next(reversed(added))
-        numbers = {each: pd.to_numeric(each) for each in schema.classes if PLAIN.fullmatch(each)}
-        typed[classes] = added[classes].map(numbers)
+        typed[classes] = pd.to_numeric(added[classes])
     # The file may be an earlier output, whose columns are kept.
     ending, taken = words("commands.earlier"), {*added, words("commands.added_filled")}
     earlier = {name: name + ending for name in matched.table if name.replace(ending, "") in taken}

@@ -23,7 +23,7 @@ def function(given: str | Formula, bounds: tuple[Any, ...], dim: int | None) -> 
     own = usercode.load(given) if isinstance(given, str) else usercode.sendable(given, spec)
     lower, upper = _box(spec, bounds or getattr(own, "bounds", ()), dim, is_setting=bool(bounds))
     found = design(spec, own, own, lower, upper)
-    formula = _of_rows(spec, own, _trials(found), may_be_undefined=bool(found.constraints))
+    formula = _of_rows(spec, own, found)
     optimum = getattr(own, "optimum", None)
     if optimum is not None and not (isinstance(optimum, Real) and isfinite(optimum)):
         raise UserError.of("searching.optimum_is_one", function=spec)
@@ -33,7 +33,7 @@ def function(given: str | Formula, bounds: tuple[Any, ...], dim: int | None) -> 
         formula=formula,
         optimum=None if optimum is None else float(optimum),
         plane=formula if is_plane else None,
-        probed=_probed(formula, _trials(found)),
+        probed=_probed(formula, _trials(found)) + found.probed,
     )
 
 
@@ -42,7 +42,8 @@ def design(spec: str, own: Any, formula: Formula, lower: Floats, upper: Floats) 
     steps = _steps(spec, getattr(own, "steps", None), lower, upper)
     found = Function(spec.rpartition(":")[2], formula, lower, upper, steps=steps, is_own=True)
     constraints = _constraints(spec, getattr(own, "constraints", None), _trials(found))
-    return replace(found, constraints=constraints)
+    probed = _probed(constraints, _trials(found)) if constraints else ()
+    return replace(found, constraints=constraints, probed=probed)
 
 
 def _trials(function: Function) -> Floats:
@@ -55,7 +56,7 @@ def _probed(formula: Formula, points: Floats) -> tuple[str, ...]:
     """Nothing if the values do not repeat, or else no study of it could be resumed."""
 
     def values() -> tuple[str, ...]:
-        with seeded_globals(0):
+        with seeded_globals(0), np.errstate(all="ignore"):
             return tuple(f"{value:.9g}" for value in np.ravel(formula(points.copy())))
 
     first = values()
@@ -160,19 +161,34 @@ def _stacked(limits: list[Formula], x: Floats) -> Floats:
     return np.hstack([limit(x) for limit in limits]).astype(float)
 
 
-def _of_rows(spec: str, own: Any, points: Floats, may_be_undefined: bool) -> Formula:
+def _of_rows(spec: str, own: Any, function: Function) -> Formula:
     """Point by point is right whenever it works; all at once is used if it agrees, or must be."""
-    one_by_one = partial(_one_by_one, own)
-    each, together = (_tried(form, points, may_be_undefined) for form in (one_by_one, own))
-    if not isinstance(together, Message) and (
-        isinstance(each, Message) or np.allclose(each, together, rtol=1e-12, atol=0, equal_nan=True)
-    ):
-        return own
+    one_by_one, may_be_undefined = partial(_one_by_one, own), bool(function.constraints)
+
+    def both(points: Floats) -> list[Floats | Message]:
+        return [_tried(form, points, may_be_undefined) for form in (one_by_one, own)]
+
+    each, together = both(_trials(function))
     if not isinstance(each, Message):
-        return one_by_one
+        return own if _agree(each, together) and _agree(*both(_all_over(function))) else one_by_one
+    if not isinstance(together, Message):
+        return own
     raise UserError.of(
-        "searching.wrong_values", function=spec, dim=points.shape[1], one=each, many=together
+        "searching.wrong_values", function=spec, dim=function.dim, one=each, many=together
     )
+
+
+def _all_over(function: Function) -> Floats:
+    """Points from the centre to the corners, since a branch may be taken only in some of them."""
+    rng, lower, upper = np.random.default_rng(0), function.lower, function.upper
+    shares = 0.5 + np.geomspace(1e-3, 10, 101)[:, None] * rng.uniform(-1, 1, (101, function.dim))
+    return function.snapped(np.vstack([lower + shares.clip(0, 1) * (upper - lower), lower, upper]))
+
+
+def _agree(each: Floats | Message, together: Floats | Message) -> bool:
+    if isinstance(each, Message) or isinstance(together, Message):
+        return False
+    return np.allclose(each, together, rtol=1e-9, atol=0, equal_nan=True)
 
 
 def _one_by_one(own: Callable[[Floats], Any], x: Floats) -> Floats:
@@ -182,7 +198,8 @@ def _one_by_one(own: Callable[[Floats], Any], x: Floats) -> Floats:
 def _tried(formula: Formula, points: Floats, may_be_undefined: bool) -> Floats | Message:
     """The points' values, or what went wrong."""
     try:
-        values = np.array(formula(points.copy()), dtype=float).reshape(-1)
+        with np.errstate(all="ignore"):
+            values = np.array(formula(points.copy()), dtype=float).reshape(-1)
     except Exception as error:
         return usercode.describe(error)
     if len(values) != len(points):

@@ -52,6 +52,17 @@ def as_model(thing: Any) -> Any:
     return Estimator(given=tunable) if isinstance(tunable, Tunable) else thing
 
 
+def _by_place(weights: dict[Any, float], classes: tuple[str, ...]) -> dict[int, float]:
+    """The user weighs the file's labels, but the estimator is given their places among them."""
+    places, found = [label.casefold() for label in classes], {}
+    for key, weight in weights.items():
+        label = f"{key:.15g}" if isinstance(key, float) else str(key)
+        if label.casefold() not in places:
+            raise unknown("options.a_class", label, classes)
+        found[classes.index(label) if label in classes else places.index(label.casefold())] = weight
+    return found
+
+
 @dataclass(frozen=True, eq=False)
 class Columns:
     """The outputs of fitted regressors, side by side."""
@@ -116,6 +127,8 @@ class Estimator(TunableModel):
         for name, value in made.get_params().items():
             if name.endswith("random_state") and value is None:
                 made.set_params(**{name: training.random_state // 2})
+            elif name.endswith("class_weight") and isinstance(value, dict):
+                made.set_params(**{name: _by_place(value, training.data.schema.classes)})
         chosen = {k: v if isinstance(v, int | float) else str(v) for k, v in values.items()}
         if training.classifies:
             weights = {} if training.weights is None else {self._weights: training.weights}

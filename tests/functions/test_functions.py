@@ -203,6 +203,22 @@ def test_own_functions_of_a_point_or_of_rows_give_the_same_values(own, body, dim
     assert np.allclose(np.ravel(function.objective(None)(x)), (x**2).sum(axis=1))
 
 
+@pytest.mark.parametrize("branch", ["np.any(x > 4.9)", "np.any(np.abs(x).max(axis=-1) < 0.05)"])
+def test_a_rare_branch_of_one_point_does_not_reach_the_others(own, branch):
+    function = own(f"np.sum(x**2, axis=-1) + (100 if {branch} else 0)")
+    values = function.objective(None)(np.array([[5.0, 0], [0, 0], [1, 2]]))
+    assert values[2] == 5 and values.sum() == 130
+
+
+def test_an_edit_to_a_file_that_a_constraint_reads_changes_the_fingerprint(own, tmp_path):
+    limit, prints = tmp_path / "limit.txt", []
+    for text in "112":
+        limit.write_text(text, encoding="utf-8")
+        more = f"cost.constraints = lambda x: x[0] - np.loadtxt({str(limit)!r})"
+        prints.append(own("x[1]", more).fingerprint)
+    assert prints[0] == prints[1] != prints[2]
+
+
 def test_own_box_optimum_and_fingerprint(own):
     function = own("x[0] * x[1]", "cost.optimum = -2", bounds=[[0, -1], [1, 9]], dim=None)
     assert (function.name, function.optimum, function.upper.tolist()) == ("cost", -2, [1, 9])

@@ -3,9 +3,12 @@
 import re
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 import mhbench
+from mhbench.report.kinds import kind_of
+from mhbench.study import store
 
 BUILT_IN = "woa,ssa,gwo,hho,dbo,pso,ga,de,lshade,cmaes,random,ssa+tent+opposition+cauchy"
 
@@ -66,3 +69,14 @@ def test_a_file_that_the_function_reads_is_this_folders_and_as_it_is_now(here, m
         (here / folder / "level.txt").write_text(str(level), "utf-8")
         runs = mhbench.compare("../mine.py:loss", bounds=(-1, 1), out="out", **small)
         assert level < runs.fitness[0] < level + 1
+
+
+def test_runs_that_are_all_the_same_are_diagnosed(here):
+    def fixed(N, T, lb, ub, dim, fobj):
+        for point in np.random.RandomState(0).uniform(lb, ub, (N * T, dim)):
+            fobj(point)
+
+    small = {"runs": 2, "budget": 300, "dim": 2, "figures": "none", "jobs": 1, "out": "out"}
+    mhbench.compare("f9", methods=[fixed, "random", "pso"], **small)
+    found = {each.name: each.places for each in kind_of(store.read(Path("out"))).diagnoses()}
+    assert {place.split(": ")[1] for place in found["unseeded"]} == {"fixed"}

@@ -85,6 +85,17 @@ def test_it_is_seeded_spends_the_budget_and_gets_the_best_that_it_evaluated(publ
     assert (result.fitness, result.x.tolist()) == (values.min(), first[values.argmin()].tolist())
 
 
+def test_its_own_generator_follows_the_run_but_that_of_the_objective_does_not():
+    def alg(N, T, lb, ub, dim, fobj):
+        for point in np.random.default_rng(42).uniform(lb, ub, (N * T, dim)):
+            fobj(point)
+
+    first, again, other = (points_of(alg, budget=60, seed=seed) for seed in (1, 1, 2))
+    assert np.array_equal(first, again) and not np.isin(first, other).any()
+    found = minimize(alg, lambda x: np.random.default_rng(7).random(len(x)), [0], 1, budget=5)
+    assert found.fitness == np.random.default_rng(7).random()
+
+
 @pytest.mark.slow
 def test_it_passes_the_checks_but_for_being_a_random_search(published):
     status = mhbench.check(published).set_index("check").status

@@ -111,6 +111,12 @@ def test_a_kept_run_has_the_intervals_that_were_scored(here, table):
     assert (said.upper - said.lower).mean() / np.ptp(said.y) == pytest.approx(runs.test_pinaw[0])
 
 
+def test_classes_that_are_not_all_numbers_stay_text(here, table):
+    table = table.assign(y=np.where(table.a > 3, "3a", "2"))
+    model = mhbench.fit(table, "linear", out="m", runs=1, kind="classification")
+    assert set(mhbench.predict(model, table).prediction) == {"2", "3a"}
+
+
 def test_python_gets_numeric_classes_as_numbers(here, table):
     table = table.assign(y=np.where(table.a > 3, 7, 2)).set_axis(table.index + 5)
     model = mhbench.fit(table, "linear", out="m", runs=1, kind="classification")

@@ -134,3 +134,13 @@ def test_mistakes_are_refused_before_the_study(attempt, message, here):
     with pytest.raises(UserError, match=message):
         attempt()
     assert not Path("results").exists()
+
+
+@pytest.mark.parametrize(("common", "rare"), [(2, 1), ("ok", "fault")])
+def test_class_weights_are_those_of_the_files_labels(here, table, common, rare):
+    frame = table[["a", "b"]].assign(y=np.where(table.a > table.a.quantile(0.8), rare, common))
+    weighted = LogisticRegression(class_weight={common: 1, rare: 50})
+    small = QUICK | {"runs": 1, "jobs": 1, "kind": "classification", "skew": "keep"}
+    runs = mhbench.compare(frame, methods=[weighted], **small)
+    record, direct, x = refitted(weighted, runs.method[0], frame)
+    assert_allclose(record["predicted"][:, 0], direct.predict_proba(x).argmax(axis=1))

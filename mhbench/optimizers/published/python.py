@@ -39,12 +39,34 @@ class PythonFunction(Function):
         from unittest.mock import patch
 
         # A seed that the function sets for itself would make every run the same.
+        generators = _Generators(call.objective, seed)
+        given = call._replace(objective=generators.objective)
         with (
             patch("numpy.random.seed", _ignore),
             patch("random.seed", _ignore),
+            patch("numpy.random.default_rng", generators.make),
             redirect_stdout(_Silence()),
         ):
-            self.function(*(getattr(call, role) for role in self.order))
+            self.function(*(getattr(given, role) for role in self.order))
+
+
+class _Generators:
+    """The optimizer's follow the run's seed. Those of its objective keep their own."""
+
+    def __init__(self, objective: Callable[[Any], float], seed: int) -> None:
+        self._objective, self._make, self._is_evaluating = objective, np.random.default_rng, False
+        self._seeds = np.random.SeedSequence(seed)
+
+    def make(self, seed: Any = None) -> np.random.Generator:
+        is_fixed = isinstance(seed, int) and not self._is_evaluating
+        return self._make(self._seeds.spawn(1)[0] if is_fixed else seed)
+
+    def objective(self, x: Any) -> float:
+        self._is_evaluating = True
+        try:
+            return self._objective(x)
+        finally:
+            self._is_evaluating = False
 
 
 class _Silence(io.TextIOBase):

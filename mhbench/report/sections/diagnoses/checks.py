@@ -102,6 +102,15 @@ def _identical(outcome: Outcome) -> Symptoms:
     yield from (("identical", methods, "") for methods in twins.values() if len(methods) > 1)
 
 
+def _unseeded(outcome: Outcome) -> Symptoms:
+    """Runs may well end at one optimum, but not by one path."""
+    for method in outcome.having("search"):
+        first, *others = outcome.records(method.name)
+        is_varied = others and len(np.unique(first["curve"][1])) > 3
+        if is_varied and all(np.array_equal(first["curve"], other["curve"]) for other in others):
+            yield "unseeded", [method], ""
+
+
 def _effort(outcome: Outcome) -> Symptoms:
     if outcome.target is not None:
         return
@@ -137,4 +146,4 @@ OF_DATASETS = (
     _identical,
     _effort,
 )
-OF_FUNCTIONS = _unfinished, _identical, _effort
+OF_FUNCTIONS = _unfinished, _identical, _unseeded, _effort
