@@ -9,6 +9,7 @@ from scipy import stats
 
 import mhbench
 from mhbench.report import build
+from mhbench.report.kinds import kind_of
 from mhbench.study import store
 
 SCORES = pd.read_csv(Path(__file__).with_name("one_missing_score.csv"))
@@ -89,6 +90,8 @@ def test_a_reference_whose_runs_failed_is_not_replaced_in_silence(
     ranks = pd.read_csv(tmp_path / "tables/ranks.csv", index_col=0)
     is_kept = len(datasets) == 3
     assert (list(ranks.index[:2]), "WOA" in ranks) == (["a", "c" if is_kept else "b"], is_kept)
+    abstract = " ".join(map(str, kind_of(results).summary.abstract))
+    assert {"en": "runs of WOA, 2 failed", "zh": "WOA共有2次运行失败"}[lang] in abstract
     assert {"en": "reference, WOA, lacks results for b", "zh": "WOA在b"}[lang] in said
     assert is_kept == ({"en": "leaves out b,", "zh": "b上有方法缺少结果"}[lang] in said)
 

@@ -87,7 +87,8 @@ class FunctionAnalysis(Analysis[FunctionOutcome]):
         groups: list[Group[FunctionOutcome]] = []
         for dim, outcomes in by_dimension(self.counted).items():
             has_designs = any(each.about.is_design for each in outcomes)
-            scope = Scope("functions", dim, f"-D{dim}" if groups else "", has_designs)
+            has_fixed = not all(each.about.family for each in outcomes)
+            scope = Scope("functions", dim, f"-D{dim}" if groups else "", has_designs, has_fixed)
             groups.append(self.group(scope, outcomes))
         return groups
 

@@ -28,6 +28,8 @@ class Scope(NamedTuple):
     """Of its files' names, if it is not the study's first."""
     has_designs: bool = False
     """Whether some of them are design problems, which are no test functions."""
+    has_fixed: bool = False
+    """Whether some of them have a size of their own, whatever `dim` is."""
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

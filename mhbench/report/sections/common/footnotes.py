@@ -129,7 +129,8 @@ def test_name(test: str, words: Wording) -> str:
 def problems_of(scope: Scope, words: Wording) -> str:
     """What a ranking is across, for a sentence."""
     if scope.dim:
-        return words("report.in_dimensions", dim=scope.dim)
+        key = "report.in_dimensions_or_fixed" if scope.has_fixed else "report.in_dimensions"
+        return words(key, dim=scope.dim)
     return words(f"report.noun_{'problems' if scope.has_designs else scope.noun}")
 
 

@@ -172,9 +172,9 @@ def leaders_by_dimension(outcomes: Sequence[FunctionOutcome], words: Wording) ->
         pairs = zip(labels.values(), rank_cells(alike, labels), strict=True)
         tops = tuple(label for label, cell in pairs if cell.bold)
         dims.setdefault(tops, []).append(str(dim))
-    return words.join(
-        words("functions.leader_in", methods=list(k), dims=v) for k, v in dims.items() if k
-    )
+    said = [words("functions.leader_in", methods=list(k), dims=v) for k, v in dims.items() if k]
+    is_partial = said and len(varied) < len(outcomes)
+    return words.join([*said, words("functions.fixed_left_out") if is_partial else ""])
 
 
 def lowest_means(outcomes: Sequence[FunctionOutcome], words: Wording) -> str:

@@ -11,6 +11,7 @@ import pandas as pd
 from mhbench.arrays import Floats
 from mhbench.report.analysis.comparison import labels_of
 from mhbench.report.analysis.functions import FunctionAnalysis, FunctionOutcome, by_dimension
+from mhbench.report.analysis.ranking import means_of
 from mhbench.report.parts.cells import Cell, Number, embolden
 from mhbench.report.parts.table import Column, Table, headed, per_method
 from mhbench.report.sections.common import footnotes
@@ -149,8 +150,9 @@ def types(outcomes: Sequence[FunctionOutcome], words: Wording) -> Table | None:
         for group in dict.fromkeys(filter(None, (each.about.group for each in alike))):
             members = [each for each in alike if each.about.group == group]
             name = words(f"functions.type_{group}")
-            title = f"{name} (D={dim})" if dim else name
-            rows.append([title, len(members), *rank_cells(members, labels)])
+            title = f"{name} (D={dim})" if any(each.about.family for each in members) else name
+            ranked = len(means_of(members, list(labels)))
+            rows.append([title, ranked, *rank_cells(members, labels)])
     columns = headed(words, "functions.type", "functions.count") + per_method(labels)
     return Table("types", words("functions.types"), columns, rows, words("functions.ranks_note"))
 

@@ -55,6 +55,13 @@ def terms(names: Sequence[str], words: Wording) -> list[str]:
 
 def effort(analysis: Analysis[Outcome], words: Wording) -> str:
     budgets, runs = {method.allowance for method in analysis.searches}, analysis.options.runs
-    if len(budgets) != 1:
-        return words("summary.runs", runs=runs)
-    return words("summary.runs_and_budget", runs=runs, budget=budgets.pop())
+    said = [words("summary.runs", runs=runs)]
+    if len(budgets) == 1:
+        said = [words("summary.runs_and_budget", runs=runs, budget=budgets.pop())]
+    if analysis.searches and (target := analysis.options.target_fitness) is not None:
+        said.append(words("methods.stopped_at", fitness=target))
+    if len(failures := analysis.results.failures):
+        labels = {method.name: method.label for method in analysis.results.methods}
+        methods = [labels.get(name, name) for name in failures.method.unique()]
+        said.append(words("summary.failed", count=len(failures), methods=methods))
+    return words.join(said)
