@@ -41,7 +41,13 @@ def blank() -> Any:
 
 
 def add_tables(document: Any, tables: Sequence[Table], lang: str, titled: bool) -> None:
-    document.element.body[-1:-1] = list(_parts(tables, lang, titled)[1])
+    """Rows are moved one by one: lxml's time to move an element grows with its size squared."""
+    for part in list(_parts(tables, lang, titled)[1]):
+        rows = part.findall(qn("w:tr"))
+        for row in rows:
+            part.remove(row)
+        document.element.body[-1].addprevious(part)
+        part.extend(rows)
 
 
 def _parts(tables: Sequence[Table], lang: str, titled: bool) -> Any:
