@@ -79,6 +79,12 @@ def with_foot(table, *labels):
     return pd.concat([table, pd.DataFrame({"Function": labels, "A": 3, "B": 1, "C": 2})])
 
 
+def with_average():
+    block = {"Function": ["Average", None], "Metric": ["Mean", "Std"], "A": 3, "B": 1, "C": 2}
+    return pd.concat([with_deviations("Metric"), pd.DataFrame(block)])
+
+
+IN_TWO_DIMENSIONS = RUNS.assign(Function=NAMES[:6] * 2, Dim=[10] * 6 + [30] * 6)
 BY_FUNCTION = RUNS.set_axis(NAMES).reset_index(names="Function")
 TIDY = pd.concat([RUNS.assign(metric="RMSE"), (-RUNS).assign(metric="R2")]).assign(
     dataset=NAMES * 2
@@ -100,12 +106,20 @@ TIDY = TIDY.melt(["dataset", "metric"], var_name="method")
         (with_foot(BY_FUNCTION, "Mean rank", "Rank"), []),
         (with_foot(BY_FUNCTION, "平均排名"), []),
         (with_foot(with_deviations("Metric"), "Friedman", "Overall"), []),
+        (with_foot(BY_FUNCTION, "Friedman"), []),
+        (BY_FUNCTION.replace(NAMES[-1], "Friedman"), []),
+        (with_average(), []),
+        (with_deviations("Metric"), ["--metric", "RMSE"]),
+        (BY_FUNCTION.assign(Metric="IGD"), []),
+        (TIDY[TIDY.metric == "RMSE"].assign(metric="IGD"), ["--metric", "IGD"]),
+        (IN_TWO_DIMENSIONS.melt(["Function", "Dim"], var_name="method"), []),
+        (IN_TWO_DIMENSIONS.assign(run=1).melt(["Function", "Dim", "run"], var_name="method"), []),
         (BY_FUNCTION.assign(D=30)[["Function", "D", *"ABC"]], []),
         (RUNS.assign(Dim=range(10, 130, 10)), []),
         (TIDY, ["--metric", "rmse"]),
         (TIDY, ["--metric", "R2"]),
         (RUNS.assign(Function=NAMES, Dim=30), []),
-        (RUNS.assign(Function=NAMES[:6] * 2, Dim=[10] * 6 + [30] * 6), []),
+        (IN_TWO_DIMENSIONS, []),
     ],
 )
 def test_rows_of_other_quantities_or_dimensions_are_no_runs(run_stats, table, flags):
@@ -122,18 +136,26 @@ def test_a_short_block_of_deviations_keeps_its_label(run_stats):
 
 @pytest.mark.parametrize(
     "tuned",
-    [{"pooling": ["mean", "max"] * 18}, {"metric": ["cosine", "l1"] * 18}, {"metric": "cosine"}],
+    [
+        {"pooling": ["mean", "max"] * 18},
+        {"metric": ["cosine", "l1"] * 18},
+        {"metric": "cosine"},
+        {"dim": np.repeat([8, 16, 32], 12)},
+        {"dim": np.random.default_rng(0).choice([8, 16, 32], 36)},
+    ],
 )
 def test_a_tuned_value_chooses_neither_the_rows_nor_the_direction(run_stats, tuned):
     long = (-RUNS).reset_index(names="run").melt("run", var_name="method", value_name="accuracy")
-    printed = run_stats(long.assign(**tuned))
-    assert "Read 36 values" in printed and "A had the best mean" in printed
+    printed = run_stats(long.assign(**tuned), *["--metric", "accuracy"] * ("dim" in tuned))
+    assert "Read 36 values of A, B and C on 1 dataset." in printed
+    assert "A had the best mean" in printed
 
 
-def test_the_best_accuracy_is_the_highest(run_stats):
-    long = (-with_deviations("Statistic", "Best").set_index(["Function", "Statistic"])).stack()
+@pytest.mark.parametrize(("row", "sign"), [("Best", -1), ("Var", 1), ("Rank", 1)])
+def test_the_best_accuracy_is_the_highest_but_not_its_spread_or_rank(run_stats, row, sign):
+    long = (sign * with_deviations("Statistic", row).set_index(["Function", "Statistic"])).stack()
     long = long.rename_axis(["Function", "Statistic", "method"]).reset_index(name="Accuracy")
-    assert "A had the best mean rank (1.00)" in run_stats(long.ffill(), "--metric", "Best")
+    assert "A had the best mean rank (1.00)" in run_stats(long.ffill(), "--metric", row)
 
 
 def test_a_method_may_be_named_d(run_stats):
@@ -213,6 +235,8 @@ def test_unclear_tables_are_refused(run_stats, tmp_path, table, message):
         ("Recall", "B"),
         ("error2", "A"),
         ("Convergence precision", "A"),
+        ("Super-resolution PSNR", "B"),
+        ("Accuracy after optimization", "B"),
     ],
 )
 def test_a_scores_usual_name_sets_its_direction(here, cli, column, winner):

@@ -21,7 +21,11 @@ SCORE = re.compile(
     r"|precision|sensitivity|specificity|kappa|mcc|g.?mean|nse|kge|psnr|ssim)(?![a-z\d])"
     "|准确率|正确率|精确率|召回率|查[准全]率|灵敏度|特异[度性]|决定系数|拟合优度|相关系数"
 )
-ERROR = re.compile(r"error|loss|converg|solution|optimi[sz]ation|误差|损失")
+ERROR = re.compile(
+    r"error|loss|converg|\bsolution|optimi[sz]ation.(precision|accuracy)|误差|损失"
+    r"|(?<![a-z])(std|sd|var|dev(iation)?|rank)\.?(,|$)|方差|标准差|排名"
+)
+"""With these, even a score is better when it is lower."""
 
 
 def is_score(name: str) -> bool:
