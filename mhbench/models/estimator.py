@@ -7,6 +7,7 @@ import numpy as np
 
 from mhbench.arrays import Floats
 from mhbench.data.dataset import Dataset
+from mhbench.data.notes import quoted
 from mhbench.data.splitters import Splitter
 from mhbench.errors import UserError, unknown
 from mhbench.models.base import Fit
@@ -54,13 +55,26 @@ def as_model(thing: Any) -> Any:
 
 def _by_place(weights: dict[Any, float], classes: tuple[str, ...]) -> dict[int, float]:
     """The user weighs the file's labels, but the estimator is given their places among them."""
-    places, found = [label.casefold() for label in classes], {}
+    places = {_folded(label): place for place, label in enumerate(classes)}
+    found = {}
     for key, weight in weights.items():
         label = f"{key:.15g}" if isinstance(key, float) else str(key)
-        if label.casefold() not in places:
-            raise unknown("options.a_class", label, classes)
-        found[classes.index(label) if label in classes else places.index(label.casefold())] = weight
+        if _folded(label) not in places:
+            raise UserError.of("modelling.weighted_class", label=label, classes=quoted(classes))
+        found[classes.index(label) if label in classes else places[_folded(label)]] = weight
     return found
+
+
+def _folded(label: str) -> str:
+    return {"false": "0", "true": "1"}.get(label.casefold(), label.casefold())
+
+
+def _class_weights(estimator: Any, classes: tuple[str, ...]) -> dict[str, dict[int, float]]:
+    return {
+        name: _by_place(value, classes)
+        for name, value in estimator.get_params().items()
+        if name.endswith("class_weight") and isinstance(value, dict)
+    }
 
 
 @dataclass(frozen=True, eq=False)
@@ -127,8 +141,7 @@ class Estimator(TunableModel):
         for name, value in made.get_params().items():
             if name.endswith("random_state") and value is None:
                 made.set_params(**{name: training.random_state // 2})
-            elif name.endswith("class_weight") and isinstance(value, dict):
-                made.set_params(**{name: _by_place(value, training.data.schema.classes)})
+        made.set_params(**_class_weights(made, training.data.schema.classes))
         chosen = {k: v if isinstance(v, int | float) else str(v) for k, v in values.items()}
         if training.classifies:
             weights = {} if training.weights is None else {self._weights: training.weights}
@@ -147,6 +160,7 @@ class Estimator(TunableModel):
         if (hasattr(estimator, "__sklearn_tags__") and is_classifier(estimator)) != classes:
             key = "modelling.no_classifier" if classes else "modelling.is_classifier"
             raise UserError.of(key, about="kind", method=self.label, name=data.name)
+        _class_weights(estimator, data.schema.classes)  # It refuses an unknown label.
         if classes and self.class_weight != "none" and not self._weights:
             raise UserError.of(
                 "modelling.no_sample_weight", about="class_weight", method=self.label

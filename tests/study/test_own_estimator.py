@@ -136,10 +136,16 @@ def test_mistakes_are_refused_before_the_study(attempt, message, here):
     assert not Path("results").exists()
 
 
-@pytest.mark.parametrize(("common", "rare"), [(2, 1), ("ok", "fault")])
+def test_a_class_weight_of_no_label_is_refused_before_the_runs(here, table):
+    frame = table[["a", "b"]].assign(y=np.where(table.a > table.a.median(), "yes", "no"))
+    with pytest.raises(mhbench.UserError, match="class_weight names '0'"):
+        mhbench.compare(frame, methods=[LogisticRegression(class_weight={0: 1, 1: 5})], **QUICK)
+
+
+@pytest.mark.parametrize(("common", "rare"), [(2, 1), ("ok", "fault"), (False, True)])
 def test_class_weights_are_those_of_the_files_labels(here, table, common, rare):
     frame = table[["a", "b"]].assign(y=np.where(table.a > table.a.quantile(0.8), rare, common))
-    weighted = LogisticRegression(class_weight={common: 1, rare: 50})
+    weighted = LogisticRegression(class_weight={common or 0: 1, rare: 50})
     small = QUICK | {"runs": 1, "jobs": 1, "kind": "classification", "skew": "keep"}
     runs = mhbench.compare(frame, methods=[weighted], **small)
     record, direct, x = refitted(weighted, runs.method[0], frame)
