@@ -147,6 +147,29 @@ def mat(tmp_path):
     return write
 
 
+@pytest.mark.parametrize(
+    ("cells", "merges"),
+    [
+        ({"D1": "Source", "D2": "Li et al.", "D37": "Ref. [2]"}, ["D2:D36", "D37:D71"]),
+        ({"E2": "Mean", "F2": 0.52}, ["E2:E71", "F2:F71"]),
+    ],
+)
+def test_merged_citations_and_side_notes_are_no_target(rows, save, read, cells, merges):
+    book = openpyxl.load_workbook(path := save(rows, "table.xlsx"))
+    for place, value in cells.items():
+        book.active[place] = value
+    for merge in merges:
+        book.active.merge_cells(merge)
+    book.save(path)
+    assert read(path).y[:, 0].tolist() == [row[2] for row in rows[1:]]
+
+
+def test_a_source_that_cites_nothing_may_be_the_class(rows, save, read):
+    sources = ["Source", *["river", "well"] * 35]
+    path = save([[*row, source] for row, source in zip(rows, sources, strict=True)])
+    assert read(path).schema.classes == ("river", "well")
+
+
 def test_a_leftover_permutation_or_ramp_is_not_taken_for_the_target(rows, mat, read, holds):
     table, order = np.array(rows[1:]), np.random.default_rng(0).permutation(70) + 1
     for leftover in {"temp": order}, {"t": np.linspace(0, 1, 70)}:

@@ -131,6 +131,14 @@ def test_a_minus_is_a_level_if_it_was_one_in_training(read):
     assert schema.columns[0].levels[int(alone[0])] == "-"
 
 
+@pytest.mark.parametrize(("trained", "given"), [("MPa", "mPa"), ("mg", "Mg"), ("MW", "mW")])
+def test_mega_is_not_milli(read, trained, given):
+    values = np.random.default_rng(0).integers(1, 99, 30)
+    schema = read(pd.DataFrame({"x": [f"{v} {trained}" for v in values], "y": values**0.5})).schema
+    with pytest.raises(UserError, match=f"was in {trained} in training"):
+        match(pd.DataFrame({"x": [f"5 {given}"]}), schema, PLAIN)
+
+
 def test_cells_in_another_unit_than_in_training_are_refused(read):
     masses = np.random.default_rng(0).integers(1, 99, 30)
     schema = read(pd.DataFrame({"mass": [f"{m} kg" for m in masses], "y": masses**0.5})).schema

@@ -158,6 +158,19 @@ def test_times_as_people_keep_them_order_a_table(read, how):
     np.testing.assert_array_equal(tested.y[:, 0], frame.y)
 
 
+def test_a_series_of_weeks_may_have_its_year_and_quarter(read):
+    week = np.arange(300)
+    frame = pd.DataFrame({"Year": 2015 + week // 52, "Quarter": week % 52 // 13 + 1}).join(walks())
+    np.testing.assert_array_equal(read(frame, lags=4).y[:, 0], frame.y[4:])
+
+
+def test_uneven_times_are_a_clock_only_if_they_are_named_as_one(read):
+    seconds = 7500 + np.random.default_rng(0).integers(1, 90, 300).cumsum()
+    times, frame = pd.to_datetime(seconds, unit="s").strftime("%H:%M:%S"), walks().diff().fillna(0)
+    assert read(frame.assign(Finish=times), target="y").steps is None
+    assert read(frame.assign(采样时间=times), target="y").schema.time == "采样时间"
+
+
 def test_times_of_day_in_no_order_or_at_a_few_levels_are_no_clock(read):
     times = pd.DataFrame(spelt_times("times past midnight"))
     for column in times.sample(frac=1, random_state=0).clock, ["08:00", "16:00", "23:00"] * 100:

@@ -96,8 +96,11 @@ def _rows(sheet: CalamineSheet) -> list[list[Any]]:
     rows, merges = sheet.to_python(skip_empty_area=False), []
     with suppress(MergedCellsNotSupported):
         merges = sheet.merged_cell_ranges
+    # A cell that is alone in its column is a note beside the table.
+    columns = {left for (_, left), _ in merges if left < len(rows[0])}
+    columns = {left for left in columns if sum(row[left] != "" for row in rows) > 1}
     for (top, left), (bottom, _) in sorted(merges):
-        if top >= len(rows) or left >= len(rows[top]):
+        if top >= len(rows) or left not in columns:
             continue
         cell, is_data = rows[top][left], any(not isinstance(each, str) for each in rows[top])
         for below in range(top + 1, min(bottom + 1, len(rows))) if is_data and cell != "" else ():

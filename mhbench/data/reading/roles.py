@@ -20,7 +20,10 @@ from mhbench.errors import UserError
 
 MOST_LEVELS = 1000
 
-_REMARKS = re.compile(r"(remarks?|notes?|comments?|备注|说明|注)(:.*)?")
+_REMARKS = re.compile(
+    r"((remark|note|comment|ref(erence)?|datasource)s?\.?|备注|说明|注|(参考)?文献|数据来源)(:.*)?"
+)
+_CITATION = re.compile(r"\[\d+\]|\bet al\b|\((19|20)\d\d[a-z]?\)|^ref\b|文献", re.IGNORECASE)
 _COUNT = re.compile(
     r"[ijkn]|nr|(row|line|record|obs|observation|case|point|item|trial|run|seq|sequence|order)?"
     r"(num|number|count|counter)?\.?|[计次行]数|行号|顺序"
@@ -42,11 +45,13 @@ def choose_targets(reader: Reader, options: DataOptions) -> list[str]:
         cells = table.columns[name]
         kind, share = reader.kind(name), np.mean(cells.kinds != BLANK)
         is_remark = _REMARKS.fullmatch(fold(name)) and (kind == "text" or share < 0.5)
+        is_remark = is_remark or (kind == "text" and _are_citations(cells))
         if not share and not is_remark:
             raise UserError.of("reading.last_is_empty", about="target", name=name)
         is_id = is_identifier(name) and cells.count_distinct() > 0.9 * len(table)
         is_id = is_id and not cells.has_fractions()
-        is_time = kind == "date" or (timing.is_numeric_clock(reader, name) and _is_even(cells))
+        is_clock = timing.is_numeric_clock(reader, name) and timing.is_even(cells.rough_numbers())
+        is_time = kind == "date" or is_clock
         if not (is_time or is_remark or is_id) and share >= (0.5 if kind == "text" else 0.1):
             _check_default_target(table, name, options)
             if passed:
@@ -58,10 +63,10 @@ def choose_targets(reader: Reader, options: DataOptions) -> list[str]:
     raise UserError.of("reading.nothing_to_predict", about="target")
 
 
-def _is_even(cells: Cells) -> bool:
-    """A clock mostly moves by one step. A measured time may be a target that is sorted by."""
-    steps = np.diff(cells.rough_numbers())
-    return bool(np.isclose(steps, np.nanmedian(steps), rtol=0.01, atol=0).mean() > 0.5)
+def _are_citations(cells: Cells) -> bool:
+    """The name Source leaves it open: the source of a water sample may well be its class."""
+    words = cells.distinct(TEXT)
+    return 2 * sum(bool(_CITATION.search(word)) for word in words) > len(words)
 
 
 def _check_default_target(table: RawTable, name: str, options: DataOptions) -> None:

@@ -8,6 +8,7 @@ from mhbench.arrays import Floats
 from mhbench.data.limits import LEVELS
 from mhbench.data.options import DataOptions
 from mhbench.data.parsing.spelling import MISSING, fold
+from mhbench.data.reading.dates import is_quarter
 from mhbench.data.reading.variables import Reader
 
 FEWEST_MOMENTS = 10
@@ -30,7 +31,10 @@ def choose_time(reader: Reader, names: list[str], options: DataOptions) -> str |
     if options.split in ("random", "kfold"):  # Numbers are then inputs like any others.
         return None
     for name in names:
-        if (parts := reader.date_parts(name)) and len(np.unique(reader.joined(parts))) >= fewest:
+        parts = reader.date_parts(name)
+        if not parts or (options.lags and _steps_within_quarters(reader, parts)):
+            continue
+        if len(np.unique(reader.joined(parts))) >= fewest:
             return name
     if options.lags and dated:  # Ignoring poor dates could reverse the series or hide its gaps.
         return next(iter(dated))
@@ -42,12 +46,20 @@ def choose_time(reader: Reader, names: list[str], options: DataOptions) -> str |
     return next((name for name in names if not options.lags and _tells_time(reader, name)), None)
 
 
+def _steps_within_quarters(reader: Reader, parts: list[str]) -> bool:
+    """A series of weeks or months may have its quarter as a driver."""
+    return is_quarter(parts[1]) and bool(np.mean(np.diff(reader.joined(parts)) == 0) > 0.5)
+
+
 def _tells_time(reader: Reader, name: str) -> bool:
     """Whether it holds times of day that run one way. A few that recur are an input's levels."""
     cells = reader.table.columns[name]
     if cells.count_distinct() <= min(LEVELS, len(reader.table) / 2) or reader.kind(name) != "text":
         return False
-    return ":" in cells.word(int(np.argmax(cells.kinds))) and _runs_one_way(reader.elapsed(name))
+    if ":" not in cells.word(int(np.argmax(cells.kinds))):
+        return False
+    seconds, is_named = reader.elapsed(name), re.search("time|clock|时[间刻]", fold(name))
+    return _runs_one_way(seconds) and bool(is_named or is_even(seconds))
 
 
 def is_numeric_clock(reader: Reader, name: str) -> bool:
@@ -55,6 +67,12 @@ def is_numeric_clock(reader: Reader, name: str) -> bool:
     if not _CLOCK.fullmatch(fold(name)) or reader.kind(name) != "number":
         return False
     return _runs_one_way(reader.table.columns[name].rough_numbers())
+
+
+def is_even(numbers: Floats) -> bool:
+    """A clock mostly moves by one step. A table may also be sorted by a measured duration."""
+    steps = np.diff(numbers)
+    return bool(np.isclose(steps, np.nanmedian(steps), rtol=0.01, atol=0).mean() > 0.5)
 
 
 def _runs_one_way(numbers: Floats) -> bool:

@@ -195,8 +195,10 @@ class Reader:
 
     def undated_clock(self, name: str) -> Clock:
         """By a column of numbers, or of times of day."""
-        is_spelt = self.kind(name) == "text"
-        return Clock.of(self.elapsed(name) if is_spelt else self.numbers(name))
+        if self.kind(name) != "text":
+            return Clock.of(self.numbers(name))
+        self.notes.add("notes.in_seconds", name=name)
+        return Clock.of(self.elapsed(name))
 
     def elapsed(self, name: str) -> Floats:
         return dates.elapsed(self._times_of_day(name))
@@ -315,7 +317,7 @@ def _spelling_of(unit: str) -> str:
     """
     unit = re.sub(r"[\s^]", "", unicodedata.normalize("NFKC", unit))
     folded = re.sub(r"(?<=[a-z]{3})s$|(?<=lb|hr|kg)s$", "", unit.casefold())
-    return "M" + folded[1:] if re.match("M(?i:[wjnv]|hz|Ω)", unit) else folded
+    return "M" + folded[1:] if re.match("M(?i:[wjnv]|hz|pa|Ω)|Mg", unit) else folded
 
 
 def _without_unit(cells: Cells, unit: str) -> Cells:
