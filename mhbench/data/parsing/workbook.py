@@ -100,15 +100,20 @@ def _rows(sheet: CalamineSheet) -> list[list[Any]]:
     columns = {left for (_, left), _ in merges if left < len(rows[0])}
     columns = {left for left in columns if sum(row[left] != "" for row in rows) > 1}
     for (top, left), (bottom, _) in sorted(merges):
-        if top >= len(rows) or left not in columns:
-            continue
-        cell, is_data = rows[top][left], any(not isinstance(each, str) for each in rows[top])
-        for below in range(top + 1, min(bottom + 1, len(rows))) if is_data and cell != "" else ():
-            # A row that has nothing else is no sample.
-            if rows[below][left] != "" or all(each == "" for each in rows[below]):
-                break
-            rows[below][left] = cell
+        if top < len(rows) and left in columns:
+            _fill_down(rows[top : bottom + 1], left)
     return rows
+
+
+def _fill_down(rows: list[list[Any]], column: int) -> None:
+    first, *below = rows
+    if first[column] == "" or all(isinstance(each, str) for each in first):
+        return
+    for row in below:
+        # A row that has nothing else is no sample.
+        if row[column] != "" or all(each == "" for each in row):
+            return
+        row[column] = first[column]
 
 
 def _check_size(path: Path) -> None:

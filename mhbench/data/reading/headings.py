@@ -1,6 +1,7 @@
 """What the headings of a table of results say."""
 
 import re
+from collections.abc import Iterable
 
 import pandas as pd
 
@@ -39,6 +40,10 @@ def is_score(name: str) -> bool:
 
 def says(text: str, pattern: str) -> bool:
     return bool(re.fullmatch(pattern, text.casefold().replace("_", " ").rstrip(".")))
+
+
+def is_among(name: str | None, labels: Iterable[str]) -> bool:
+    return (name or "").casefold() in map(str.casefold, labels)
 
 
 def key_of(column: str) -> str | None:

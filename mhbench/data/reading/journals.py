@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import pandas as pd
 
 from mhbench.data.notes import Notes, some
-from mhbench.data.reading.headings import RUN, is_score, key_of, keys_of, labels_of, says
+from mhbench.data.reading.headings import RUN, is_among, is_score, key_of, keys_of, labels_of, says
 from mhbench.errors import UserError, unknown
 
 DIMENSION = r"dim(ension)?s?|维[数度]"
@@ -95,7 +95,7 @@ def of_one_quantity(
     texts = table.select_dtypes(exclude="number")
     for column in [each for each in texts if _names_quantities(table, each, metric)]:
         labels = list(table[column].dropna().unique())
-        asked = [label for label in labels if label.casefold() == (metric or "").casefold()]
+        asked = [label for label in labels if is_among(metric, [label])]
         chosen, *rivals = asked or [label for label in labels if says(label, MEAN)] or labels
         if rivals:
             raise UserError.of(
@@ -112,7 +112,7 @@ def of_one_quantity(
         taken.append(chosen)
     if metric and offered and "method" not in keys_of(table):
         names_values = is_score(metric) or says(metric, METRIC)
-        if not names_values and metric.casefold() not in map(str.casefold, taken):
+        if not names_values and not is_among(metric, taken):
             raise unknown("options.a_metric", metric, offered, about="metric")
     return table, taken
 
@@ -134,8 +134,7 @@ def _names_quantities(table: pd.DataFrame, column: str, metric: str | None = Non
     is_needed = not others or table[others].ffill().duplicated().any()
     known = sum(says(label, QUANTITY) for label in labels)
     if says(column, MEASURE):
-        is_asked = (metric or "").casefold() in map(str.casefold, labels)
-        is_sure = is_needed or is_asked or "method" not in keys_of(table)
+        is_sure = is_needed or is_among(metric, labels) or "method" not in keys_of(table)
         return len(labels) > 0 and bool(is_sure or known or any(map(is_score, labels)))
     return is_needed and key_of(column) != "method" and known >= max(2, len(labels) / 2)
 

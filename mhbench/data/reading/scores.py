@@ -8,7 +8,7 @@ import pandas as pd
 from mhbench.data.notes import Notes
 from mhbench.data.options import FileOptions
 from mhbench.data.reading import journals
-from mhbench.data.reading.headings import KEYS, key_of, keys_of, labels_of
+from mhbench.data.reading.headings import KEYS, is_among, key_of, keys_of, labels_of
 from mhbench.data.reading.sources import about, read_table
 from mhbench.data.reading.variables import Reader
 from mhbench.errors import UserError, unknown
@@ -50,7 +50,7 @@ def lengthen(
     """A row per value or blank, and the name of the metric if the table or the user gives one."""
     table = journals.with_dimensions(journals.without_foot(table, notes))
     table, labels = journals.of_one_quantity(table, metric, notes)
-    if metric and metric.casefold() in map(str.casefold, labels):
+    if metric and is_among(metric, labels):
         metric = None
     keys = keys_of(table)
     columns = [c for c in table if c not in keys.values() and key_of(c) is None]

@@ -14,13 +14,13 @@ from annotated_types import Interval
 from mhbench.arrays import Floats
 from mhbench.data.dataset import Dataset
 from mhbench.data.splitters import distinct
-from mhbench.models.base import ALL, Fit, OnSums
+from mhbench.models.base import ALL, Fit
 from mhbench.models.common.candidates import one_by_one
 from mhbench.models.common.standardized import is_spectrum
 from mhbench.models.kernels.machine import KernelMachine, Kernels, penalised
 from mhbench.models.kernels.scores import Scores, relevance
 from mhbench.models.kernels.solving import cholesky, divide, solve
-from mhbench.models.kernels.sums import blocks, pairwise
+from mhbench.models.kernels.sums import OnCentres, pairwise
 from mhbench.models.space import Real, Space
 from mhbench.models.training import Training
 from mhbench.task import Objective, Task
@@ -35,7 +35,7 @@ STRIP = 48
 
 
 @dataclass(frozen=True, eq=False)
-class MaternSum(Scores, OnSums):
+class MaternSum(Scores, OnCentres):
     centres: Floats
     ranked_centres: Floats
     w: Floats
@@ -64,9 +64,6 @@ end
 R = sqrt(R);
 K = K + (1 + min(smoothness - 0.5, 1) * R + max(smoothness - 1.5, 0) * R.^2 / 3) .* exp(-R);
 out = K * alpha + intercept;"""
-
-    def predict(self, x: Floats) -> Floats:
-        return np.concatenate([self.of_sums(self.sums(block)) for block in blocks(x, self.alpha)])
 
     def sums(self, x: Floats, features: slice = ALL) -> Floats:
         z = self.of(x, features)

@@ -6,18 +6,18 @@ from typing import Any, ClassVar
 import numpy as np
 
 from mhbench.arrays import Floats
-from mhbench.models.base import ALL, Fit, OnSums
+from mhbench.models.base import ALL, Fit
 from mhbench.models.kernels.kelm import C_AND_GAMMA, Centred, usual_point
 from mhbench.models.kernels.machine import Kernels
 from mhbench.models.kernels.solving import solve
-from mhbench.models.kernels.sums import blocks, kernel_of, pairwise
+from mhbench.models.kernels.sums import OnCentres, kernel_of, pairwise
 from mhbench.models.space import Integer, Real, Space
 from mhbench.models.training import Training
 from mhbench.task import Task
 
 
 @dataclass(frozen=True, eq=False)
-class HybridSum(OnSums):
+class HybridSum(OnCentres):
     centres: Floats
     alpha: Floats
     intercept: Floats
@@ -31,9 +31,6 @@ class HybridSum(OnSums):
 P = X * centres';
 K = w * exp(-gamma * (sum(X.^2, 2) + sum(centres.^2, 2)' - 2 * P));
 out = (K + (1 - w) * (P / size(X, 2) + offset) .^ double(degree)) * alpha + intercept;"""
-
-    def predict(self, x: Floats) -> Floats:
-        return np.concatenate([self.of_sums(self.sums(block)) for block in blocks(x, self.alpha)])
 
     def sums(self, x: Floats, features: slice = ALL) -> Floats:
         return np.stack(_pairs(x, self.centres, features))

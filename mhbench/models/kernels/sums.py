@@ -12,8 +12,18 @@ BLOCK = 1 << 21
 """The most kernel values that a prediction holds at once."""
 
 
+class OnCentres(OnSums):
+    """It has sums for each pair of a row and a centre, so it predicts a block of rows at a time."""
+
+    alpha: Floats
+
+    def predict(self, x: Floats) -> Floats:
+        blocks = np.array_split(x, 1 + len(x) * len(self.alpha) // BLOCK)
+        return np.concatenate([self.of_sums(self.sums(block)) for block in blocks])
+
+
 @dataclass(frozen=True, eq=False)
-class KernelSum(OnSums):
+class KernelSum(OnCentres):
     """A weighted sum of kernels, each centred on a training row."""
 
     centres: Floats
@@ -33,20 +43,12 @@ if strcmp(kernel, 'rbf'), K = exp(-gamma * (sum(Z.^2, 2) + sum(centres.^2, 2)' -
 if strcmp(kernel, 'polynomial'), K = (gamma * K + 1) .^ double(degree); end
 out = K * alpha + intercept;"""
 
-    def predict(self, x: Floats) -> Floats:
-        return np.concatenate([self.of_sums(self.sums(block)) for block in blocks(x, self.alpha)])
-
     def sums(self, x: Floats, features: slice = ALL) -> Floats:
         scale = np.broadcast_to(self.scale, x.shape)[:, features]
         return pairwise(self.kernel, x[:, features] * scale, self.centres[:, features])
 
     def of_sums(self, sums: Floats) -> Floats:
         return kernel_of(self.kernel, sums, self.gamma, self.degree) @ self.alpha + self.intercept
-
-
-def blocks(x: Floats, alpha: Floats) -> list[Floats]:
-    """The rows, as many at a time as have a `BLOCK` of kernel values."""
-    return np.array_split(x, 1 + len(x) * len(alpha) // BLOCK)
 
 
 def pairwise(kernel: str, a: Floats, b: Floats) -> Floats:

@@ -61,7 +61,6 @@ def effort(analysis: Analysis[Outcome], words: Wording) -> str:
     if analysis.searches and (target := analysis.options.target_fitness) is not None:
         said.append(words("methods.stopped_at", fitness=target))
     if len(failures := analysis.results.failures):
-        labels = {method.name: method.label for method in analysis.results.methods}
-        methods = [labels.get(name, name) for name in failures.method.unique()]
+        methods = [analysis.labels.get(name, name) for name in failures.method.unique()]
         said.append(words("summary.failed", count=len(failures), methods=methods))
     return words.join(said)
