@@ -4,7 +4,8 @@ import re
 import shutil
 import subprocess
 import sys
-from contextlib import contextmanager
+import time
+from contextlib import contextmanager, suppress
 from types import SimpleNamespace
 
 import psutil
@@ -29,6 +30,33 @@ def started(folder):
 def app(tmp_path):
     with started(tmp_path) as running:
         yield running
+
+
+@pytest.fixture
+def held(app):
+    """Suspends the app's job, so that it cannot finish before the clicks that need it running."""
+
+    def find_job():
+        for child in app.process.children():
+            with suppress(psutil.NoSuchProcess):
+                if "mhbench.app.work" in child.cmdline():
+                    return child
+        return None
+
+    @contextmanager
+    def hold():
+        deadline = time.monotonic() + 120
+        while not (job := find_job()):
+            assert time.monotonic() < deadline
+            time.sleep(0.02)
+        job.suspend()
+        try:
+            yield
+        finally:
+            with suppress(psutil.NoSuchProcess):
+                job.resume()
+
+    return hold
 
 
 @pytest.fixture(scope="module")

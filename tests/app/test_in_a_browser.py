@@ -106,14 +106,14 @@ def test_an_untidy_chinese_workbook_to_its_report_and_predictions(app, browse):
     rows.write_bytes("水泥,水灰比\n1.5,1.5\n9,1.2\n".encode("gbk"))
     page.locator("input[type=file]").set_input_files(rows)
     predicted = pd.read_excel(
-        saved(page, "预测结果（Excel）", app.folder / "p.xlsx"), engine="calamine"
+        saved(page, "预测结果（Excel）", app.folder / "p.xlsx"), engine="openpyxl"
     )
     assert predicted["预测值"][0] == pytest.approx(31.5, abs=2)
     assert (predicted["下限"] < predicted["预测值"]).all()
     assert predicted["超出训练范围的输入"].fillna("").tolist() == ["", "水泥"]
     with chdir(app.folder):
         assert main(shlex.split(page.locator("[data-role=command]").inner_text())[1:]) == 0
-    assert pd.read_excel(app.folder / "新-预测结果.xlsx", engine="calamine").equals(predicted)
+    assert pd.read_excel(app.folder / "新-预测结果.xlsx", engine="openpyxl").equals(predicted)
 
 
 def pick(page, label, option):
@@ -135,30 +135,30 @@ def stored_runs(folder):
         return set(store.execute("SELECT cell, run, checksum FROM runs"))
 
 
-def test_a_study_outlives_its_tab_and_resumes_after_a_cancel(app, browse):
-    first = browse()
+def test_a_study_outlives_its_tab_and_resumes_after_a_cancel(app, browse, held):
+    first, folder = browse(), app.folder / "results/yacht"
     start(first, "yacht", runs=12, budget=1500)
     expect(first.get_by_role("status")).to_contain_text("The rest will take")
-    expect(first.locator("canvas")).to_be_visible()
-    first.close()
+    with held():
+        expect(first.locator("canvas")).to_be_visible()
+        first.close()
 
-    second = browse(path="en/compare")
-    expect(second.get_by_role("link", name="yacht is running")).to_be_visible()
-    pick(second, "Or pick a bundled dataset", "concrete")
-    second.get_by_role("button", name="Start").click()
-    expect(second.get_by_text("is still running")).to_be_visible()
-    second.get_by_role("link", name="Earlier studies").click()
-    second.get_by_role("link", name="yacht", exact=True).click()
-    second.wait_for_function("window.did_handshake")
-    second.get_by_role("button", name="Cancel").click()
-    expect(second.get_by_role("status")).to_contain_text("The study stopped after")
-    before = stored_runs(app.folder / "results/yacht")
+        second = browse(path="en/compare")
+        expect(second.get_by_role("link", name="yacht is running")).to_be_visible()
+        pick(second, "Or pick a bundled dataset", "concrete")
+        second.get_by_role("button", name="Start").click()
+        expect(second.get_by_text("is still running")).to_be_visible()
+        second.get_by_role("link", name="Earlier studies").click()
+        second.get_by_role("link", name="yacht", exact=True).click()
+        ready(second).get_by_role("button", name="Cancel").click()
+        expect(second.get_by_role("status")).to_contain_text("The study stopped after")
+    before = stored_runs(folder)
     assert 0 < len(before) < 84
 
     second.get_by_role("button", name="Continue").click()
     expect(second.get_by_role("status")).to_contain_text(f"{len(before)} of them were kept")
     expect(second.get_by_role("status")).to_have_text("The study is finished.")
-    after = stored_runs(app.folder / "results/yacht")
+    after = stored_runs(folder)
     assert len(after) == 84
     assert before < after
 
@@ -285,7 +285,7 @@ def test_clicks_on_columns_mean_what_they_show_in_each_tab(app, browse, table):
     assert page.evaluate(stays)
 
 
-def test_a_study_is_changed_only_as_it_says(app, browse):
+def test_a_study_is_changed_only_as_it_says(app, browse, held):
     page, folder = browse(), app.folder / "results/my study"
     status, differences = page.get_by_role("status"), page.locator("[data-role=differences]")
     page.get_by_role("radio", name="Test functions and design problems").click()
@@ -293,8 +293,10 @@ def test_a_study_is_changed_only_as_it_says(app, browse):
     page.get_by_text("More settings").click()
     fill(page, runs=2, budget=60, jobs=1)
     page.get_by_role("button", name="Start").click()
-    ready(page).get_by_role("button", name="Cancel").click()
-    expect(page.get_by_role("button", name="Continue")).to_be_visible()
+    with held():
+        page.wait_for_url("**/study?*")
+        ready(page).get_by_role("button", name="Cancel").click()
+        expect(page.get_by_role("button", name="Continue")).to_be_visible()
     (app.folder / "results/spring").rename(folder)
     page.get_by_role("link", name="Earlier studies").click()
     page.get_by_role("link", name="my study").click()
@@ -315,8 +317,10 @@ def test_a_study_is_changed_only_as_it_says(app, browse):
     ready(page).get_by_role("checkbox", name="GWO").click()
     expect(differences).to_have_text(re.compile(r"my study:\s*• Added: GWO$"))
     page.get_by_role("button", name="Start").click()
-    page.get_by_role("button", name="Cancel").click()
-    expect(page.get_by_text("The earlier study's report")).to_be_visible()
+    with held():
+        page.wait_for_url("**/study?*")
+        ready(page).get_by_role("button", name="Cancel").click()
+        expect(page.get_by_text("The earlier study's report")).to_be_visible()
     page.get_by_role("link", name="Change its settings").click()
     ready(page).get_by_role("checkbox", name="HHO").click()
     expect(differences).to_have_text(re.compile(r"my study:\s*• Added: HHO$"))
@@ -339,7 +343,7 @@ def english_or_flags(page):
     return re.findall(r"--\w+|\b[A-Za-z]+,? [a-z]+,? [a-z]+\b", prose)
 
 
-def test_every_screen_and_error_is_chinese_and_has_no_flag(app, browse, table):
+def test_every_screen_and_error_is_chinese_and_has_no_flag(app, browse, held, table):
     page = browse("zh-CN")
     drop, command = page.locator("input[type=file]").first, page.locator("[data-role=command]")
 
@@ -382,7 +386,8 @@ def test_every_screen_and_error_is_chinese_and_has_no_flag(app, browse, table):
     fill(page, runs=2, budget=30, hidden=5)
     says("共8次运行")
     page.get_by_role("button", name="开始").click()
-    says("关闭本标签页不会中断实验")
+    with held():
+        says("关闭本标签页不会中断实验")
     says("实验已完成。")
     study = page.url
     page.get_by_role("button", name="保存并使用").click()
