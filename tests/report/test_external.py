@@ -237,6 +237,12 @@ def test_unclear_tables_are_refused(run_stats, tmp_path, table, message):
         ("Convergence precision", "A"),
         ("Super-resolution PSNR", "B"),
         ("Accuracy after optimization", "B"),
+        ("mIoU", "B"),
+        ("mAP", "B"),
+        ("MAPE", "A"),
+        ("R", "B"),
+        ("Variance", "A"),
+        ("成功率", "B"),
     ],
 )
 def test_a_scores_usual_name_sets_its_direction(here, cli, column, winner):

@@ -19,8 +19,11 @@ KEYS = {
 """The headers by which a column is known to say what a row is."""
 SCORE = re.compile(
     r"(?<![a-z])(r\^?[2²]|r.?squared?|acc|accuracy|au(c|roc|prc)|f1|f.?(score|measure)|recall"
-    r"|precision|sensitivity|specificity|kappa|mcc|g.?mean|nse|kge|psnr|ssim)(?![a-z\d])"
+    r"|precision|sensitivity|specificity|kappa|mcc|g.?mean|nse|kge|psnr|ssim|m?iou|dice|jaccard"
+    r"|map|nmi|ari|silhouette|hv|hypervolume|t[pn]r|[pn]pv|vaf|rpd|skill|willmott|success.rate"
+    r"|corr(elation)?|pearson|spearman|explained.variance)(?![a-z\d])|^((train|test).)?r$"
     "|准确率|正确率|精确率|召回率|查[准全]率|灵敏度|特异[度性]|决定系数|拟合优度|相关系数"
+    "|识别率|成功率|交并比|超体积|纳什|轮廓系数"
 )
 ERROR = re.compile(
     r"error|loss|converg|\bsolution|optimi[sz]ation.(precision|accuracy)|误差|损失"
