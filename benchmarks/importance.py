@@ -10,7 +10,7 @@ from mhbench.methods.parsing import parse
 
 
 def measure() -> Iterator[Row]:
-    for name in "elm", "kelm", "pca-elm":
+    for name in "elm", "kelm", "pca-elm", "stack":
         method = parse(name, {"hidden": 10, "ridge": RIDGE})
         runs = [Evaluation.of(method, dataset(200, n), RandomSplit(), 1, 0) for n in (1000, 10_000)]
         narrow, wide = (seconds(run.importance) for run in runs)

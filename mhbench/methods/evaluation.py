@@ -15,8 +15,8 @@ from mhbench.data.series import pairs
 from mhbench.data.splitters import Splitter
 from mhbench.methods import forecasts, residuals
 from mhbench.methods.method import Method
-from mhbench.models.base import Forecaster, OnSums
-from mhbench.models.elm import network
+from mhbench.models.base import Forecaster
+from mhbench.models.fitted import shuffling
 from mhbench.models.fitted.exchanging import continuing, origins_for
 from mhbench.models.fitted.intervals import Intervals
 from mhbench.models.fitted.pipeline import Pipeline
@@ -24,8 +24,6 @@ from mhbench.seeds import run_seed, stream
 
 PREDICTIONS, FEWEST_SHUFFLED, MOST_SHUFFLED = 30_000, 30, 2000
 """Between those limits, as many test rows are shuffled as take so many predictions."""
-BLOCK = 100
-"""A kernel model has a sum for each pair of rows, so this many are shuffled at a time."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -138,16 +136,9 @@ class Evaluation:
             return
         # Each feature comes from one input, so the rows need to be prepared only once.
         own, other = model.preparation.inputs(own), model.preparation.inputs(other)
-        places, inputs = model.preparation.input_places(schema), range(len(schema.inputs))
-        if not isinstance(predictor := model.fit.predictor, OnSums):
-            for place in inputs:
-                yield model.outputs_of_features(np.where(places == place, other, own))
-            return
         # An input's features are adjacent.
-        edges = places.searchsorted([*inputs, len(inputs)])
-        blocks = zip(*(network.blocks(each, BLOCK) for each in (own, other)), strict=True)
-        found = [list(_exchanged(predictor, ours, theirs, edges)) for ours, theirs in blocks]
-        for outputs in np.concatenate(found, axis=1):
+        edges = model.preparation.input_places(schema).searchsorted(range(len(schema.inputs) + 1))
+        for outputs in shuffling.outputs(model.fit.predictor, own, other, edges):
             yield model.preparation.shaped(outputs, len(rows))
 
     def _error(self, rows: Ints, predicted: Floats) -> Any:
@@ -161,23 +152,6 @@ class Evaluation:
         rmse = np.sqrt(np.mean((predicted - y[rows]) ** 2, axis=-2))
         ranges = np.ptp(y[self.train], axis=0) if y.shape[1] > 1 else np.ones(1)
         return np.mean(rmse / np.where(ranges > 0, ranges, 1), axis=-1)
-
-
-def _exchanged(
-    predictor: OnSums, own: Floats, other: Floats, edges: Ints, rest: Floats | float = 0.0
-) -> Iterator[Floats]:
-    """The outputs with each input between these edges in turn taken from the other rows.
-
-    `rest` sums the inputs outside the edges. It is built by halves, because subtracting a wild
-    value's terms from the whole would leave only rounding error.
-    """
-    if len(edges) == 2:
-        yield predictor.of_sums(rest + predictor.sums(other, slice(*edges)))
-        return
-    halves = edges[: len(edges) // 2 + 1], edges[len(edges) // 2 :]
-    for half, kept in halves, halves[::-1]:
-        sums = predictor.sums(own, slice(kept[0], kept[-1]))
-        yield from _exchanged(predictor, own, other, half, rest + sums)
 
 
 def main_metric(data: Dataset) -> str:

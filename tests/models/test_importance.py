@@ -4,13 +4,13 @@ from numpy.testing import assert_allclose
 
 from mhbench.data.dataset import Column
 from mhbench.data.splitters import RandomSplit
-from mhbench.methods import evaluation
 from mhbench.methods.evaluation import Evaluation
 from mhbench.methods.parsing import parse
+from mhbench.models.fitted import shuffling
 from mhbench.seeds import stream
 
 METHODS = ["elm", "linear", "delm", "kelm", "hkelm", "svr", "ardkelm", "kpca-elm", "forest"]
-METHODS += [{"use": "ardkelm", "components": 2}]
+METHODS += ["stack", {"use": "ardkelm", "components": 2}]
 
 
 @pytest.mark.parametrize("method", METHODS)
@@ -18,7 +18,7 @@ METHODS += [{"use": "ardkelm", "components": 2}]
 def test_importance_is_the_rise_in_error_with_a_column_of_the_file_shuffled(
     dataset, monkeypatch, method, classes
 ):
-    monkeypatch.setattr(evaluation, "BLOCK", 20)
+    monkeypatch.setattr(shuffling, "BLOCK", 20)
     rng = np.random.default_rng(0)
     x = np.c_[rng.lognormal(0, 2, 120), rng.integers(3, size=120), rng.random(120), np.ones(120)]
     y = np.log(x[:, 0]) + 2 * (x[:, 1] == 1)

@@ -54,11 +54,8 @@ class Pipeline:
         if isinstance(predictor, Forecaster):
             assert past
             return predictor.outputs(self.schema, x, past, self.preparation)
-        return self.outputs_of_features(self.preparation.inputs(x))
-
-    def outputs_of_features(self, features: Floats) -> Floats:
-        """The same for rows that are prepared already, unless it is a `Forecaster`."""
-        return self.preparation.shaped(self.fit.predictor.predict(features), len(features))
+        features = self.preparation.inputs(x)
+        return self.preparation.shaped(predictor.predict(features), len(features))
 
     @property
     def models_changes(self) -> bool:
