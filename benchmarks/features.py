@@ -10,24 +10,46 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import pandas as pd
-from problems import Row, friedman
+from problems import Row, friedman, hourly_load, seconds
 
-SHORT = {"methods": "woa,random,elm", "runs": 4, "budget": 600}
-JOBS: dict[str, tuple[str, str, dict[str, Any]]] = {
-    "Compare on a table": ("compare", "table{}.csv", SHORT),
-    "Compare on classes": ("compare", "classes{}.csv", SHORT),
-    "Compare forecasts a day ahead": (
-        "compare",
-        "load{}.csv",
-        SHORT | {"lags": "auto", "steps": 24},
-    ),
-    "Fit a model": ("fit", "table{}.csv", {"method": "woa"}),
-    "Design with it": ("design", "{}.model", {"maximize": "y"}),
-    "Predict with it": ("predict", "{}.model", {}),
-}
+from mhbench.api.predicting import prediction_of
+
 SIZES = 500, 10_000
+SHORT = {"methods": "woa,random,elm", "runs": 4, "budget": 600}
+FEW = {"runs": 2, "budget": 12}
+JOBS: dict[str, tuple[str, dict[str, Any]]] = {
+    "Compare on a table": ("compare table.csv", SHORT | {"out": "table"}),
+    "Compare on classes": ("compare classes.csv", SHORT | {"out": "classes"}),
+    "Compare forecasts a day ahead": (
+        "compare load.csv",
+        SHORT | {"lags": "auto", "steps": 24, "out": "ahead"},
+    ),
+    "Compare decompositions": (
+        "compare load.csv",
+        SHORT | {"methods": "vmd-woa,iceemdan-woa", "lags": 6, "out": "modes"},
+    ),
+    "Compare kernels and trees": (
+        "compare table.csv",
+        FEW | {"methods": "pso-kelm,pso-svr,pso-boosting,pso-forest", "out": "models"},
+    ),
+    "Compare an LSTM and a GRU, untuned": (
+        "compare load.csv",
+        {"methods": "lstm,gru", "runs": 2, "lags": 12, "out": "deep"},
+    ),
+    "Compare on the 23 test functions": (
+        "compare classic",
+        {"methods": "woa,pso,de", "runs": 10, "budget": "{size}", "out": "functions"},
+    ),
+    "Fit a model": ("fit table.csv", {"method": "woa", "out": "woa.model"}),
+    "Fit the stack": ("fit table.csv", {"method": "stack", "out": "stack.model"}),
+    "Design with the model": ("design woa.model", {"maximize": "y", "out": "design"}),
+    "Predict with it": ("predict woa.model table.csv", {"out": "predicted.csv"}),
+    "Export it": ("export woa.model", {"out": "woa.mat"}),
+    "Show how the table is read": ("inspect table.csv", {}),
+    "Draw its report again, in Chinese": ("report table", {"lang": "zh"}),
+    "Test results made elsewhere": ("stats results.csv", {"out": "elsewhere"}),
+}
 IN_PYTHON = (
     "import json, sys, mhbench\n"
     "job, given, settings = json.load(sys.stdin)\n"
@@ -43,27 +65,19 @@ for kind in mhbench.ELMRegressor, mhbench.KernelELMRegressor:
     print(f"{time.perf_counter() - start:.1f} s")
 """
 ON_PAGE = {"compare": "datasets", "fit": "data", "design": "models"}
-"""What the page's process calls a job's subject. The page predicts by Python's own call."""
+"""What the page's working process calls a job's subject."""
 
 
 def measure() -> Iterator[Row]:
-    with tempfile.TemporaryDirectory() as scratch:
-        folder = Path(scratch)
-        for rows in SIZES:
-            _write_data(rows, folder)
-            for number, (name, (job, subject, settings)) in enumerate(JOBS.items()):
-                given = [subject.format(rows)]
-                if job == "predict":
-                    given.append(f"table{rows}.csv")
-                out = {"fit": f"{rows}.model", "predict": f"{rows}.csv"}.get(
-                    job, f"{rows}-{number}"
-                )
-                spent = _through_each(job, given, settings, out, folder)
-                yield (
-                    f"{name}, {rows:,} rows",
-                    "; ".join(f"{k} {v:.1f} s" for k, v in spent.items()),
-                )
-            yield f"Fit an ELM and a kernel ELM as estimators, {rows:,} rows", _estimators(rows)
+    for size in SIZES:
+        with tempfile.TemporaryDirectory() as scratch:
+            folder = Path(scratch)
+            _write_data(size, folder)
+            for name, (line, settings) in JOBS.items():
+                sized = {key: size if each == "{size}" else each for key, each in settings.items()}
+                spent = _through_each(line, sized, folder)
+                yield f"{name}, {size:,}", "; ".join(f"{k} {v:.2f} s" for k, v in spent.items())
+        yield f"Fit an ELM and a kernel ELM as estimators, {size:,}", _estimators(size)
 
 
 def _estimators(rows: int) -> str:
@@ -72,33 +86,40 @@ def _estimators(rows: int) -> str:
     return "; ".join(subprocess.check_output(command, text=True).splitlines())
 
 
-def _through_each(
-    job: str, given: list[str], settings: dict[str, Any], out: str, folder: Path
-) -> dict[str, float]:
+def _through_each(line: str, settings: dict[str, Any], folder: Path) -> dict[str, float]:
     def timed(*arguments: str, order: object = None) -> float:
         command, start = [sys.executable, *arguments], time.perf_counter()
         done = subprocess.run(
             command, cwd=folder, input=json.dumps(order).encode(), capture_output=True
         )
         if done.returncode or b'"error": {' in done.stdout:
-            raise SystemExit(f"{job} failed: {done.stdout[-500:]!r} {done.stderr[-500:]!r}")
+            raise SystemExit(f"{line} failed: {done.stdout[-500:]!r} {done.stderr[-500:]!r}")
         return time.perf_counter() - start
 
-    flags = [f"--{key}={value}" for key, value in (settings | {"out": out}).items()]
+    def anew(way: str) -> dict[str, Any]:
+        """A study would find its runs done in the command's folder."""
+        return settings | {"out": f"{way}-{settings['out']}"}
+
+    job, *given = line.split()
+    flags = [f"--{key}={value}" for key, value in settings.items()]
     spent = {"command": timed("-m", "mhbench", job, *given, *flags)}
-    written = {} if job == "predict" else {"out": f"a{out}"}  # In Python, it returns its table.
-    spent["Python"] = timed("-c", IN_PYTHON, order=[job, given, settings | written])
-    if job in ON_PAGE:
-        own = {ON_PAGE[job]: given[0] if job == "fit" else given, "out": f"b{out}"}
-        spent["page"] = timed("-m", "mhbench.app.work", order=[os.getpid(), job, settings | own])
+    if job == "predict":  # The page predicts in its server, which has its imports already.
+        spent["Python"] = timed("-c", IN_PYTHON, order=[job, given, {}])
+        model, table = (folder / name for name in given)
+        spent["page"] = seconds(lambda: prediction_of(model, table, {}).as_csv())
+    elif job in ON_PAGE:
+        spent["Python"] = timed("-c", IN_PYTHON, order=[job, given, anew("python")])
+        order = anew("page") | {ON_PAGE[job]: given[0] if job == "fit" else given}
+        spent["page"] = timed("-m", "mhbench.app.work", order=[os.getpid(), job, order])
     return spent
 
 
 def _write_data(rows: int, folder: Path) -> None:
-    table, hours = friedman(rows, 8), np.arange(rows)
-    table.to_csv(folder / f"table{rows}.csv", index=False)
+    table = friedman(rows, 8)
+    table.to_csv(folder / "table.csv", index=False)
     classes = pd.qcut(table.y, 3, ["low", "middle", "high"])
-    table.assign(y=classes).to_csv(folder / f"classes{rows}.csv", index=False)
-    load = 100 + 20 * np.sin(2 * np.pi * hours / 24) + table.y.rolling(5, min_periods=1).mean()
-    series = pd.DataFrame({"time": pd.date_range("2020", periods=rows, freq="h"), "load": load})
-    series.to_csv(folder / f"load{rows}.csv", index=False)
+    table.assign(y=classes).to_csv(folder / "classes.csv", index=False)
+    hourly_load(rows).to_csv(folder / "load.csv", index=False)
+    keys = [list("ABCDE"), [f"F{number}" for number in range(rows // 50)], range(1, 11)]
+    index = pd.MultiIndex.from_product(keys, names=["method", "dataset", "run"])
+    table.y.set_axis(index).rename("error").to_csv(folder / "results.csv")

@@ -1,5 +1,6 @@
 """Whole commands: start-up, and a study of very many runs."""
 
+import os
 import subprocess
 import sys
 import tempfile
@@ -30,11 +31,12 @@ def measure() -> Iterator[Row]:
         yield "Its report, with every figure", f"{spent:.0f} s, parent {memory / 2**20:.0f} MB"
 
 
-def timed(line: str, folder: str) -> tuple[float, int]:
+def timed(line: str, folder: str | Path, **variables: str) -> tuple[float, int]:
     """A command's seconds, and its own process's peak memory."""
     start, peak = time.perf_counter(), 0
     quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-    process = psutil.Popen([sys.executable, "-m", "mhbench", *line.split()], cwd=folder, **quiet)
+    command = [sys.executable, "-m", "mhbench", *line.split()]
+    process = psutil.Popen(command, cwd=folder, env=os.environ | variables, **quiet)
     while process.poll() is None:
         with suppress(psutil.NoSuchProcess):
             peak = max(peak, process.memory_info().rss)

@@ -76,3 +76,9 @@ def friedman(rows: int, inputs: int) -> pd.DataFrame:
     a, b, c, d, e, *_ = x = rng.random((inputs, rows))
     y = 10 * np.sin(np.pi * a * b) + 20 * (c - 0.5) ** 2 + 10 * d + 5 * e + rng.normal(size=rows)
     return pd.DataFrame(x.T).add_prefix("x").assign(y=y)
+
+
+def hourly_load(rows: int) -> pd.DataFrame:
+    daily = 100 + 20 * np.sin(2 * np.pi * np.arange(rows) / 24)
+    load = daily + friedman(rows, 8).y.rolling(5, min_periods=1).mean()
+    return pd.DataFrame({"time": pd.date_range("2020", periods=rows, freq="h"), "load": load})

@@ -1,21 +1,22 @@
-"""Whole commands against the last release, one after the other. It needs git."""
+"""Whole commands against the last release, one after the other. It needs git and EMD-signal."""
 
-import os
 import subprocess
 import sys
 import tempfile
-import time
 from collections.abc import Iterator
 from pathlib import Path
+from typing import NamedTuple
 
 import pandas as pd
-from harness import MANY
-from problems import Row, friedman
+from harness import MANY, timed
+from problems import Row, friedman, hourly_load
 
 RELEASE, ROOT = "6ff691f", Path(__file__).parents[1]
 ITS_LIBRARIES = ("crepes", "shap", "slicer", "tomli-w", "tqdm")
 BARE = "--figures none --explain none"
 SEARCHES = {
+    "WOA at 30 nodes on 500 rows": "500x8.csv --methods woa --hidden 30 --ridge 1e-6 --runs 60",
+    "GA at 30 nodes on 500 rows": "500x8.csv --methods ga --hidden 30 --ridge 1e-6 --runs 60",
     "pso-boosting on 500 rows": "500x8.csv --methods pso-boosting --runs 4",
     "pso-forest on 500 rows": "500x8.csv --methods pso-forest --runs 4",
     "pso-kelm on 3,500 rows": "3500x8.csv --methods pso-kelm --runs 2",
@@ -24,39 +25,51 @@ SEARCHES = {
 """Their runs are timed, and scored on so many test rows that the errors can be compared."""
 COMMANDS = {
     "A short study of 600 inputs": "compare 800x600.csv --runs 3 --budget 300",
+    "… of 900, in one process": "compare 800x900.csv --runs 3 --budget 300 --jobs 1",
+    "CEEMDAN of 500 hourly values": "compare 500.csv --lags 6 --methods ceemdan-woa --runs 10"
+    f" --budget 600 {BARE}",
     "compare concrete": "compare concrete",
     "Ten horizons": "compare seattle_weather --lags 7 --horizon 1,2,3,4,5,6,7,8,9,10"
     " --methods woa,elm,linear --runs 3 --budget 300",
     "20,000 short runs and their report": MANY,
 }
+WARMING = (
+    "yacht --methods pso,woa,ga,pso-forest,pso-boosting --budget 6",
+    "100.csv --lags 6 --methods ceemdan-woa --budget 600",
+)
+"""These fill the caches of compiled code and fonts."""
+
+
+class Done(NamedTuple):
+    seconds: float
+    memory: int
+    runs: pd.DataFrame
 
 
 def measure() -> Iterator[Row]:
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
         versions = {"then": {"PYTHONPATH": str(_install(folder))}, "now": {}}
-        for rows, inputs in (500, 8), (3500, 8), (5000, 8), (800, 600):
+        for rows, inputs in (500, 8), (3500, 8), (5000, 8), (800, 600), (800, 900):
             friedman(rows, inputs).to_csv(folder / f"{rows}x{inputs}.csv", index=False)
+        for rows in 100, 500:
+            hourly_load(rows).to_csv(folder / f"{rows}.csv", index=False)
 
-        def command(line: str, out: str, version: str) -> tuple[float, pd.DataFrame]:
-            arguments = [sys.executable, "-m", "mhbench", *line.split(), "--out", out + version]
-            start, env = time.perf_counter(), os.environ | versions[version]
-            subprocess.run(arguments, cwd=folder, env=env, capture_output=True, check=True)
-            return time.perf_counter() - start, pd.read_csv(folder / (out + version) / "runs.csv")
+        def command(line: str, out: str, version: str) -> Done:
+            spent, memory = timed(f"{line} --out {out}{version}", folder, **versions[version])
+            return Done(spent, memory, pd.read_csv(folder / (out + version) / "runs.csv"))
 
-        for version in versions:  # This fills the caches of compiled code and fonts.
-            command(
-                "compare yacht --methods pso,pso-forest,pso-boosting --runs 1 --budget 6",
-                "",
-                version,
-            )
+        for number, line in enumerate(WARMING):
+            for version in versions:
+                command(f"compare {line} --runs 1", f"w{number}", version)
         for number, (name, line) in enumerate(SEARCHES.items()):
             study = f"compare {line} --test 5000x8.csv {BARE}"
-            then, now = (command(study, f"s{number}", version)[1] for version in versions)
+            then, now = (command(study, f"s{number}", version).runs for version in versions)
             yield name, _shown(then.seconds.mean(), now.seconds.mean(), then, now)
         for number, (name, line) in enumerate(COMMANDS.items()):
-            (before, then), (after, now) = (command(line, f"c{number}", v) for v in versions)
-            yield name, _shown(before, after, then, now)
+            old, new = (command(line, f"c{number}", version) for version in versions)
+            memory = f"parent {new.memory / 2**20:.0f} MB against {old.memory / 2**20:.0f}"
+            yield name, f"{_shown(old.seconds, new.seconds, old.runs, new.runs)}; {memory}"
 
 
 def _install(folder: Path) -> Path:
