@@ -10,7 +10,8 @@ CHUNK = 192
 """Rows of H that exist at a time: few enough to stay in cache, and whole tiles of registers."""
 
 # These allocate nothing, so counting references to their arrays would only cost time.
-compiled = njit(error_model="numpy", _nrt=False)
+# They are inlined because a call would copy every field of `Rows` and `Work` to the stack.
+compiled = njit(error_model="numpy", _nrt=False, forceinline=True)
 
 
 class Rows(NamedTuple):
