@@ -47,7 +47,7 @@ JOBS: dict[str, tuple[str, dict[str, Any]]] = {
     "Predict with it": ("predict woa.model table.csv", {"out": "predicted.csv"}),
     "Export it": ("export woa.model", {"out": "woa.mat"}),
     "Show how the table is read": ("inspect table.csv", {}),
-    "Draw its report again, in Chinese": ("report table", {"lang": "zh"}),
+    "Draw the table's report again, in Chinese": ("report table", {"lang": "zh"}),
     "Test results made elsewhere": ("stats results.csv", {"out": "elsewhere"}),
 }
 IN_PYTHON = (

@@ -25,7 +25,7 @@ SEARCHES = {
 """Their runs are timed, and scored on so many test rows that the errors can be compared."""
 COMMANDS = {
     "A short study of 600 inputs": "compare 800x600.csv --runs 3 --budget 300",
-    "… of 900, in one process": "compare 800x900.csv --runs 3 --budget 300 --jobs 1",
+    "… of 900, one run at a time": "compare 800x900.csv --runs 3 --budget 300 --jobs 1",
     "CEEMDAN of 500 hourly values": "compare 500.csv --lags 6 --methods ceemdan-woa --runs 10"
     f" --budget 600 {BARE}",
     "compare concrete": "compare concrete",
