@@ -5,6 +5,7 @@ from typing import NamedTuple
 from numba import njit
 
 from mhbench.arrays import Floats, Ints
+from mhbench.models.elm.lanes import CELLS, TILE
 
 CHUNK = 192
 """Rows of H that exist at a time: few enough to stay in cache, and whole tiles of registers."""
@@ -47,7 +48,7 @@ class Work(NamedTuple):
     h: Floats
     """A chunk of [H Y], transposed."""
     gram: Floats
-    """The blocks' lower triangles, one below the other."""
+    """A row per block: the tiles of its lower triangle, in the order in which they are read."""
     factor: Floats
     """Cholesky factors, a register per cell, with reciprocals on the diagonal."""
     basis: Floats
@@ -55,7 +56,19 @@ class Work(NamedTuple):
     beta: Floats
     """For each target, the register to multiply each column of [H Y] by: β, and −1 for itself."""
     v: Floats
-    """One lane of those, as a row."""
+    """One lane of those as tiles of `CELLS`: repeated along their rows, and down their columns."""
     outputs: Floats
     """A chunk's outputs, then its leverages."""
     sums: Floats
+
+
+@compiled
+def tile_at(work: Work, i: int, j: int) -> int:
+    """Where the tile with the corner (i, j) starts in a row of `gram`. They go column by column."""
+    tiles, down, along = len(work.h) // TILE, i // TILE, j // TILE
+    return (along * (2 * tiles - along - 1) // 2 + down) * CELLS
+
+
+@compiled
+def on_diagonal(work: Work, block: int, i: int) -> float:
+    return work.gram[block, tile_at(work, i, i) + i % TILE * (TILE + 1)]

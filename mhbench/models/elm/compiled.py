@@ -13,18 +13,20 @@ import numpy as np
 from mhbench.arrays import Floats
 from mhbench.models.common.compiling import cached
 from mhbench.models.elm.activations import activate
-from mhbench.models.elm.buffers import Rows, Work, compiled
+from mhbench.models.elm.buffers import Rows, Work, compiled, on_diagonal, tile_at
 from mhbench.models.elm.lanes import (
     TILE,
     WIDTH,
-    add_totals,
     load,
     load_along,
+    load_cells,
     load_rows,
     outer,
     spread_rows,
     store,
+    store_cells,
     store_tile,
+    sums_of,
 )
 from mhbench.models.elm.solving import EPSILON, divide, factorise, squares_from_grams, substitute
 
@@ -51,8 +53,9 @@ def score(batches: Floats, rows: Rows, work: Work, totals: Floats) -> None:
         # orthogonal: the shifted Cholesky QR of Fukaya et al. (2020).
         if not is_scored and rows.ridge == 0:
             trace = 1.0
-            for row in range(len(work.gram)):
-                trace += work.gram[row, row % len(work.h)]
+            for block in range(len(rows.fitted)):
+                for row in range(len(work.h)):
+                    trace += on_diagonal(work, block, row)
             if factorise(rows, work, 0, work.basis, SHIFT * trace, EPSILON):
                 is_scored = _score_folds(rows, work, WHITE_PIVOT, totals[i])
         if not is_scored:
@@ -107,16 +110,19 @@ def _fill_chunk(rows: Rows, work: Work, start: int, count: int, member: int) -> 
 @compiled
 def _sum_grams(rows: Rows, work: Work) -> None:
     h, side = work.h, len(work.h)
-    work.gram[: len(rows.fitted) * side] = 0
     for chunk in range(len(rows.chunks)):
         start, count, block, member = rows.chunks[chunk]
+        goes_on = chunk > 0 and rows.chunks[chunk - 1, 2] == block
         _fill_chunk(rows, work, start, count, member)
-        for i in range(0, side, TILE):
-            for j in range(0, i + 1, TILE):
+        for j in range(0, side, TILE):
+            for i in range(j, side, TILE):
                 tile = outer(load_rows(h, i, 0), load_rows(h, j, 0))
                 for row in range(WIDTH, count, WIDTH):
                     tile += outer(load_rows(h, i, row), load_rows(h, j, row))
-                add_totals(work.gram, block * side + i, j, tile)
+                cells, place = sums_of(tile), tile_at(work, i, j)
+                if goes_on:
+                    cells += load_cells(work.gram, block, place)
+                store_cells(work.gram, block, place, cells)
 
 
 @compiled

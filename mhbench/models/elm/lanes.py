@@ -19,6 +19,8 @@ WIDTH = 8 if "+avx512f" in _features else 4 if "+avx" in _features else 2
 """Doubles per register."""
 TILE = 3 if WIDTH == 4 else 4
 """The side of a tile of accumulators: AVX2 has 16 registers, and the others 32."""
+CELLS = -(-(TILE**2) // WIDTH) * WIDTH
+"""The doubles that hold a tile of plain numbers, row after row, in whole registers."""
 
 _DOUBLES = ir.VectorType(ir.DoubleType(), WIDTH)
 _BITS = ir.VectorType(ir.IntType(64), WIDTH)
@@ -111,46 +113,70 @@ times_power_of_minus_one = _shifted(63)
 """x · (−1)ᵏ, given k + ROUNDER."""
 
 
-def _cells(context: Any, builder: Any, signature: Any, values: Any, count: int) -> list[Any]:
-    """Pointers to `array[row + i, column]` for each i below `count`."""
+def _pointers(
+    context: Any, builder: Any, signature: Any, values: Any, item: Any, shape: tuple[int, int]
+) -> list[Any]:
+    """To a grid of numbers or registers, row after row, whose corner is `array[row, column]`."""
     kind, (array, row, column) = signature.args[0], values[:3]
     array = context.make_array(kind)(context, builder, array)
-    rows = [builder.add(row, row.type(i)) for i in range(count)]
-    return [cgutils.get_item_pointer(context, builder, kind, array, [r, column]) for r in rows]
+    pointers = []
+    for i in range(shape[0]):
+        place = [builder.add(row, row.type(i)), column]
+        first = cgutils.get_item_pointer(context, builder, kind, array, place)
+        first = builder.bitcast(first, item.as_pointer())
+        pointers += [builder.gep(first, [row.type(j)]) for j in range(shape[1])]
+    return pointers
 
 
-def _loader(count: int, item: Any) -> Any:
+def _loader(down: int, along: int, item: Any = _DOUBLES) -> Any:
     @intrinsic
     def load(typing: Any, array: Any, row: Any, column: Any) -> Any:
         def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-            cells = _cells(context, builder, signature, values, count)
-            found = [builder.load(builder.bitcast(c, item.as_pointer()), align=8) for c in cells]
+            pointers = _pointers(context, builder, signature, values, item, (down, along))
+            found = [builder.load(pointer, align=8) for pointer in pointers]
             filled = [v if item == _DOUBLES else _registers(builder, v, 1)[0] for v in found]
             return cgutils.pack_array(builder, filled)
 
-        return Lanes(count)(array, types.intp, types.intp), generate
+        return Lanes(down * along)(array, types.intp, types.intp), generate
 
     return load
 
 
-load = _loader(1, _DOUBLES)
+load = _loader(1, 1)
 """`array[row, column : column + WIDTH]`, unchecked like every access here."""
-load_rows = _loader(TILE, _DOUBLES)
+load_rows = _loader(TILE, 1)
 """`array[row : row + TILE, column : column + WIDTH]`."""
-spread_rows = _loader(TILE, ir.DoubleType())
+load_along = _loader(1, TILE)
+"""`array[row, column : column + TILE * WIDTH]`."""
+load_cells = _loader(1, CELLS // WIDTH)
+"""`array[row, column : column + CELLS]`."""
+spread_rows = _loader(TILE, 1, ir.DoubleType())
 """`array[row : row + TILE, column]`, each number filling a register."""
+spread_cells = _loader(1, TILE**2, ir.DoubleType())
+"""`array[row, column : column + TILE**2]`, each number filling a register."""
 
 
-@intrinsic
-def store(typing: Any, array: Any, row: Any, column: Any, lanes: Lanes) -> Any:
-    """The inverse of `load` and of `load_rows`."""
+def _storer(along: int) -> Any:
+    @intrinsic
+    def store(typing: Any, array: Any, row: Any, column: Any, lanes: Lanes) -> Any:
+        def generate(context: Any, builder: Any, signature: Any, values: Any) -> None:
+            shape = lanes.count // along, along
+            pointers = _pointers(context, builder, signature, values, _DOUBLES, shape)
+            registers = _registers(builder, values[3], lanes.count)
+            for pointer, register in zip(pointers, registers, strict=True):
+                builder.store(register, pointer, align=8)
 
-    def generate(context: Any, builder: Any, signature: Any, values: Any) -> None:
-        cells = _cells(context, builder, signature, values, lanes.count)
-        for cell, register in zip(cells, _registers(builder, values[3], lanes.count), strict=True):
-            builder.store(register, builder.bitcast(cell, _DOUBLES.as_pointer()), align=8)
+        return types.void(array, types.intp, types.intp, lanes), generate
 
-    return types.void(array, types.intp, types.intp, lanes), generate
+    return store
+
+
+store = _storer(1)
+"""The inverse of `load` and of `load_rows`."""
+store_cells = _storer(CELLS // WIDTH)
+"""The inverse of `load_cells`."""
+store_tile = _storer(TILE)
+"""An `outer` tile into `array[row : row + TILE, column : column + TILE * WIDTH]`."""
 
 
 @intrinsic
@@ -172,66 +198,20 @@ def _shuffled(builder: Any, a: Any, b: Any, places: Sequence[int]) -> Any:
     return builder.shuffle_vector(a, b, ir.VectorType(ir.IntType(32), len(places))(list(places)))
 
 
-def _totals(builder: Any, registers: list[Any]) -> list[Any]:
-    """Registers whose lanes are the sums of these: halving pairs is cheaper than one by one."""
-    registers = registers + [_DOUBLES(None)] * (-len(registers) % WIDTH)
-    for gap in (gap for gap in (1, 2, 4) if gap < WIDTH):
-        low = [WIDTH + i - gap if i & gap else i for i in range(WIDTH)]
-        high = [place + gap for place in low]
-        registers = [
-            builder.fadd(_shuffled(builder, a, b, low), _shuffled(builder, a, b, high))
-            for a, b in zip(registers[::2], registers[1::2], strict=True)
-        ]
-    return registers
-
-
 @intrinsic
-def add_totals(typing: Any, array: Any, row: Any, column: Any, tile: Lanes) -> Any:
-    """Add the sum of each register of an `outer` tile to its cell of the array."""
-
-    def generate(context: Any, builder: Any, signature: Any, values: Any) -> None:
-        totals = _totals(builder, _registers(builder, values[3], tile.count)) * 2
-        for i, start in enumerate(_cells(context, builder, signature, values, TILE)):
-            first, lane = divmod(i * TILE, WIDTH)
-            part = _shuffled(builder, totals[first], totals[first + 1], range(lane, lane + TILE))
-            cells = builder.bitcast(start, part.type.as_pointer())
-            builder.store(builder.fadd(builder.load(cells, align=8), part), cells, align=8)
-
-    return types.void(array, types.intp, types.intp, tile), generate
-
-
-def _along(builder: Any, start: Any) -> list[Any]:
-    """Pointers to a tile's side of registers, one after the other."""
-    first = builder.bitcast(start, _DOUBLES.as_pointer())
-    return [builder.gep(first, [ir.IntType(32)(j)]) for j in range(TILE)]
-
-
-@intrinsic
-def load_along(typing: Any, array: Any, row: Any, column: Any) -> Any:
-    """`array[row, column : column + TILE * WIDTH]`."""
+def sums_of(typing: Any, tile: Lanes) -> Any:
+    """The sum of each register of an `outer` tile, as `CELLS`, by halving pairs of them."""
 
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        cells = _along(builder, _cells(context, builder, signature, values, 1)[0])
-        return cgutils.pack_array(builder, [builder.load(cell, align=8) for cell in cells])
+        registers = _registers(builder, values[0], tile.count)
+        registers += [_DOUBLES(None)] * (CELLS - tile.count)
+        for gap in (gap for gap in (1, 2, 4) if gap < WIDTH):
+            low = [WIDTH + i - gap if i & gap else i for i in range(WIDTH)]
+            high = [place + gap for place in low]
+            registers = [
+                builder.fadd(_shuffled(builder, a, b, low), _shuffled(builder, a, b, high))
+                for a, b in zip(registers[::2], registers[1::2], strict=True)
+            ]
+        return cgutils.pack_array(builder, registers)
 
-    return Lanes(TILE)(array, types.intp, types.intp), generate
-
-
-def _tile_writer(subtracts: bool) -> Any:
-    @intrinsic
-    def write(typing: Any, array: Any, row: Any, column: Any, tile: Lanes) -> Any:
-        def generate(context: Any, builder: Any, signature: Any, values: Any) -> None:
-            rows = _cells(context, builder, signature, values, TILE)
-            cells = [cell for start in rows for cell in _along(builder, start)]
-            for cell, new in zip(cells, _registers(builder, values[3], tile.count), strict=True):
-                new = builder.fsub(builder.load(cell, align=8), new) if subtracts else new
-                builder.store(new, cell, align=8)
-
-        return types.void(array, types.intp, types.intp, tile), generate
-
-    return write
-
-
-store_tile = _tile_writer(subtracts=False)
-"""An `outer` tile into `array[row : row + TILE, column : column + TILE * WIDTH]`."""
-subtract_tile = _tile_writer(subtracts=True)
+    return Lanes(CELLS // WIDTH)(tile), generate

@@ -9,7 +9,7 @@ from mhbench.data.splitters import Split
 from mhbench.models.elm import compiled, network
 from mhbench.models.elm.activations import CODES
 from mhbench.models.elm.buffers import CHUNK, Rows, Work
-from mhbench.models.elm.lanes import TILE, WIDTH
+from mhbench.models.elm.lanes import CELLS, TILE, WIDTH
 from mhbench.models.training import Training, error_rate
 
 BATCH, MOST_BATCHED = 3, 150
@@ -154,18 +154,18 @@ def _spans(fitted: Floats) -> Ints:
 def _scratch(rows: Rows) -> Work:
     targets = len(rows.y)
     side = _whole(rows.nodes + targets, TILE)
-    beta = _aligned(targets * side, WIDTH)
+    tiles, beta = side // TILE, _aligned(targets * side, WIDTH)
     beta[rows.nodes :: side + 1] = -1
     return Work(
         weights=np.zeros((BATCH, side, len(rows.x) + 1)),
         h=_aligned(side, CHUNK),
-        gram=_aligned(len(rows.fitted) * side, side),
+        gram=_aligned(len(rows.fitted), tiles * (tiles + 1) // 2 * CELLS),
         factor=_aligned(side, side * WIDTH),
         basis=_aligned(side if rows.ridge == 0 else 1, side * WIDTH),
         beta=beta,
-        v=_aligned(1, side),
+        v=_aligned(2, tiles * CELLS),
         outputs=_aligned(targets + 1, CHUNK),
-        sums=_aligned(TILE, WIDTH),
+        sums=_aligned(TILE, CELLS),
     )
 
 

@@ -1,20 +1,26 @@
 """The folds' least-squares systems, solved from the Gram matrices with one fold per lane."""
 
+from typing import Any
+
 import numpy as np
 
 from mhbench.arrays import Floats
-from mhbench.models.elm.buffers import Rows, Work, compiled
+from mhbench.models.elm.buffers import Rows, Work, compiled, on_diagonal, tile_at
 from mhbench.models.elm.lanes import (
+    CELLS,
     TILE,
     WIDTH,
     load,
+    load_cells,
     load_rows,
     minimum,
     outer,
     over_root,
+    spread_cells,
     spread_rows,
     store,
-    subtract_tile,
+    store_cells,
+    store_tile,
 )
 
 PRECISION = 1e-7
@@ -23,18 +29,13 @@ EPSILON = float(np.finfo(float).eps)
 
 
 @compiled
-def _mix(rows: Rows, work: Work, first: int, a: Floats, start: int) -> None:
-    """A tile of columns, from the diagonal down: each lane sums the blocks that its fold fits."""
-    side = len(work.h)
+def _mixed(rows: Rows, work: Work, first: int, place: int) -> Any:
+    """A tile of the folds' systems: each lane sums the blocks that its fold fits."""
     low, high = rows.spans[first // WIDTH]
-    for i in range(start, side, TILE):
-        for j in range(start, start + TILE):
-            cells = spread_rows(work.gram, low * side + i, j) * load(rows.fitted, low, first)
-            for block in range(low + 1, high):
-                cells += spread_rows(work.gram, block * side + i, j) * load(
-                    rows.fitted, block, first
-                )
-            store(a, i, j * WIDTH, cells)
+    tile = spread_cells(work.gram, low, place) * load(rows.fitted, low, first)
+    for block in range(low + 1, high):
+        tile += spread_cells(work.gram, block, place) * load(rows.fitted, block, first)
+    return tile
 
 
 @compiled
@@ -48,15 +49,15 @@ def factorise(
     side = len(work.h)
     for start in range(0, rows.nodes, TILE):
         panel = start * WIDTH
-        _mix(rows, work, first, a, start)
+        store_tile(a, start, panel, _mixed(rows, work, first, tile_at(work, start, start)))
         for j in range(TILE):
             diagonal = load(a, start + j, panel + j * WIDTH) + ridge
             store(work.sums, j, 0, (diagonal + 1.0) * smallest_pivot)
-        for i in range(start, side if start else 0, TILE):
-            tile = outer(load_rows(a, i, 0), load_rows(a, start, 0))
-            for k in range(WIDTH, panel, WIDTH):
-                tile += outer(load_rows(a, i, k), load_rows(a, start, k))
-            subtract_tile(a, i, panel, tile)
+        for i in range(start, side, TILE):
+            tile = _mixed(rows, work, first, tile_at(work, i, start))
+            for k in range(0, panel, WIDTH):
+                tile -= outer(load_rows(a, i, k), load_rows(a, start, k))
+            store_tile(a, i, panel, tile)
         margin = load(work.sums, 0, 0)
         for j in range(start, min(start + TILE, rows.nodes)):
             pivot = load(a, j, j * WIDTH) + ridge
@@ -95,13 +96,17 @@ def squares_from_grams(rows: Rows, work: Work, fold: int, squares: Floats) -> bo
     side = len(work.h)
     for target in range(len(rows.y)):
         for i in range(side):
-            work.v[0, i] = work.beta[target * side + i, fold % WIDTH]
+            beta, corner = work.beta[target * side + i, fold % WIDTH], i // TILE * CELLS
+            for k in range(TILE):
+                work.v[0, corner + i % TILE * TILE + k] = beta
+                work.v[1, corner + k * TILE + i % TILE] = beta
         total = size = 0.0
         for block in range(len(rows.scored)):
             if rows.scored[block, fold]:
-                total += _quadratic(work, block * side)
+                total += _quadratic(work, block)
                 for i in range(side):
-                    size += work.v[0, i] ** 2 * work.gram[block * side + i, i]
+                    beta = work.beta[target * side + i, fold % WIDTH]
+                    size += beta**2 * on_diagonal(work, block, i)
         if not total * PRECISION > size * (8 * EPSILON):
             return False
         squares[target] = total
@@ -109,25 +114,22 @@ def squares_from_grams(rows: Rows, work: Work, fold: int, squares: Floats) -> bo
 
 
 @compiled
-def _quadratic(work: Work, top: int) -> float:
-    """vᵀGv for the block at this row. G has whole tiles on its diagonal, and zeros above them."""
-    gram, v = work.gram, work.v
-    parts, total = load_rows(gram, top, 0) * 0.0, 0.0
-    for i in range(0, len(work.h), TILE):
-        cross = load_rows(gram, top + i, 0) * load(v, 0, 0)
-        for k in range(WIDTH, i + TILE, WIDTH):
-            cross += load_rows(gram, top + i, k) * load(v, 0, k)
-        parts += cross * spread_rows(v.T, i, 0)
-        for j in range(i, i + TILE):
-            own = 0.0
-            for k in range(i, i + TILE):
-                own += gram[top + j, k] * v[0, k]
-            total -= own * v[0, j]
-    store(work.sums, 0, 0, parts)
-    for j in range(TILE):
-        for lane in range(WIDTH):
-            total += 2 * work.sums[j, lane]
-    return total
+def _quadratic(work: Work, block: int) -> float:
+    """vᵀGv, in which a tile below the diagonal counts twice."""
+    gram, v, side = work.gram, work.v, len(work.h)
+    parts = load_cells(v, 0, 0) * 0.0
+    for j in range(0, side, TILE):
+        corner = j // TILE * CELLS
+        column = load_cells(gram, block, tile_at(work, j, j)) * load_cells(v, 0, corner) * 0.5
+        for i in range(j + TILE, side, TILE):
+            tile = load_cells(gram, block, tile_at(work, i, j))
+            column += tile * load_cells(v, 0, i // TILE * CELLS)
+        parts += column * load_cells(v, 1, corner)
+    store_cells(work.sums, 0, 0, parts)
+    total = 0.0
+    for cell in range(TILE**2):
+        total += work.sums[0, cell]
+    return 2 * total
 
 
 @compiled
