@@ -27,7 +27,7 @@ def measure() -> Iterator[Row]:
         for size, shape in SIZES.items():
             yield from _whole_run(size, *shape, python, Path(folder))
     for optimizer in WOA(), SSA(), PSO(), GA():
-        share = min(_own_share(optimizer, *SIZES["usual"]) for _ in range(5))
+        _, share = min(_own_share(optimizer, *SIZES["usual"]) for _ in range(15))
         name = type(optimizer).__name__
         yield f"{name}'s own share of a search, usual", f"{share:.0%}"
     large, usual = dataset(*SIZES["large"][:2]), dataset(1000, 8)
@@ -59,7 +59,8 @@ def _whole_run(
         yield f"A WOA-ELM run against {name}, {size}", shown
 
 
-def _own_share(optimizer: object, rows: int, inputs: int, nodes: int) -> float:
+def _own_share(optimizer: object, rows: int, inputs: int, nodes: int) -> tuple[float, float]:
+    """A search's seconds, and the share of them that is not the objective's."""
     objective, box = compiled(training(rows, inputs), nodes), np.ones(nodes * (inputs + 1))
     spent = []
 
@@ -70,7 +71,7 @@ def _own_share(optimizer: object, rows: int, inputs: int, nodes: int) -> float:
         return fitness
 
     whole = seconds(minimize, optimizer, timed, -box, box, times=1)
-    return 1 - sum(spent) / whole
+    return whole, 1 - sum(spent) / whole
 
 
 def _install_peer(folder: Path) -> Path:
