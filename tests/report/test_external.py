@@ -108,6 +108,7 @@ TIDY = TIDY.melt(["dataset", "metric"], var_name="method")
         (with_foot(with_deviations("Metric"), "Friedman", "Overall"), []),
         (with_foot(BY_FUNCTION, "Friedman"), []),
         (BY_FUNCTION.replace(NAMES[-1], "Friedman"), []),
+        (BY_FUNCTION.replace(NAMES[-1], "Low rank"), []),
         (with_average(), []),
         (with_deviations("Metric"), ["--metric", "RMSE"]),
         (BY_FUNCTION.assign(Metric="IGD"), []),

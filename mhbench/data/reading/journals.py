@@ -21,6 +21,7 @@ SPREAD = rf"(.*\b)?({STD})(\b.*)?|.*标准差.*|.+ sd|sd \(\d+\)|(rank|排名)( 
 """A column of this name is no method's. SD alone may be steepest descent."""
 RANKS = r"(.* )?rank(s|ing)?( .*)?|friedman (test|value|score)|.*(排[名序]|秩).*"
 FOOT = rf"{RANKS}|{MEAN}|overall|total|[合总]计"
+ALSO_A_DATASET = r"friedman|(.* )?(low|full) rank( .*)?|rank (\d+|one|deficient)( .*)?|.*[低满]秩.*"
 UNNAMED = r"(val(ue)?|score|result)s?|数?值|结果|得分"
 
 
@@ -29,10 +30,10 @@ def without_foot(table: pd.DataFrame, notes: Notes) -> pd.DataFrame:
     if not (dataset := keys_of(table).get("dataset")) or _names_quantities(table, dataset):
         return table
     names = labels_of(table[dataset])
-    # Friedman is also the name of a dataset.
-    is_friedman = names.str.casefold() == "friedman"
-    is_friedman &= _are_ranks(table[is_friedman])
-    is_foot = (names.map(lambda name: says(name, FOOT)) | is_friedman)[::-1].cummin()[::-1]
+    is_unsure = names.map(lambda name: says(name, ALSO_A_DATASET))
+    is_foot = names.map(lambda name: says(name, FOOT)) & ~is_unsure
+    is_foot |= is_unsure & _are_ranks(table[is_unsure])
+    is_foot = is_foot[::-1].cummin()[::-1]
     if is_foot.all():
         return table
     notes.about_rows("notes.totals", table.index[is_foot].to_numpy())
