@@ -158,6 +158,20 @@ def test_times_as_people_keep_them_order_a_table(read, how):
     np.testing.assert_array_equal(tested.y[:, 0], frame.y)
 
 
+@pytest.mark.parametrize("step", ["D", "h", "30min"])
+@pytest.mark.parametrize("name", ["DOY", "Day of year", "年积日"])
+def test_a_year_and_its_day_are_a_date(read, name, step):
+    moments = pd.date_range("2020-12-29", periods=300, freq=step)
+    clocks = {"h": moments.hour, "30min": 100 * moments.hour + moments.minute}
+    columns = {"YEAR": moments.year, name: moments.day_of_year}
+    columns |= {"HR": clocks[step]} if step in clocks else {}
+    frame = pd.DataFrame(columns).join(walks().diff().fillna(0))
+    data = read(frame.sample(frac=1, random_state=0))
+    np.testing.assert_array_equal(data.times, moments)
+    np.testing.assert_array_equal(data.y[:, 0], frame.y)
+    assert name not in data.schema.inputs and ("HR" in data.schema.inputs) == (step in clocks)
+
+
 def test_a_series_of_weeks_may_have_its_year_and_quarter(read):
     week = np.arange(300)
     frame = pd.DataFrame({"Year": 2015 + week // 52, "Quarter": week % 52 // 13 + 1}).join(walks())

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from itertools import takewhile
 
 import numpy as np
 import pandas as pd
@@ -17,11 +18,15 @@ _HOUR = re.compile(r"hour(ofday|ending)?|h[hr]|time|小?时|时[间刻次]|(hour
 _PARTS = {
     "year": ("year", "yr", "yyyy", "年", "年份"),
     "month": ("month", "mon", "mo", "月", "月份"),
+    "quarter": ("quarter", "qtr", "季", "季度"),
     "day": ("day", "dy", "dd", "日"),
+    "yearday": ("doy", "dayofyear", "yday", "julianday", "jday", "年积日", "日序", "日序数"),
     "hour": ("hour", "hr", "hh", "时", "小时"),
     "minute": ("minute", "分", "分钟"),
 }
-_QUARTER = ("quarter", "qtr", "季", "季度")
+_UNITS = {word: unit for unit, spellings in _PARTS.items() for word in spellings}
+_CALENDARS = ("month", "day"), ("yearday",), ("month",), ("quarter",)
+"""The ways to go on from the year, the finest first."""
 _MONTHS = MONTHS | {w: i for i, w in enumerate([*"一二三四五六七八九十", "十一", "十二"], 1)}
 
 
@@ -93,16 +98,15 @@ def from_numbers(numbers: Floats) -> Floats:
 def parts_among(names: Iterable[str]) -> list[str]:
     """The columns named for the year, the month and so on, as far as none is left out."""
     folded = {fold(name): name for name in names}
-    found: list[str] = []
-    for spellings in _PARTS.values():
-        if not (name := next((folded[word] for word in spellings if word in folded), None)):
-            break
-        found.append(name)
-    return found + [*filter(is_quarter, folded.values())][:1] if len(found) == 1 else found
+    named = {unit: folded[word] for word, unit in reversed(_UNITS.items()) if word in folded}
+    calendar = next((units for units in _CALENDARS if {*units} <= {*named}), ())
+    clock = ("hour", "minute") if {"day", "yearday"} & {*calendar} else ()
+    return [named[unit] for unit in takewhile(named.get, ("year", *calendar, *clock))]
 
 
-def is_quarter(name: str) -> bool:
-    return fold(name) in _QUARTER
+def unit_of(name: str) -> str | None:
+    """Which part of a date a column is named for."""
+    return _UNITS.get(fold(name))
 
 
 def elapsed(times_of_day: Floats) -> Floats:
@@ -119,13 +123,18 @@ def hours_among(names: list[str]) -> list[str]:
     return hours[:1] + minutes[:1] if hours else []
 
 
-def joined(parts: list[Floats]) -> Floats:
-    """Seconds from the year, the month and so on; NaN where they make no date."""
+def joined(parts: dict[str, Floats]) -> Floats:
+    """Seconds from the columns of the year, the month and so on; NaN where they make no date."""
+    frame = pd.DataFrame(parts).rename(columns=unit_of)
     # A year or month is often written once, in a cell merged over its rows.
-    filled = [*(pd.Series(part).ffill() for part in parts[:-1]), parts[-1]]
-    frame = pd.DataFrame({"day": 1} | dict(zip(_PARTS, filled, strict=False)))
-    frame = frame.where(frame["year"].between(1700, 2200) & (frame.abs() < 2200).all(axis=1))
-    return as_seconds(pd.to_datetime(frame, errors="coerce"))
+    frame.iloc[:, :-1] = frame.iloc[:, :-1].ffill()
+    if "hour" in frame and frame.hour.median() > 100:  # A logger writes 13:30 as 1330.
+        frame["hour"] = frame.hour // 100 + frame.hour % 100 / 60
+    frame = frame.where(frame.year.between(1700, 2200) & (frame.abs() < 2200).all(axis=1))
+    first = {"month": 3 * frame.get("quarter", 1) - 2, "day": 1}
+    dates = pd.DataFrame(first | dict(frame)).drop(columns=["quarter", "yearday"], errors="ignore")
+    days = np.asarray(frame.get("yearday", 1)) - 1
+    return as_seconds(pd.to_datetime(dates, errors="coerce")) + np.round(days * DAY)
 
 
 def closing_midnights(seconds: Floats) -> Bools:

@@ -8,7 +8,7 @@ from mhbench.arrays import Floats
 from mhbench.data.limits import LEVELS
 from mhbench.data.options import DataOptions
 from mhbench.data.parsing.spelling import MISSING, fold
-from mhbench.data.reading.dates import is_quarter
+from mhbench.data.reading.dates import unit_of
 from mhbench.data.reading.variables import Reader
 
 FEWEST_MOMENTS = 10
@@ -48,7 +48,8 @@ def choose_time(reader: Reader, names: list[str], options: DataOptions) -> str |
 
 def _steps_within_quarters(reader: Reader, parts: list[str]) -> bool:
     """A series of weeks or months may have its quarter as a driver."""
-    return is_quarter(parts[1]) and bool(np.mean(np.diff(reader.joined(parts)) == 0) > 0.5)
+    has_quarters = unit_of(parts[1]) == "quarter"
+    return has_quarters and bool(np.mean(np.diff(reader.joined(parts)) == 0) > 0.5)
 
 
 def _tells_time(reader: Reader, name: str) -> bool:
@@ -90,6 +91,7 @@ def without_time(
     if chosen:
         return [name for name in names if name in chosen and (name != time or may_be_input)]
     if time and not options.lags:
-        days = time, *reader.date_parts(time)[:3]
+        parts = reader.date_parts(time)
+        days = time, *(name for name in parts if unit_of(name) not in ("hour", "minute"))
         own = [name for name in own if name in days or reader.kind(name) != "number"]
     return [name for name in names if name not in own]

@@ -229,13 +229,13 @@ class Reader:
 
     def date_parts(self, name: str) -> list[str]:
         """The columns of the year, the month and so on, if this one holds the year."""
-        parts = dates.parts_among(self.table.columns) if dates.parts_among([name]) else []
+        parts = dates.parts_among(self.table.columns) if dates.unit_of(name) == "year" else []
         if len(parts) < 2:
             return []
         return parts if np.isnan(self.joined(parts)).mean() < 0.2 else []
 
     def joined(self, parts: list[str]) -> Floats:
-        return dates.joined([*map(self._part, parts)])
+        return dates.joined({name: self._part(name) for name in parts})
 
     def _hours(self, name: str) -> list[str]:
         """The columns of whole hours and minutes that tell apart the rows of one date."""
@@ -248,8 +248,7 @@ class Reader:
     def _part(self, name: str) -> Floats:
         cells = self._cells(name)
         spelt = cells.map(dates.part_number)
-        numbers = np.where(cells.kinds > NUMBER, spelt, self._numbers(name, cells))
-        return 3 * numbers - 2 if dates.is_quarter(name) else numbers  # This is its first month.
+        return np.where(cells.kinds > NUMBER, spelt, self._numbers(name, cells))
 
     def _times_of_day(self, name: str) -> Floats:
         return self.table.columns[name].map(spelling.time_of_day)
