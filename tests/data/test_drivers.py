@@ -157,6 +157,7 @@ def test_grey_grades_worked_by_hand():
 def test_every_measure_puts_the_true_driver_first(slope, read):
     data = read(slope, lags=2, known="rain")
     found = screen(data, change := slope.y.diff()[2:].to_numpy())
+    found = found.rename(dict(enumerate(dict(factors(data)))))
     assert set(found.abs().idxmax()) == {"rain(t+1)"}
     assert found.r["rain(t)"] == pytest.approx(np.corrcoef(slope.rain[1:-1], change)[0, 1])
 

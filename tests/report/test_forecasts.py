@@ -120,6 +120,16 @@ def test_screening_and_the_heat_map_are_against_the_change_on_training_rows(slop
     assert "conditional on the true values of rain" in str(runs.attrs["findings"])
 
 
+def test_a_manuscript_names_the_screened_factors_by_its_own_labels(slope, here):
+    slope = slope.rename(columns={"rain": "rain_fall"})
+    mhbench.compare(
+        slope, methods="linear", lags=2, known="rain_fall", runs=1, figures="none", out="out"
+    )
+    assert pd.read_csv("out/tables/screening-data.csv").Factor[0] == "rain_fall(t)"
+    paper = (here / "out/paper.tex").read_text("utf-8")
+    assert "rain fall(t)" in paper and "rain\\_fall(t" not in paper
+
+
 def test_autocorrelations_of_a_known_process():
     values = np.random.default_rng(0).normal(size=20_000)
     for i in range(2, len(values)):

@@ -37,10 +37,11 @@ def factors(data: Dataset) -> Iterator[tuple[str, Floats]]:
 
 
 def screen(data: Dataset, target: Floats) -> pd.DataFrame:
-    """A row per factor: Pearson's `r`, mutual `information` in nats, and the grey `grade`."""
+    """By a factor's number: Pearson's `r`, mutual `information` in nats, and the grey `grade`."""
     from sklearn.feature_selection import mutual_info_regression
 
-    table, y = pd.DataFrame(dict(factors(data)))[-MOST_ROWS:], pd.Series(target)[-MOST_ROWS:]
+    columns = {number: values[-MOST_ROWS:] for number, (_, values) in enumerate(factors(data))}
+    table, y = pd.DataFrame(columns), pd.Series(target[-MOST_ROWS:])
     table = table.loc[:, (table.count() > 5) & (table.max() > table.min())]
     if table.empty or y.nunique() < 2:
         return pd.DataFrame()

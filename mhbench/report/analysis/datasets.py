@@ -10,9 +10,11 @@ import pandas as pd
 
 from mhbench.arrays import Floats, Ints
 from mhbench.data.dataset import Dataset
+from mhbench.data.series.screening import screen
 from mhbench.data.splitters import Splitter
 from mhbench.headers import name_and_unit
 from mhbench.models import selection
+from mhbench.report.analysis import series
 from mhbench.report.analysis.by_kind import ByKind
 from mhbench.report.analysis.heldout import RowTest
 from mhbench.report.analysis.outcome import Outcome
@@ -119,6 +121,14 @@ class DatasetOutcome(Outcome):
     def by_step(self) -> ByKind | None:
         ahead = self.data.ahead
         return None if ahead is None or self.column is None else self.by_kind(ahead)
+
+    @cached_property
+    def screened(self) -> pd.DataFrame:
+        """A series' factors against its one target. They are numbered, since labels rename them."""
+        train = series.training(self)
+        if not train or self.column is None or train.schema.classes:
+            return pd.DataFrame()
+        return screen(train, series.modelled(self, train, self.column)[0])
 
     @cached_property
     def tunings(self) -> dict[str, list[dict[str, Any]]]:

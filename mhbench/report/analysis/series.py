@@ -1,6 +1,9 @@
 """What the tables and figures of a forecast share."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 import pandas as pd
 
@@ -8,8 +11,10 @@ from mhbench.arrays import Floats
 from mhbench.data.dataset import Dataset
 from mhbench.data.preparation import latest, trending
 from mhbench.data.series import pairs
-from mhbench.report.analysis.datasets import DatasetOutcome
 from mhbench.study.results import MethodInfo
+
+if TYPE_CHECKING:
+    from mhbench.report.analysis.datasets import DatasetOutcome
 
 
 def training(outcome: DatasetOutcome) -> Dataset | None:

@@ -74,9 +74,9 @@ def correlations(outcome: DatasetOutcome, theme: Theme) -> Chart | None:
         return None
     rows = thinned(len(x), CELLS // len(labels))
     table = np.hstack([x[np.ix_(rows, inputs)], y[rows, : len(targets)]])
-    pearson = pd.DataFrame(table).corr().to_numpy(np.float32)
 
     def paint(canvas: Canvas) -> None:
+        pearson = pd.DataFrame(table).corr().to_numpy(np.float32)
         lines = 2 if len(labels) <= 9 * canvas.columns else 1
         names = [fit(label, 0.5 + 0.5 * canvas.columns, lines) for label in labels]
         margin = max(map(inches, names)) + 0.1

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from mhbench.data.series.screening import screen
+from mhbench.data.series.screening import factors
 from mhbench.report.analysis import names, series
 from mhbench.report.analysis.datasets import DatasetOutcome
 from mhbench.report.parts.cells import Cell, Number, embolden
@@ -83,11 +83,10 @@ def leading(screened: Table, words: Wording) -> Table:
 
 def screening(outcome: DatasetOutcome, words: Wording) -> Table | None:
     train = series.training(outcome)
-    if not train or outcome.column is None or train.schema.classes:
+    if not train or outcome.column is None or outcome.screened.empty:
         return None
-    target, is_change = series.modelled(outcome, train, outcome.column)
-    if (found := screen(train, target)).empty:
-        return None
+    _, is_change = series.modelled(outcome, train, outcome.column)
+    found = outcome.screened.rename({i: name for i, (name, _) in enumerate(factors(train))})
     places = found.abs().rank(ascending=False, method="min").astype(int)
     order = places.mean(axis=1).sort_values(kind="stable").index[:MOST_FACTORS]
     rows: list[list[Cell]] = [
