@@ -9,15 +9,17 @@ import threading
 import time
 import warnings
 from base64 import urlsafe_b64encode
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
+from importlib import import_module
 from multiprocessing import resource_tracker
 from pathlib import Path
 from typing import Any
 
 import psutil
-from joblib import parallel_config
+from joblib import Parallel, delayed, parallel_config
+from joblib.externals.loky import BrokenProcessPool
 from joblib.externals.loky.backend.resource_tracker import _resource_tracker as tracker
 from joblib.parallel import LokyBackend
 
@@ -34,6 +36,24 @@ def processes(count: int) -> Iterator[None]:
         # A worker that has grown is simply replaced.
         warnings.filterwarnings("ignore", "A worker stopped")
         yield
+
+
+@contextmanager
+def importing(modules: Sequence[str], count: int) -> Iterator[None]:
+    """So many processes import these while the block runs. With one, nothing is gained."""
+    calls = [delayed(_load)(modules) for _ in range(count) if count > 1]
+    with processes(max(1, count)):
+        loaded = Parallel(return_as="generator", batch_size=1)(calls)
+    try:
+        yield
+    finally:
+        with suppress(BrokenProcessPool):  # The work that follows gets new processes.
+            list(loaded)  # Dropping the calls would end these.
+
+
+def _load(modules: Sequence[str]) -> None:
+    for module in modules:
+        import_module(module)
 
 
 class _Backend(LokyBackend):

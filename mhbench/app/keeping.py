@@ -5,7 +5,7 @@ from pathlib import Path
 from statistics import fmean
 from typing import Any
 
-from mhbench.api.studies import outlook
+from mhbench.api.outlook import outlook
 from mhbench.app import home
 from mhbench.app.form import Form, built_in
 from mhbench.app.reading import look_at, settings_of

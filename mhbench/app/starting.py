@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from mhbench.api.studies import Outlook, outlook
+from mhbench.api.outlook import Outlook, outlook
 from mhbench.app import home, jobs, noted
 from mhbench.app.differences import essence
 from mhbench.app.form import Form

@@ -13,7 +13,7 @@ from mhbench.study.options import DesignOptions, ReportOptions, RunOptions
 from mhbench.words import say
 
 if TYPE_CHECKING:
-    from mhbench.api.studies import StudyResult
+    from mhbench.api.reporting import StudyResult
 
 EVERY = DesignOptions, SweptOptions, DataOptions, FunctionOptions, RunOptions, ReportOptions
 
@@ -48,7 +48,7 @@ def report(folder: Path, /, *, jobs: int | None = None, **given: Any) -> int:
         folder: A results folder.
         jobs: Processes that draw. Default: one per core.
     """
-    from mhbench.api.studies import redraw
+    from mhbench.api.reporting import redraw
 
     return _conclude(redraw(folder, given | {"jobs": jobs}))
 

@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 
 import mhbench
 from mhbench import UserError
-from mhbench.api.studies import outlook
+from mhbench.api.outlook import outlook
 from mhbench.optimizers import DE
 from mhbench.report.render.manuscript import formulas, omml
 from mhbench.study.options import Study

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 import mhbench
-from mhbench.api.studies import outlook
+from mhbench.api.outlook import outlook
 from mhbench.errors import Notice
 from mhbench.study import events
 

@@ -18,10 +18,11 @@ from joblib.externals.loky import BrokenProcessPool, get_reusable_executor
 
 from mhbench.errors import Cancelled, UserError
 from mhbench.models.common.choices import Known
+from mhbench.study.options import Study
 from mhbench.study.record import Record
 from mhbench.study.worker.jobs import Cell, Job, run_batch
 from mhbench.words import Message
-from mhbench.workers import processes
+from mhbench.workers import importing, processes
 
 WORKER_BYTES = 300 * 2**20
 """What a worker holds before it has any data."""
@@ -50,6 +51,13 @@ class Pool:
     def stop(self) -> None:
         """End the runs that are under way."""
         get_reusable_executor(reuse=True).shutdown(kill_workers=True)
+
+
+def starting_workers(study: Study) -> AbstractContextManager[None]:
+    """While a study is planned, as many workers as it is sure to need import what a run does."""
+    room = psutil.virtual_memory().available // WORKER_BYTES
+    count = max(2, min(study.jobs or cpu_count(), study.runs, room))
+    return importing([run_batch.__module__], 0 if study.scheduler else count)
 
 
 def runs_that_fit(needed: int) -> int:
