@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+import harness
 import pandas as pd
 from problems import Row, friedman, hourly_load, seconds
 
@@ -50,6 +51,9 @@ JOBS: dict[str, tuple[str, dict[str, Any]]] = {
     "Draw the table's report again, in Chinese": ("report table", {"lang": "zh"}),
     "Test results made elsewhere": ("stats results.csv", {"out": "elsewhere"}),
 }
+WARMING = "compare load.csv --lags 6 --runs 1 --budget 6 --methods"
+WARMING += " vmd-woa,iceemdan-woa,pso-forest,pso-boosting"
+"""This fills the caches of compiled code and fonts."""
 IN_PYTHON = (
     "import json, sys, mhbench\n"
     "job, given, settings = json.load(sys.stdin)\n"
@@ -69,6 +73,9 @@ ON_PAGE = {"compare": "datasets", "fit": "data", "design": "models"}
 
 
 def measure() -> Iterator[Row]:
+    with tempfile.TemporaryDirectory() as scratch:
+        _write_data(100, Path(scratch))
+        harness.timed(WARMING, scratch)
     for size in SIZES:
         with tempfile.TemporaryDirectory() as scratch:
             folder = Path(scratch)

@@ -33,6 +33,10 @@ COMMANDS = {
     " --methods woa,elm,linear --runs 3 --budget 300",
     "20,000 short runs and their report": MANY,
 }
+CEC = (
+    "compare cec2017:1 cec2017:15 cec2017:29 --dim 30 --budget 10000D --runs 2 --figures none"
+    " --methods woa,ssa,pso,gwo,hho,dbo,de,lshade"
+)
 WARMING = (
     "yacht --methods pso,woa,ga,pso-forest,pso-boosting --budget 6",
     "100.csv --lags 6 --methods ceemdan-woa --budget 600",
@@ -66,6 +70,8 @@ def measure() -> Iterator[Row]:
             study = f"compare {line} --test 5000x8.csv {BARE}"
             then, now = (command(study, f"s{number}", version).runs for version in versions)
             yield name, _shown(then.seconds.mean(), now.seconds.mean(), then, now)
+        then, now = (command(CEC, "cec", version).runs for version in versions)
+        yield "A run on CEC 2017", _shown(then.seconds.mean(), now.seconds.mean(), then, now)
         for number, (name, line) in enumerate(COMMANDS.items()):
             old, new = (command(line, f"c{number}", version) for version in versions)
             memory = f"parent {new.memory / 2**20:.0f} MB against {old.memory / 2**20:.0f}"
@@ -80,6 +86,7 @@ def _install(folder: Path) -> Path:
 
 
 def _shown(before: float, after: float, then: pd.DataFrame, now: pd.DataFrame) -> str:
-    old, new = (runs.groupby(["dataset", "method"]).test_rmse.mean() for runs in (then, now))
+    error = "test_rmse" if "test_rmse" in now else "error"
+    old, new = (runs.groupby(["dataset", "method"])[error].mean() for runs in (then, now))
     times = f"{before / after:.2f}× faster ({after:.3g} s against {before:.3g})"
-    return f"{times}, with {(new / old).mean():.3f} times the test error"
+    return f"{times}, with {(new / old).mean():.3f} times the error"

@@ -1,5 +1,6 @@
 """Measure every speed figure side by side, as a Markdown table: run.py [PART ...]."""
 
+import compileall
 import platform
 import sys
 from importlib import import_module
@@ -9,6 +10,7 @@ from joblib import cpu_count
 from llvmlite.binding import get_host_cpu_name
 from threadpoolctl import threadpool_info, threadpool_limits
 
+import mhbench
 from mhbench.models.elm.lanes import WIDTH
 from mhbench.study.results import versions
 
@@ -29,6 +31,7 @@ PARTS = (
     "suite",
 )
 
+compileall.compile_dir(mhbench.__path__[0], quiet=1)  # As installing it does.
 blas = threadpool_info()[0]
 print(f"{platform.system()}, {cpu_count()} × {get_host_cpu_name()}, {64 * WIDTH}-bit vectors")
 print(f"{blas['internal_api']} {blas['version']} for {blas.get('architecture')}")
