@@ -51,7 +51,7 @@ JOBS: dict[str, tuple[str, dict[str, Any]]] = {
     "Draw the table's report again, in Chinese": ("report table", {"lang": "zh"}),
     "Test results made elsewhere": ("stats results.csv", {"out": "elsewhere"}),
 }
-WARMING = "compare load.csv --lags 6 --runs 1 --budget 6 --methods"
+WARMING = "compare load.csv --lags 6 --runs 1 --budget 14 --methods"
 WARMING += " vmd-woa,iceemdan-woa,pso-forest,pso-boosting"
 """This fills the caches of compiled code and fonts."""
 IN_PYTHON = (
